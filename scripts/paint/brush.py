@@ -126,6 +126,14 @@ class Canvas:
     def below(self, line: Field) -> Field:
         return np.clip((line - self.y) * DENSITY + 0.5, 0, 1)
 
+    def trim(self) -> None:
+        """Drop empty rows, two points (three whole pixels) at a time, and keep a clear margin for filtering."""
+        used = np.flatnonzero(self.alpha.max(1) > 0.5 / 255)
+        above, under = (max(int(rows) - 1, 0) // 3 for rows in (used[0], len(self.alpha) - 1 - used[-1]))
+        kept = slice(3 * above, len(self.alpha) - 3 * under)
+        self.colour, self.alpha, self.y = self.colour[kept], self.alpha[kept], self.y[kept]
+        self.top, self.bottom, self.shape = self.top - 2 * above, self.bottom + 2 * under, self.alpha.shape
+
     def save(self, path: Path) -> None:
         straight = self.colour / np.maximum(self.alpha, 1e-6)[..., None]
         # An ordered dither hides banding and, unlike a random one, still compresses.

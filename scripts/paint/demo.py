@@ -2,7 +2,8 @@
 
     python3 scripts/paint/demo.py [NAME...]
 
-Needs numpy and Pillow. It prints the `size` and the height of the lower edge of each image.
+Needs numpy and Pillow. It prints the `size` and the height of the lower edge of each image,
+which the scene must match.
 """
 
 import sys
@@ -23,7 +24,7 @@ IMAGES: dict[str, tuple[Callable[[Rng], Canvas], int]] = {
     "sky": (air.sky, 0),
     "sun": (air.sun, 0),
     "clouds": (air.clouds, 1),
-    "peaks": (land.peaks, 2),
+    "peaks": (land.peaks, 14),
     "ridges": (land.ridges, 3),
     "mist": (air.mist, 4),
     "hills": (land.hills, 5),
@@ -42,6 +43,7 @@ def main(names: list[str]) -> None:
     for name in names or IMAGES:
         painter, seed = IMAGES[name]
         canvas = painter(np.random.default_rng(seed))
+        canvas.trim()
         canvas.save(OUT / f"{name}.png")
         print(f"{name}: size ({canvas.width}, {canvas.top - canvas.bottom}), from y = {canvas.bottom}")
 

@@ -39,7 +39,7 @@ def _letter(stencil: Stencil, text: str, x: float, y: float, size: float) -> Non
     for letter in text:
         for line in LETTERS[letter]:
             _line(stencil, [(x + u * size, y + v * size) for u, v in line], size / 8.5)
-        kern = -0.2 if letter == "L" and "LT" in text else 0
+        kern = -0.2 if letter == "L" else 0  # its open side already reads as space
         x += size * (max(u for line in LETTERS[letter] for u, _ in line) + 0.56 + kern)
 
 
@@ -64,7 +64,9 @@ def compass(_: Rng) -> Canvas:
         reach, waist = (14, 3) if point % 2 else (27, 4)
         for stencil, side in ((light, waist), (dim, -waist)):
             if stencil is dim or point % 2 == 0:
-                stencil.polygon([(x, y), (x + u * reach, y + v * reach), (x + u * waist + v * side, y + v * waist - u * side)])
+                stencil.polygon(
+                    [(x, y), (x + u * reach, y + v * reach), (x + u * waist + v * side, y + v * waist - u * side)]
+                )
     _letter(light, "N", x - 3.2, 60, 9)
     canvas.paint(np.maximum(light.mask(), dim.mask() * 0.5), rgb(INK))
     return canvas

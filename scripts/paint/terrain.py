@@ -21,7 +21,6 @@ class Relief:
     light: Field
     sky: Field
     snow: Field
-    height: Field
 
 
 def _ridge(rng: Rng, land: Field, start: tuple[float, float, float], heading: float, fall: float, order: int) -> None:
@@ -31,7 +30,11 @@ def _ridge(rng: Rng, land: Field, start: tuple[float, float, float], heading: fl
     while h > 18 and 0 < z < DEPTH:
         step, turn = rng.uniform(12, 26), heading + rng.normal(0, 0.5)
         # A crest drops steeply from its summit and eases into a saddle.
-        drop = fall * (0.45 + 1.1 * (h / start[2]) ** 2) * rng.uniform(-0.1, 2.1) if order == 0 else fall * rng.uniform(0.4, 1.6)
+        drop = (
+            fall * (0.45 + 1.1 * (h / start[2]) ** 2) * rng.uniform(-0.1, 2.1)
+            if order == 0
+            else fall * rng.uniform(0.4, 1.6)
+        )
         dx, dz, dh = step * np.cos(turn), step * np.sin(turn), -step * drop
         reach = h / SLOPE + step if order == 0 else min(h / SLOPE, 50) + step
         rows = np.arange(max(0, int((z - reach) * DENSITY)), min(len(land), int((z + reach) * DENSITY)))
@@ -49,11 +52,11 @@ def _ridge(rng: Rng, land: Field, start: tuple[float, float, float], heading: fl
             _ridge(rng, land, (x, z, h - 2), heading + side * rng.uniform(0.7, 1.2), min(fall * 1.3, 0.8), order + 1)
 
 
-def _land(rng: Rng, width: int, summits: Sequence[Point]) -> Field:
+def _land(rng: Rng, width: int, summits: Sequence[Point], pitch: float) -> Field:
     land = np.zeros((round(DEPTH * DENSITY), width), np.float32)
     for x, height in summits:
         summit = (x, DEPTH * rng.uniform(0.66, 0.8), height)
-        for heading, fall in ((0, 0.5), (np.pi, 0.5), (-np.pi / 2, 0.6)):
+        for heading, fall in ((0, pitch), (np.pi, pitch), (-np.pi / 2, 0.6)):
             _ridge(rng, land, summit, heading + rng.normal(0, 0.22), fall, 0)
     rows, columns = np.indices(land.shape, np.float32)
     land = sample(land, *(axis + 1.7 * noise(rng, land.shape, 50, 34, 4, 0.45) for axis in (rows, columns)))
@@ -67,9 +70,9 @@ def _sunlit(land: Field) -> Field:
     return smoothstep(2.5, 0, (np.maximum.accumulate(lifted, 1) - lifted)[:, width:])
 
 
-def mountains(rng: Rng, canvas: Canvas, base: float, summits: Sequence[Point]) -> Relief:
-    """See a range from the front. Each summit is an x and a height above `base`."""
-    land = _land(rng, canvas.shape[1], summits)
+def mountains(rng: Rng, canvas: Canvas, base: float, summits: Sequence[Point], pitch: float) -> Relief:
+    """See a range from the front. Each summit is an x and a height above `base`; crests fall from it at `pitch`."""
+    land = _land(rng, canvas.shape[1], summits, pitch)
     east = (np.roll(land, -1, 1) - np.roll(land, 1, 1)) * DENSITY / 2
     north = np.gradient(land, axis=0) * DENSITY
     length = np.sqrt(1 + east**2 + north**2)
@@ -77,7 +80,7 @@ def mountains(rng: Rng, canvas: Canvas, base: float, summits: Sequence[Point]) -
     sky = (0.6 + 0.45 * east) / length
     # Snow lingers in gullies and slides off the steepest rock.
     hollow = blur(land, 7, 7) - land
-    snow = land + 16 * hollow - 42 * (length - 1.5) + 7 * noise(rng, land.shape, 50, 50, 4, 0.7)
+    snow = land + 20 * hollow - 58 * (length - 1.5) + 7 * noise(rng, land.shape, 50, 50, 4, 0.7)
 
     # The nearest ground to reach a pixel's height is what the pixel sees; two rays a pixel smooth the edges.
     depth = np.arange(len(land), dtype=np.float32)
@@ -91,4 +94,4 @@ def mountains(rng: Rng, canvas: Canvas, base: float, summits: Sequence[Point]) -
     def seen(field: Field) -> Field:
         return sample(field, hits, columns).reshape(-1, 2, canvas.shape[1]).mean(1)
 
-    return Relief(canvas.below(last), seen(light), seen(sky), seen(snow), seen(land))
+    return Relief(canvas.below(last), seen(light), seen(sky), seen(snow))
