@@ -1,0 +1,67 @@
+//! From the bytes of a PNG, JPEG or WebP file to an [`Image`].
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
+
+use super::Image;
+
+const MAX_SIDE: u32 = 65_536;
+const MAX_PIXELS: u64 = 1 << 28;
+
+/// Why bytes could not be read as an image.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImageError {
+    /// The content is of no format that we read, whatever the file is called.
+    #[error("it is not a PNG, JPEG or WebP image")]
+    UnknownFormat,
+    /// The image's width and height are past the limits.
+    #[error("it is {0}×{1} px, past the limit of {MAX_SIDE} px a side or 268 million pixels")]
+    TooLarge(u32, u32),
+    /// The decoder gave up, for the reason given.
+    #[error("it is damaged or only partly written ({0})")]
+    Damaged(String),
+}
+
+impl Image {
+    /// Decodes a PNG, JPEG or WebP file's content, and turns it upright as its EXIF data says.
+    pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        let format =
+            image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).ok_or(ImageError::UnknownFormat)?;
+        if is_cut_short(format, bytes) {
+            return Err(ImageError::Damaged("its end is missing".to_owned()));
+        }
+        let damaged = |error: image::ImageError| ImageError::Damaged(error.to_string().trim().to_owned());
+        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+            return Err(ImageError::TooLarge(width, height));
+        }
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+        image.apply_orientation(orientation);
+        Ok(Self::from_rgba(image.into_rgba8()))
+    }
+}
+
+/// The JPEG and WebP decoders fill in what is missing, which would put a half-saved file on screen.
+fn is_cut_short(format: ImageFormat, bytes: &[u8]) -> bool {
+    match format {
+        ImageFormat::Jpeg => {
+            // Step over the segments before the scan, since a thumbnail in one has its own end marker.
+            let mut at = 2;
+            while let Some(&[0xff, marker, high, low]) = bytes.get(at..at + 4)
+                && marker != 0xda
+            {
+                at += if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+            }
+            !bytes.get(at..).is_some_and(|scan| scan.windows(2).any(|pair| pair == [0xff, 0xd9]))
+        }
+        ImageFormat::WebP => match *bytes {
+            [_, _, _, _, a, b, c, d, ref rest @ ..] => rest.len() < u32::from_le_bytes([a, b, c, d]) as usize & !1,
+            _ => true,
+        },
+        _ => false,
+    }
+}

@@ -1,0 +1,157 @@
+//! A node's own fragment shader, checked without a GPU.
+
+use std::{error::Error, ops::Range, sync::Arc};
+
+use glam::{Vec2, Vec3, Vec4};
+use naga::valid::{Capabilities, GlobalUse, ValidationFlags, Validator};
+
+const SURROUNDINGS: &str = concat!(include_str!("../../shaders/quad.wgsl"), include_str!("../../shaders/custom.wgsl"));
+const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
+
+/// Valid WGSL that defines `fn shade(uv: vec2f) -> vec4f`, with the values of its parameters.
+///
+/// The function may read `time`, `size` and `params.NAME`, and call `image(uv)`.
+///
+/// ```
+/// use multiplane::{Param, Shader};
+/// let source = "fn shade(uv: vec2f) -> vec4f { return image(uv + params.speed * time); }";
+/// assert!(Shader::new(source, [("speed", Param::Number(0.1))]).is_ok());
+/// assert!(Shader::new(source, [("sped", Param::Number(0.1))]).is_err());
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shader {
+    /// The whole module: the user's text and our surroundings.
+    module: Arc<str>,
+    reads_time: bool,
+    params: Vec<(String, Param)>,
+}
+
+/// The value of a shader's parameter: an `f32`, `vec2f`, `vec3f` or `vec4f`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs)]
+pub enum Param {
+    Number(f32),
+    Vec2(Vec2),
+    Vec3(Vec3),
+    Vec4(Vec4),
+}
+
+/// Why a shader was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ShaderError {
+    /// The cause.
+    pub message: String,
+    /// The bytes of the source at fault. `None` if the fault is in the parameters.
+    pub span: Option<Range<usize>>,
+}
+
+impl Shader {
+    /// The most parameters that a shader may have.
+    pub const MAX_PARAMS: usize = 15;
+
+    /// Compiles `source` for parameters of these names and types.
+    pub fn new(
+        source: &str,
+        params: impl IntoIterator<Item = (impl Into<String>, Param)>,
+    ) -> Result<Self, ShaderError> {
+        let params: Vec<(String, Param)> = params.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        let module = format!("{source}\n{}\n{SURROUNDINGS}", params_struct(&params)?);
+        let reads_time = validate(&module, source.len())?;
+        Ok(Self { module: module.into(), reads_time, params })
+    }
+
+    /// The parameters, in the order given.
+    pub fn params(&self) -> &[(String, Param)] {
+        &self.params
+    }
+
+    /// Changes a parameter's value. Returns `false` if there is none of that name and type.
+    pub fn set_param(&mut self, name: &str, value: Param) -> bool {
+        let found = self.params.iter_mut().find(|(known, old)| known == name && old.wgsl_type() == value.wgsl_type());
+        found.map(|(_, old)| *old = value).is_some()
+    }
+
+    pub(crate) fn module(&self) -> &Arc<str> {
+        &self.module
+    }
+
+    pub(crate) fn reads_time(&self) -> bool {
+        self.reads_time
+    }
+
+    /// Twin of `MpNode` in `custom.wgsl`.
+    pub(crate) fn uniforms(&self, size: Vec2, time: f32) -> [Vec4; Self::MAX_PARAMS + 1] {
+        let mut uniforms = [size.extend(time).extend(0.0); Self::MAX_PARAMS + 1];
+        for (uniform, (_, param)) in uniforms[1..].iter_mut().zip(&self.params) {
+            *uniform = match *param {
+                Param::Number(value) => Vec4::splat(value),
+                Param::Vec2(value) => value.extend(0.0).extend(0.0),
+                Param::Vec3(value) => value.extend(0.0),
+                Param::Vec4(value) => value,
+            };
+        }
+        uniforms
+    }
+}
+
+impl Param {
+    pub(crate) fn wgsl_type(self) -> &'static str {
+        match self {
+            Self::Number(_) => "f32",
+            Self::Vec2(_) => "vec2f",
+            Self::Vec3(_) => "vec3f",
+            Self::Vec4(_) => "vec4f",
+        }
+    }
+}
+
+fn params_struct(params: &[(String, Param)]) -> Result<String, ShaderError> {
+    let refuse = |message| Err(ShaderError { message, span: None });
+    if params.len() > Shader::MAX_PARAMS {
+        return refuse(format!("a shader takes at most {} parameters", Shader::MAX_PARAMS));
+    }
+    // A struct may not be empty.
+    let mut members = if params.is_empty() { "mp_none: f32".to_owned() } else { String::new() };
+    for (name, value) in params {
+        members += &format!("@align(16) {name}: {},", value.wgsl_type());
+        let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !is_word || naga::front::wgsl::parse_str(&format!("struct MpParams {{ {members} }}")).is_err() {
+            return refuse(format!("{name:?} cannot name a parameter: it is no free WGSL name, or is given twice"));
+        }
+    }
+    Ok(format!("struct MpParams {{ {members} }}"))
+}
+
+/// Checks a module whose first `own` bytes are the user's, and tells whether they read the clock.
+fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
+    let own_span = |span: naga::Span| span.to_range().filter(|span| span.start < own);
+    // A fault that shows in our part alone can only be in the one function that our part calls.
+    let fault = |message: String, span: Option<Range<usize>>| match span {
+        Some(span) => ShaderError { message, span: Some(span) },
+        None => ShaderError {
+            message: format!("the shader must define `{SIGNATURE}`, and close all its brackets and comments"),
+            span: Some(text[..own].find("fn shade").map_or(0..0, |at| at..at + "fn shade".len())),
+        },
+    };
+    let module = naga::front::wgsl::parse_str(text)
+        .map_err(|error| fault(error.message().to_owned(), error.labels().find_map(|(span, _)| own_span(span))))?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
+        let cause = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source()).last();
+        let span = error.spans().filter_map(|(span, _)| own_span(*span)).last();
+        fault(cause.map(ToString::to_string).unwrap_or_default(), span)
+    })?;
+
+    let variables = &module.global_variables;
+    let bindings = variables.iter().filter(|(_, variable)| variable.binding.is_some());
+    let mut outside_inputs = (bindings.map(|(handle, _)| variables.get_span(handle)))
+        .chain(module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle)));
+    if let Some(span) = outside_inputs.find_map(own_span) {
+        let message = "a node's shader cannot declare bindings or overrides: pass values as `params`";
+        return Err(fault(message.to_owned(), Some(span)));
+    }
+    let time = variables.iter().find(|(_, variable)| variable.name.as_deref() == Some("time"));
+    Ok(time.is_some_and(|(time, _)| {
+        module.functions.iter().any(|(function, _)| info[function][time].contains(GlobalUse::READ))
+    }))
+}

@@ -1,0 +1,158 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use multiplane::{
+    Pattern, Source,
+    glam::{DVec2, UVec2},
+};
+
+const MAX_SIDE: u32 = 65_536;
+const MAX_PIXELS: u64 = 1 << 28;
+
+const EXAMPLES: &str = "Examples:
+  multiplane                                  open the demo
+  multiplane new lake                         write the demo to a folder
+  multiplane lake/demo.ron                    open it; every save shows at once
+  multiplane render lake/demo.ron -o lake.png --size 1920x1080 --camera 400,0
+  multiplane dump lake/demo.ron --find '//.*'";
+
+/// A viewer for parallax scenes. Without a command, it opens SCENE in a window.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) scene: SceneFile,
+    /// The window in pixels [default: the design size]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub(super) size: Option<UVec2>,
+    /// Show the scene alone, and errors
+    #[arg(long)]
+    pub(super) bare: bool,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Write the demo and its art to a folder, ready to edit
+    New {
+        /// It is made if need be, and nothing in it is overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Draw a scene to a picture
+    Render {
+        #[command(flatten)]
+        shot: Shot,
+        /// The PNG file to write
+        #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
+        output: PathBuf,
+    },
+    /// Print where each node ends up
+    Dump {
+        #[command(flatten)]
+        shot: Shot,
+        /// Print JSON instead of a tree
+        #[arg(long)]
+        json: bool,
+        /// Only the nodes that match, such as `world/hill.*` or `//tree`
+        #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
+        find: Option<Pattern>,
+    },
+    /// Report the faults in a scene and its files
+    Check {
+        #[command(flatten)]
+        scene: SceneFile,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Time the drawing of a scene, off screen
+    Bench {
+        #[command(flatten)]
+        shot: Shot,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        /// How many frames to draw
+        #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
+        frames: u32,
+        /// The camera's move in each frame
+        #[arg(long, value_name = "DX,DY", default_value = "4,0", value_parser = pair, allow_hyphen_values = true)]
+        step: DVec2,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct SceneFile {
+    /// A scene file [default: the built-in demo]
+    #[arg(value_name = "SCENE")]
+    path: Option<PathBuf>,
+}
+
+/// A scene, and how it is seen.
+#[derive(Args)]
+pub(super) struct Shot {
+    #[command(flatten)]
+    pub scene: SceneFile,
+    /// The window in pixels [default: the design size]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
+    /// Not held to the scene's bounds [default: its `camera.start`]
+    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
+    pub camera: Option<DVec2>,
+    /// The scene's clock
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
+    pub time: f64,
+    /// Magnify all layers about the view's centre
+    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
+    pub zoom: f64,
+    /// Move into the scene until layers of ratio 1 are this many times as large
+    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
+    pub dolly: f64,
+}
+
+impl SceneFile {
+    pub fn source(&self) -> Source {
+        self.path.clone().map_or(Source::Demo, Source::File)
+    }
+}
+
+pub(super) fn check_size(size: UVec2) -> Result<UVec2, String> {
+    let fits =
+        size.min_element() > 0 && size.max_element() <= MAX_SIDE && size.as_u64vec2().element_product() <= MAX_PIXELS;
+    fits.then_some(size)
+        .ok_or_else(|| format!("a side is from 1 to {MAX_SIDE} px, and there are at most 268 million pixels"))
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    check_size(sides.ok_or("write a width and a height in pixels, like 1280x720")?.into())
+}
+
+fn pair(text: &str) -> Result<DVec2, String> {
+    let (x, y) = text.split_once(',').ok_or("write two numbers with a comma between them, like 400,0")?;
+    Ok(DVec2::new(number(x)?, number(y)?))
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("{text:?} is not a finite number"))
+}
+
+fn factor(text: &str) -> Result<f64, String> {
+    let factor = number(text)?;
+    (1e-6..=1e6).contains(&factor).then_some(factor).ok_or_else(|| "it must be from 0.000001 to 1000000".to_owned())
+}
+
+/// Also keeps a slip such as `-o scene.ron` from overwriting the scene.
+fn png_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or_else(|| "the picture is a PNG, so its name must end in .png".to_owned())
+}

@@ -1,0 +1,97 @@
+//! `multiplane dump`.
+
+use std::{
+    fmt::Write as _,
+    io::{self, Write},
+};
+
+use foldhash::{HashMap, HashSet};
+use multiplane::{NodeId, Pattern, Placed, Scene};
+use serde::Serialize;
+
+use super::{Outcome, arguments::Shot, output, output::Out};
+
+#[derive(Serialize)]
+struct Row<'a> {
+    path: &'a str,
+    name: &'a str,
+    position: [f64; 2],
+    corners: [[f64; 3]; 4],
+    order: Option<usize>,
+    color: [f64; 4],
+}
+
+pub fn run(shot: &Shot, json: bool, find: Option<&Pattern>) -> Outcome {
+    let mut scene = shot.open()?;
+    let found = find.map(|pattern| scene.find(scene.root(), pattern).into_iter().flatten().collect());
+    let visible = scene.viewport().visible;
+    let [x, y, width, height] = [visible.min.x, visible.min.y, visible.size().x, visible.size().y].map(tidy);
+    output::print(|out| {
+        if json {
+            write!(out, r#"{{"visible": {}, "nodes": ["#, serde_json::to_string(&[x, y, width, height])?)?;
+            let mut separator = "\n";
+            for_each_row(&mut scene, found.as_ref(), |_, _, row| {
+                out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
+                Ok(serde_json::to_writer(&mut *out, row)?)
+            })?;
+            writeln!(out, "\n]}}")
+        } else {
+            writeln!(out, "visible: {width}×{height} from ({x}, {y})")?;
+            for_each_row(&mut scene, found.as_ref(), |scene, placed, row| {
+                write_line(out, scene, placed, row, find.is_some())
+            })
+        }
+    })
+}
+
+fn write_line(out: &mut Out, scene: &Scene, placed: &Placed, row: &Row<'_>, with_path: bool) -> io::Result<()> {
+    if with_path {
+        write!(out, "{}: ", row.path.replace(char::is_control, "?"))?;
+    } else {
+        write!(out, "{}", "  ".repeat(placed.depth - 1))?;
+    }
+    let [x, y] = row.position;
+    write!(out, "{}, at ({x}, {y})", scene.describe(placed.id).unwrap_or_default())?;
+    match row.order {
+        Some(order) => writeln!(out, ", order {order}"),
+        None => writeln!(out),
+    }
+}
+
+/// Streams the rows, so that a million nodes need no document of their own.
+fn for_each_row(
+    scene: &mut Scene,
+    only: Option<&HashSet<NodeId>>,
+    mut write: impl FnMut(&Scene, &Placed, &Row<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    let order: HashMap<NodeId, usize> = scene.draw_order().into_iter().zip(0..).collect();
+    // For each ancestor: the length of its path, and how many of its children have come.
+    let (mut path, mut ancestors, mut result) = (String::new(), vec![(0, 0)], Ok(()));
+    scene.visit(|scene, placed| {
+        let name = scene.node(placed.id).map_or("", |node| node.name());
+        ancestors.truncate(placed.depth);
+        let (length, index) = &mut ancestors[placed.depth - 1];
+        path.truncate(*length);
+        path.extend((placed.depth > 1).then_some('/'));
+        let _ = if name.is_empty() { write!(path, "#{index}") } else { path.write_str(name) };
+        *index += 1;
+        ancestors.push((path.len(), 0));
+        if result.is_ok() && only.is_none_or(|only| only.contains(&placed.id)) {
+            let row = Row {
+                path: &path,
+                name,
+                position: placed.position.to_array().map(tidy),
+                corners: placed.corners().map(|corner| corner.to_array().map(tidy)),
+                order: order.get(&placed.id).copied(),
+                color: placed.color.as_dvec4().to_array().map(tidy),
+            };
+            result = write(scene, &placed, &row);
+        }
+    });
+    result
+}
+
+/// To six decimals and without a sign on zero, so that rounding noise does not show.
+fn tidy(number: f64) -> f64 {
+    if number.abs() < 1e12 { (number * 1e6).round() / 1e6 + 0.0 } else { number }
+}

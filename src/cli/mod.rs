@@ -1,0 +1,75 @@
+//! The commands.
+
+mod arguments;
+mod bench;
+mod check;
+mod dump;
+mod output;
+mod render;
+
+use std::{io::Write, process::ExitCode};
+
+use multiplane::{Diagnostics, Gpu, Loader, Magnification, Offscreen, Scene, viewer};
+
+pub use self::arguments::Arguments;
+use self::arguments::{Command, Shot};
+
+/// The faults that ended a command, if they have yet to be told.
+type Outcome = Result<(), Diagnostics>;
+
+pub fn run(arguments: Arguments) -> ExitCode {
+    let outcome = match arguments.command {
+        None => viewer::run(arguments.scene.source(), viewer::Options { size: arguments.size, bare: arguments.bare }),
+        Some(Command::New { folder }) => new(&folder),
+        Some(Command::Render { shot, output }) => render::run(&shot, &output),
+        Some(Command::Dump { shot, json, find }) => dump::run(&shot, json, find.as_ref()),
+        Some(Command::Check { scene, json }) => check::run(&scene.source(), json),
+        Some(Command::Bench { shot, json, frames, step }) => bench::run(&shot, json, frames, step),
+    };
+    outcome.map_or_else(
+        |faults| {
+            output::tell(&faults);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn new(folder: &std::path::Path) -> Outcome {
+    let scene = multiplane::write_demo(folder)?;
+    output::print(|out| {
+        writeln!(out, "wrote {} and its art: open it with multiplane, and edit it as you watch", scene.display())
+    })
+}
+
+impl Shot {
+    /// Opens the scene as the arguments ask to see it, and tells its warnings.
+    fn open(&self) -> Result<Scene, Diagnostics> {
+        let opened = Loader::default().open(&self.scene.source());
+        let Some(mut scene) = opened.scene else { return Err(opened.diagnostics) };
+        output::tell(&opened.diagnostics);
+        scene.set_window(self.size.unwrap_or(scene.viewport().window));
+        scene.set_time(self.time);
+        let view = scene.view_mut();
+        view.camera = self.camera.unwrap_or(view.camera);
+        (view.zoom, view.dolly) = (Magnification::new(self.zoom), Magnification::new(self.dolly));
+        Ok(scene)
+    }
+
+    /// As `open`, while the GPU starts beside it.
+    fn open_with_gpu(&self) -> Result<(Scene, Gpu, Offscreen), Diagnostics> {
+        let gpu = std::thread::spawn(|| Gpu::headless().map(|gpu| (Offscreen::new(&gpu), gpu)));
+        let scene = self.open().map(|mut scene| {
+            scene.update();
+            scene
+        });
+        // Even after a fault: a driver that is still loading when the process ends may crash it.
+        let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let (scene, (offscreen, gpu)) = (scene?, gpu?);
+        arguments::check_size(scene.viewport().window).map_err(|limit| {
+            multiplane::Diagnostic::error(format!("the design size is too large to draw: {limit}"))
+                .hint("give a `--size`")
+        })?;
+        Ok((scene, gpu, offscreen))
+    }
+}

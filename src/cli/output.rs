@@ -1,0 +1,40 @@
+//! Writing to the terminal.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use clap::builder::styling::AnsiColor;
+use multiplane::{Diagnostic, Diagnostics};
+use serde::Serialize;
+
+use super::Outcome;
+
+pub type Out = BufWriter<StdoutLock<'static>>;
+
+/// A reader that has had enough, as `head` does, is no fault.
+pub fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Outcome {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot write the output: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Outcome {
+    print(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// To standard error, in colour if that is a terminal that wants it.
+pub fn tell(diagnostics: &Diagnostics) {
+    for diagnostic in &diagnostics.0 {
+        let style = if diagnostic.is_error() { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+        let text = diagnostic.to_string();
+        let (headline, details) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        // There is nowhere left to report a failure to.
+        let _ = writeln!(anstream::stderr(), "{style}{headline}{style:#}{details}\n");
+    }
+}

@@ -1,0 +1,69 @@
+//! Colours as scene files write them.
+
+use std::{fmt, str::FromStr};
+
+use glam::Vec4;
+
+/// An sRGB colour with straight (not premultiplied) alpha.
+///
+/// ```
+/// use multiplane::Color;
+/// assert_eq!("#FF8000".parse(), Ok(Color::rgb(255, 128, 0)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    /// Opaque white, which leaves a colour unchanged when multiplied into it.
+    pub const WHITE: Self = Self::rgb(255, 255, 255);
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0, 0, 0);
+
+    /// An opaque colour.
+    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+        Self([r, g, b, 255])
+    }
+
+    /// Red, green, blue and alpha, each from 0 to 1.
+    pub fn to_vec4(self) -> Vec4 {
+        Vec4::from_array(self.0.map(f32::from)) / 255.0
+    }
+
+    pub(crate) fn from_vec4(color: Vec4) -> Self {
+        let bytes = color.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5;
+        Self(bytes.to_array().map(|channel| channel as u8))
+    }
+
+    pub(crate) fn is_opaque(self) -> bool {
+        self.0[3] == 255
+    }
+}
+
+pub(crate) fn premultiply(color: Vec4) -> Vec4 {
+    (color * color.w).with_w(color.w)
+}
+
+/// The text was not `#rrggbb` or `#rrggbbaa`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a colour")]
+pub struct ParseColorError(String);
+
+impl FromStr for Color {
+    type Err = ParseColorError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let digits = text.strip_prefix('#').filter(|rest| rest.bytes().all(|b| b.is_ascii_hexdigit()));
+        match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
+            Some((6, Ok(rgb))) => Ok(Self((rgb << 8 | 255).to_be_bytes())),
+            Some((8, Ok(rgba))) => Ok(Self(rgba.to_be_bytes())),
+            _ => Err(ParseColorError(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rgba = u32::from_be_bytes(self.0);
+        if self.is_opaque() { write!(f, "#{:06x}", rgba >> 8) } else { write!(f, "#{rgba:08x}") }
+    }
+}

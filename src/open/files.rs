@@ -1,0 +1,150 @@
+//! Reading files, and remembering which were asked for.
+
+use std::{
+    borrow::Cow,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use crate::{Diagnostic, demo, diagnostic::nearest};
+
+const MAX_TEXT: u64 = 512 << 20;
+const MAX_BINARY: u64 = 2 << 30;
+
+/// A file that a scene uses, as it was just before it was read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileStamp {
+    /// The file, which may be missing.
+    pub path: PathBuf,
+    state: Option<(u64, Option<SystemTime>)>,
+}
+
+impl FileStamp {
+    fn take(path: &Path) -> Self {
+        let state = fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
+        Self { path: path.to_owned(), state }
+    }
+
+    /// Whether the file has come, gone, or changed its length or time since.
+    pub fn is_outdated(&self) -> bool {
+        *self != Self::take(&self.path)
+    }
+}
+
+pub(super) struct Files {
+    is_demo: bool,
+    asked_for: Mutex<Vec<FileStamp>>,
+}
+
+/// Why a file could not be used. It is worded only if it is shown, since the hint may list a folder.
+pub(super) struct Unusable {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+pub(super) enum Cause {
+    Io(io::Error),
+    /// What is wrong, and the remedy.
+    Content(String, &'static str),
+}
+
+impl Files {
+    pub fn new(is_demo: bool) -> Self {
+        Self { is_demo, asked_for: Mutex::default() }
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Cow<'static, [u8]>, Unusable> {
+        self.read(path, MAX_BINARY)
+    }
+
+    /// Without a byte order mark.
+    pub fn text(&self, path: &Path) -> Result<String, Unusable> {
+        let mut text = String::from_utf8(self.read(path, MAX_TEXT)?.into_owned()).map_err(|error| {
+            let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = before.split(|&byte| byte == b'\n').count();
+            Unusable::content(path, format!("line {line} is not UTF-8 text"), NOT_UTF8)
+        })?;
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Ok(text)
+    }
+
+    pub fn into_stamps(self) -> Vec<FileStamp> {
+        let mut stamps = self.asked_for.into_inner().unwrap_or_else(PoisonError::into_inner);
+        stamps.sort();
+        stamps.dedup();
+        stamps
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> Result<Cow<'static, [u8]>, Unusable> {
+        let failed = |error| Unusable { path: path.to_owned(), cause: Cause::Io(error) };
+        if self.is_demo {
+            let found = demo::files().find(|(name, _)| Path::new(name) == path);
+            return found.map(|(_, bytes)| bytes).ok_or_else(|| failed(io::ErrorKind::NotFound.into()));
+        }
+        self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).push(FileStamp::take(path));
+        let file = fs::metadata(path).map_err(failed)?;
+        if file.is_dir() {
+            Err(Unusable::content(path, "it is a folder", "name a file in it"))
+        } else if !file.is_file() {
+            // Reading a pipe or a device might never end.
+            Err(Unusable::content(path, "it is not a regular file", "save its content to a file"))
+        } else if file.len() > limit {
+            Err(Unusable::content(path, format!("it is larger than the limit of {} MB", limit >> 20), "split it up"))
+        } else {
+            fs::read(path).map(Cow::Owned).map_err(failed)
+        }
+    }
+}
+
+const NOT_UTF8: &str = "if it is text, save it as UTF-8 rather than UTF-16 (\"Unicode\") or a legacy encoding";
+
+/// The file that `written` names in the file `holder`.
+pub(super) fn beside(holder: &Path, written: &str) -> Result<PathBuf, Unusable> {
+    // `"art\new.png"` holds a newline.
+    if written.contains(|c: char| c == '\\' || c.is_control()) {
+        let shown = written.escape_debug().to_string();
+        return Err(Unusable::content(shown.as_ref(), "its path has a backslash", "write paths with forward slashes"));
+    } else if written.is_empty() {
+        return Err(Unusable::content("".as_ref(), "its path is empty", "name a file, or remove the field"));
+    }
+    Ok(holder.with_file_name(written))
+}
+
+impl Unusable {
+    pub fn content(path: &Path, what: impl ToString, remedy: &'static str) -> Self {
+        Self { path: path.to_owned(), cause: Cause::Content(what.to_string(), remedy) }
+    }
+
+    /// `kind` is what the file was wanted as.
+    pub fn diagnostic(&self, kind: &str) -> Diagnostic {
+        let file = format!("the {kind} `{}`", self.path.display());
+        match &self.cause {
+            Cause::Io(error) if error.kind() == io::ErrorKind::NotFound => {
+                Diagnostic::error(format!("cannot find {file}")).hint(suggest(&self.path))
+            }
+            Cause::Io(error) => {
+                Diagnostic::error(format!("cannot read {file}: {error}")).hint("check the path and its permissions")
+            }
+            Cause::Content(what, remedy) => Diagnostic::error(format!("cannot use {file}: {what}")).hint(*remedy),
+        }
+    }
+}
+
+/// Looks for a slip in the first part of `path` that is missing.
+fn suggest(path: &Path) -> String {
+    let near_miss = || {
+        let missing = path.ancestors().take_while(|part| !part.as_os_str().is_empty() && !part.exists()).last()?;
+        let entries = fs::read_dir(Path::new(".").join(missing.parent()?)).ok()?;
+        let names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        let written = missing.file_name()?.to_str()?;
+        let name = nearest(written, names.iter().map(String::as_str).filter(|&name| name != written))?;
+        let case = if name.to_lowercase() == written.to_lowercase() { " Letter case counts." } else { "" };
+        Some(format!("did you mean `{name}`?{case}"))
+    };
+    near_miss()
+        .unwrap_or_else(|| "check the path; in a scene, paths are relative to the file that holds them".to_owned())
+}

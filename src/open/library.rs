@@ -1,0 +1,70 @@
+//! Decoded art, kept by the content of its file.
+//!
+//! A file's time can stay the same across two quick saves, and changes when the same picture is
+//! exported again. Its content does neither, and hashing that is cheap beside decoding it.
+
+use std::{
+    hash::BuildHasher,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
+
+use foldhash::{HashMap, quality::RandomState};
+
+use super::files::{Files, Unusable};
+use crate::{Font, Image, ImageError};
+
+#[derive(Default)]
+pub(super) struct Library {
+    images: Shelf<Image>,
+    fonts: Shelf<Font>,
+}
+
+struct Shelf<T> {
+    hasher: RandomState,
+    /// Each with whether the latest opening used it.
+    kept: Mutex<HashMap<u64, (T, bool)>>,
+}
+
+impl Library {
+    pub fn image(&self, files: &Files, path: &Path) -> Result<Image, Unusable> {
+        let bytes = files.bytes(path)?;
+        self.images.get(&bytes, Image::decode).map_err(|error| {
+            let remedy =
+                if matches!(error, ImageError::TooLarge(..)) { "cut it into parts" } else { "export it again, as PNG" };
+            Unusable::content(path, error, remedy)
+        })
+    }
+
+    pub fn font(&self, files: &Files, path: &Path) -> Result<Font, Unusable> {
+        let font = self.fonts.get(&files.bytes(path)?, |bytes| Font::decode(bytes.to_vec()));
+        font.map_err(|error| Unusable::content(path, error, "use a `.ttf` or `.otf` file"))
+    }
+
+    /// Call after an opening that succeeded. One that failed may not have got as far as all its art.
+    pub fn drop_unused(&mut self) {
+        self.images.drop_unused();
+        self.fonts.drop_unused();
+    }
+}
+
+impl<T: Clone> Shelf<T> {
+    fn get<E>(&self, bytes: &[u8], decode: impl FnOnce(&[u8]) -> Result<T, E>) -> Result<T, E> {
+        let (key, kept) = (self.hasher.hash_one(bytes), || self.kept.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = kept().get(&key).map(|(art, _)| art.clone());
+        let art = known.map_or_else(|| decode(bytes), Ok)?;
+        kept().insert(key, (art.clone(), true));
+        Ok(art)
+    }
+
+    fn drop_unused(&mut self) {
+        let kept = self.kept.get_mut().unwrap_or_else(PoisonError::into_inner);
+        kept.retain(|_, (_, used)| std::mem::take(used));
+    }
+}
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self { hasher: RandomState::default(), kept: Mutex::default() }
+    }
+}

@@ -1,0 +1,118 @@
+//! Drawing a scene with wgpu. It knows nothing of files or winit.
+//!
+//! A frame goes from the scene's planes through [`batch`] (what is kept between frames), [`quads`]
+//! (one item's vertices) and [`cover`] (which pixels of large images show) to a few draw calls.
+
+mod batch;
+mod buffer;
+mod cover;
+mod gpu;
+mod offscreen;
+mod pipelines;
+mod quads;
+mod textures;
+
+use glam::DVec2;
+
+pub use gpu::{Gpu, GpuError};
+pub use offscreen::Offscreen;
+pub use pipelines::TargetFormat;
+
+use self::{batch::Batch, pipelines::Pipelines, textures::Textures};
+use crate::{Diagnostic, Rect, Scene, color::premultiply, scene::planes::Budget};
+
+/// Draws scenes into a render pass. The window, `render` and `bench` all go through it.
+///
+/// Textures are kept for as long as their [`Image`](crate::Image) lives, so a reloaded scene uploads only what changed.
+pub struct Renderer {
+    textures: Textures,
+    pipelines: Pipelines,
+    batch: Batch,
+}
+
+/// What one frame cost.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameStats {
+    /// Calls that draw.
+    pub draw_calls: usize,
+    /// Quads sent to the rasteriser.
+    pub quads: usize,
+    /// Vertices, indices, uniforms and pixels sent to the GPU.
+    pub upload_bytes: usize,
+    /// Why the picture is incomplete, if it is.
+    pub fault: Option<DrawError>,
+}
+
+/// Why a picture could not be drawn in full.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// A repeating layer with a subtree has a tiny period.
+    #[error("the view needs more than {} copies of repeating nodes", Budget::COPIES)]
+    TooManyCopies,
+    /// The vertices do not fit in one buffer of this GPU.
+    #[error("more nodes are in view at once than this GPU can hold")]
+    TooManyQuads,
+    /// The GPU or its driver refused, for the reason given.
+    #[error("the GPU could not draw the scene: {0}")]
+    Gpu(String),
+}
+
+impl From<DrawError> for Diagnostic {
+    fn from(error: DrawError) -> Self {
+        Self::error(error.to_string()).hint(match error {
+            DrawError::TooManyCopies => "give the repeating layer a larger `size`, or no children",
+            DrawError::TooManyQuads => "zoom in, or use a smaller window",
+            DrawError::Gpu(_) => "try a smaller size, or another backend with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan",
+        })
+    }
+}
+
+impl Renderer {
+    /// For passes of this format. Colours blend as sRGB values, so it should be a plain `Unorm` one.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: impl Into<TargetFormat>) -> Self {
+        let pipelines = Pipelines::new(device, target.into());
+        Self {
+            textures: Textures::new(device, queue, &pipelines.texture_layout),
+            batch: Batch::new(device, queue, &pipelines),
+            pipelines,
+        }
+    }
+
+    /// Gets ready to draw `scene` as it is now, into a target of the size of its window.
+    ///
+    /// Submit the pass that draws it before preparing again.
+    pub fn prepare(&mut self, scene: &mut Scene) -> FrameStats {
+        let window = scene.viewport().window.as_dvec2();
+        self.prepare_area(scene, Rect { min: DVec2::ZERO, max: window })
+    }
+
+    /// Draws the prepared nodes and bars over what the pass holds. The background is left to the caller.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.batch.draw(pass, &self.textures, &self.pipelines);
+    }
+
+    /// Begins a pass that clears `target` to the background of `scene`.
+    pub fn begin_pass<'a>(
+        encoder: &'a mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        scene: &Scene,
+    ) -> wgpu::RenderPass<'a> {
+        let [r, g, b, a] = premultiply(scene.settings().background.to_vec4()).as_dvec4().to_array();
+        let ops =
+            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+        let color = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("multiplane scene"),
+            color_attachments: &[Some(color)],
+            ..Default::default()
+        })
+    }
+
+    /// As [`Self::prepare`], for a target that holds only the pixels `area` of the window.
+    fn prepare_area(&mut self, scene: &mut Scene, area: Rect) -> FrameStats {
+        scene.update();
+        self.batch.prepare(scene, area, &mut self.textures, &mut self.pipelines)
+    }
+}

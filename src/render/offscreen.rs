@@ -1,0 +1,129 @@
+//! Drawing without a window.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::{DrawError, FrameStats, Gpu, Renderer, gpu::guarded};
+use crate::{Rect, Scene};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
+/// Larger pictures are drawn in squares of this side, to stay within any GPU's memory.
+const TILE: u32 = 4096;
+
+/// A renderer with a texture of its own to draw to.
+pub struct Offscreen {
+    gpu: Gpu,
+    renderer: Renderer,
+    target: Option<wgpu::TextureView>,
+}
+
+impl Offscreen {
+    /// Draws with `gpu`.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { renderer: Renderer::new(&gpu.device, &gpu.queue, FORMAT), gpu: gpu.clone(), target: None }
+    }
+
+    /// What a window would show of `scene`, with straight alpha.
+    pub fn picture(&mut self, scene: &mut Scene) -> Result<RgbaImage, DrawError> {
+        let size = scene.viewport().window;
+        let side = TILE.min(self.gpu.device.limits().max_texture_dimension_2d);
+        let mut picture = RgbaImage::new(size.x, size.y);
+        for top in (0..size.y).step_by(side as usize) {
+            for left in (0..size.x).step_by(side as usize) {
+                let corner = UVec2::new(left, top);
+                self.draw_area(scene, corner, (size - corner).min(UVec2::splat(side)))?;
+                self.read_back(&mut picture, corner)?;
+            }
+        }
+        Ok(picture)
+    }
+
+    /// Draws one frame and waits for it. Also returns the time until the queue got it.
+    pub fn frame(&mut self, scene: &mut Scene) -> Result<(FrameStats, Duration), DrawError> {
+        let frame = self.draw_area(scene, UVec2::ZERO, scene.viewport().window)?;
+        self.wait()?;
+        Ok(frame)
+    }
+
+    fn draw_area(
+        &mut self,
+        scene: &mut Scene,
+        corner: UVec2,
+        size: UVec2,
+    ) -> Result<(FrameStats, Duration), DrawError> {
+        let (started, Gpu { device, queue, .. }) = (Instant::now(), &self.gpu);
+        let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+        let target = match self.target.take().filter(|target| target.texture().size() == extent) {
+            Some(target) => target,
+            None => guarded(device, || new_target(device, extent))?,
+        };
+        let (mut stats, cpu) = guarded(device, || {
+            let area = Rect { min: corner.as_dvec2(), max: (corner + size).as_dvec2() };
+            let stats = self.renderer.prepare_area(scene, area);
+            let mut encoder = device.create_command_encoder(&Default::default());
+            self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, &target, scene));
+            let (commands, cpu) = (encoder.finish(), started.elapsed());
+            queue.submit([commands]);
+            (stats, cpu)
+        })?;
+        self.target = Some(target);
+        stats.fault.take().map_or(Ok((stats, cpu)), Err)
+    }
+
+    /// Copies the target into `picture` at `corner`.
+    fn read_back(&self, picture: &mut RgbaImage, corner: UVec2) -> Result<(), DrawError> {
+        let (device, texture) = (&self.gpu.device, self.target.as_ref().expect("it was just drawn to").texture());
+        let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = guarded(device, || {
+            let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("multiplane readback"),
+                size: u64::from(stride * texture.height()),
+                usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+                mapped_at_creation: false,
+            });
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+            let mut encoder = device.create_command_encoder(&Default::default());
+            let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+            self.gpu.queue.submit([encoder.finish()]);
+            // A failure shows when the range is asked for.
+            buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+            buffer
+        })?;
+        self.wait()?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| DrawError::Gpu(error.to_string()))?;
+        let width = picture.width() as usize;
+        let rows = picture.as_chunks_mut().0.chunks_mut(width).skip(corner.y as usize);
+        for (to, from) in rows.zip(bytes.chunks(stride as usize)) {
+            let from = &from.as_chunks().0[..texture.width() as usize];
+            to[corner.x as usize..].iter_mut().zip(from).for_each(|(to, from)| *to = straight_rgba(*from));
+        }
+        Ok(())
+    }
+
+    fn wait(&self) -> Result<(), DrawError> {
+        let polled = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        polled.map(drop).map_err(|error| DrawError::Gpu(error.to_string()))
+    }
+}
+
+fn new_target(device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("multiplane target"),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    };
+    device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+fn straight_rgba([b, g, r, a]: [u8; 4]) -> [u8; 4] {
+    let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
+    if a == 0 || a == 255 { [r, g, b, a] } else { [divide(r), divide(g), divide(b), a] }
+}

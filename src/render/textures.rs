@@ -1,0 +1,323 @@
+//! Images on the GPU.
+//!
+//! What is uploaded is a *piece*: one region of an image at one mip level, with a border of the
+//! pixels that filtering may read. So a piece never shows its neighbours in a sheet or in the
+//! atlas, and the fragment shader has nothing to clamp. The level is chosen on the CPU, which keeps
+//! the other levels out of memory.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::{DVec2, UVec2};
+use guillotiere::{AllocId, AtlasAllocator, size2};
+
+use crate::{
+    Filter, Image, Rect, Region,
+    art::{Coverage, Edge, WeakImage},
+};
+
+/// Pieces up to this side share the atlas, so that they share a draw call.
+const SMALL: u32 = 512;
+const FIRST_ATLAS: u32 = 512;
+const LARGEST_ATLAS: u32 = 4096;
+
+/// Names a texture.
+pub(super) type PageId = u32;
+pub(super) const ATLAS: PageId = 0;
+
+/// What is asked of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Request {
+    pub region: Region,
+    /// How often the region is halved on each axis.
+    pub level: [u8; 2],
+    pub edges: [Edge; 2],
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Form {
+    /// Trimmed to its painted pixels, and cut to fit the GPU's textures.
+    Parts,
+    /// A texture of its own, for quads that read beyond its edges.
+    Whole,
+    /// The same with all smaller levels, for quads that recede from the eye.
+    Mipmapped,
+}
+
+pub(super) struct Piece {
+    source: WeakImage,
+    pub coverage: Arc<Coverage>,
+    pub parts: Vec<Part>,
+}
+
+/// A rectangle of a piece that lies in one texture.
+pub(super) struct Part {
+    /// In fractions of the piece, from its top left.
+    pub range: Rect,
+    pub page: PageId,
+    /// The piece's top left and size in the texture's coordinates.
+    pub uv_origin: DVec2,
+    pub uv_size: DVec2,
+    allocation: Option<AllocId>,
+}
+
+struct Page {
+    texture: wgpu::Texture,
+    /// For `Linear`, and for `Nearest`.
+    groups: [wgpu::BindGroup; 2],
+}
+
+pub(super) struct Textures {
+    store: Store,
+    pieces: HashMap<(usize, Request), Piece>,
+    white: Image,
+    /// Whether pieces have been added since the last sweep.
+    grown: bool,
+}
+
+struct Store {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    layout: wgpu::BindGroupLayout,
+    pages: HashMap<PageId, Page>,
+    next_page: PageId,
+    samplers: HashMap<(Filter, [Edge; 2], Form), wgpu::Sampler>,
+    atlas: AtlasAllocator,
+    uploaded: usize,
+}
+
+impl Textures {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layout: &wgpu::BindGroupLayout) -> Self {
+        let mut store = Store {
+            device: device.clone(),
+            queue: queue.clone(),
+            layout: layout.clone(),
+            pages: HashMap::default(),
+            next_page: ATLAS,
+            samplers: HashMap::default(),
+            atlas: AtlasAllocator::new(size2(FIRST_ATLAS as i32, FIRST_ATLAS as i32)),
+            uploaded: 0,
+        };
+        store.add_page(UVec2::splat(FIRST_ATLAS), [Edge::Clamp; 2], Form::Parts);
+        let white = Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]);
+        Self { store, pieces: HashMap::default(), white, grown: false }
+    }
+
+    /// Uploads the piece if it is not there yet. That may change [`Self::atlas_side`].
+    pub fn piece(&mut self, image: &Image, request: Request) -> &Piece {
+        let side = self.atlas_side();
+        if !self.pieces.contains_key(&(image.id(), request)) {
+            let piece = self.store.upload(image, request);
+            let shrink = f64::from(side) / f64::from(self.atlas_side());
+            if shrink != 1.0 {
+                let parts = self.pieces.values_mut().flat_map(|piece| &mut piece.parts);
+                for part in parts.filter(|part| part.page == ATLAS) {
+                    (part.uv_origin, part.uv_size) = (part.uv_origin * shrink, part.uv_size * shrink);
+                }
+            }
+            self.pieces.insert((image.id(), request), piece);
+            self.grown = true;
+        }
+        &self.pieces[&(image.id(), request)]
+    }
+
+    /// One white pixel, for quads that have no image.
+    pub fn white(&mut self, form: Form) -> &Piece {
+        let white = self.white.clone();
+        self.piece(&white, Request { region: white.whole(), level: [0; 2], edges: [Edge::Clamp; 2], form })
+    }
+
+    /// When this changes, the texture coordinates of all quads written before are wrong.
+    pub fn atlas_side(&self) -> u32 {
+        self.store.atlas.size().width as u32
+    }
+
+    pub fn group(&self, page: PageId, filter: Filter) -> &wgpu::BindGroup {
+        &self.store.pages[&page].groups[filter as usize]
+    }
+
+    /// Frees the pieces of images that are gone, and tells whether there were any.
+    pub fn sweep(&mut self, scene_changed: bool) -> bool {
+        let count = self.pieces.len();
+        if std::mem::take(&mut self.grown) || scene_changed {
+            for part in self.pieces.extract_if(|_, piece| !piece.source.is_alive()).flat_map(|(_, piece)| piece.parts) {
+                match part.allocation {
+                    Some(allocation) => self.store.atlas.deallocate(allocation),
+                    None => drop(self.store.pages.remove(&part.page)),
+                }
+            }
+        }
+        self.pieces.len() < count
+    }
+
+    pub fn take_uploaded(&mut self) -> usize {
+        std::mem::take(&mut self.store.uploaded)
+    }
+}
+
+impl Store {
+    fn upload(&mut self, source: &Image, Request { region, level, edges, form }: Request) -> Piece {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        let size = UVec2::from([0, 1].map(|axis| region.size[axis].div_ceil(1 << level[axis])));
+        let image = source.cut(region, if form == Form::Parts { size } else { size.min(UVec2::splat(limit)) });
+        let parts = match form {
+            Form::Parts => {
+                let tiles = tiles(painted(&image, edges), limit - 2);
+                tiles.map(|tile| self.upload_part(&image, tile, edges)).collect()
+            }
+            Form::Whole | Form::Mipmapped => vec![self.upload_whole(&image, edges, form)],
+        };
+        Piece { source: source.downgrade(), coverage: image.coverage().clone(), parts }
+    }
+
+    fn upload_part(&mut self, image: &Image, tile: Region, edges: [Edge; 2]) -> Part {
+        let padded = tile.size + 2;
+        let allocation = (tile.size.max_element() <= SMALL).then(|| self.allocate(padded)).flatten();
+        let (page, corner) = match allocation {
+            Some(allocation) => (ATLAS, UVec2::from(allocation.rectangle.min.to_u32().to_array())),
+            None => (self.add_page(padded, [Edge::Clamp; 2], Form::Parts), UVec2::ZERO),
+        };
+        self.write(page, 0, Region { origin: corner, size: padded }, &bordered(image, tile, edges));
+        let (texture, size) = (&self.pages[&page].texture, image.size().as_dvec2());
+        let page_size = UVec2::new(texture.width(), texture.height()).as_dvec2();
+        Part {
+            range: Rect { min: tile.origin.as_dvec2() / size, max: tile.end().as_dvec2() / size },
+            page,
+            uv_origin: (corner.as_dvec2() + 1.0 - tile.origin.as_dvec2()) / page_size,
+            uv_size: size / page_size,
+            allocation: allocation.map(|allocation| allocation.id),
+        }
+    }
+
+    fn upload_whole(&mut self, image: &Image, edges: [Edge; 2], form: Form) -> Part {
+        let page = self.add_page(image.size(), edges, form);
+        let mut image = image.clone();
+        for level in 0..self.pages[&page].texture.mip_level_count() {
+            if level > 0 {
+                image = image.cut(image.whole(), (image.size() / 2).max(UVec2::ONE));
+            }
+            self.write(page, level, image.whole(), &image.pixels(image.whole()));
+        }
+        Part { range: Rect::UNIT, page, uv_origin: DVec2::ZERO, uv_size: DVec2::ONE, allocation: None }
+    }
+
+    /// Finds room in the atlas, doubling it while the GPU allows.
+    fn allocate(&mut self, size: UVec2) -> Option<guillotiere::Allocation> {
+        loop {
+            let allocation = self.atlas.allocate(size2(size.x as i32, size.y as i32));
+            let side = self.atlas.size().width as u32 * 2;
+            if allocation.is_some() || side > LARGEST_ATLAS.min(self.device.limits().max_texture_dimension_2d) {
+                return allocation;
+            }
+            self.atlas.grow(size2(side as i32, side as i32));
+            let larger = self.new_page(UVec2::splat(side), [Edge::Clamp; 2], Form::Parts);
+            let (from, to) = (&self.pages[&ATLAS].texture, &larger.texture);
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+            self.queue.submit([encoder.finish()]);
+            self.pages.insert(ATLAS, larger);
+        }
+    }
+
+    fn write(&mut self, page: PageId, mip_level: u32, place: Region, pixels: &[[u8; 4]]) {
+        let origin = wgpu::Origin3d { x: place.origin.x, y: place.origin.y, z: 0 };
+        let to = wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.pages[&page].texture.as_image_copy() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(place.size.x * 4), ..Default::default() };
+        self.queue.write_texture(to, pixels.as_flattened(), layout, extent(place.size));
+        self.uploaded += size_of_val(pixels);
+    }
+
+    fn add_page(&mut self, size: UVec2, edges: [Edge; 2], form: Form) -> PageId {
+        let page = self.new_page(size, edges, form);
+        self.pages.insert(self.next_page, page);
+        self.next_page += 1;
+        self.next_page - 1
+    }
+
+    fn new_page(&mut self, size: UVec2, edges: [Edge; 2], form: Form) -> Page {
+        use wgpu::{BindingResource, TextureUsages};
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("multiplane image"),
+            size: extent(size),
+            mip_level_count: if form == Form::Mipmapped { size.max_element().ilog2() + 1 } else { 1 },
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let view = texture.create_view(&Default::default());
+        let groups = [Filter::Linear, Filter::Nearest].map(|filter| {
+            let sampler = self.samplers.entry((filter, edges, form));
+            let sampler = sampler.or_insert_with(|| new_sampler(&self.device, filter, edges, form));
+            let entries = [(0, BindingResource::TextureView(&view)), (1, BindingResource::Sampler(sampler))];
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("multiplane image"),
+                layout: &self.layout,
+                entries: &entries.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
+            })
+        });
+        Page { texture, groups }
+    }
+}
+
+fn new_sampler(device: &wgpu::Device, filter: Filter, edges: [Edge; 2], form: Form) -> wgpu::Sampler {
+    let [address_mode_u, address_mode_v] = edges.map(|edge| match edge {
+        Edge::Clamp => wgpu::AddressMode::ClampToEdge,
+        Edge::Wrap => wgpu::AddressMode::Repeat,
+        Edge::Mirror => wgpu::AddressMode::MirrorRepeat,
+    });
+    let filter = if filter == Filter::Linear { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+    let mipmapped = form == Form::Mipmapped;
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("multiplane image"),
+        address_mode_u,
+        address_mode_v,
+        mag_filter: filter,
+        min_filter: filter,
+        mipmap_filter: if mipmapped { wgpu::MipmapFilterMode::Linear } else { wgpu::MipmapFilterMode::Nearest },
+        ..Default::default()
+    })
+}
+
+/// The part of an image in which filtering can give anything but transparency.
+fn painted(image: &Image, edges: [Edge; 2]) -> Region {
+    let bounds = image.coverage().bounds;
+    if bounds.size == UVec2::ZERO {
+        return bounds;
+    }
+    let (mut start, mut end) = (bounds.origin.saturating_sub(UVec2::ONE), (bounds.end() + 1).min(image.size()));
+    for axis in (0..2).filter(|&axis| edges[axis] == Edge::Wrap) {
+        (start[axis], end[axis]) = (0, image.size()[axis]);
+    }
+    Region { origin: start, size: end - start }
+}
+
+fn tiles(region: Region, side: u32) -> impl Iterator<Item = Region> {
+    let starts = move |axis: usize| (region.origin[axis]..region.end()[axis]).step_by(side as usize);
+    let origins = starts(1).flat_map(move |y| starts(0).map(move |x| UVec2::new(x, y)));
+    origins.map(move |origin| Region { origin, size: (region.end() - origin).min(UVec2::splat(side)) })
+}
+
+/// The pixels of `tile`, and one more on each side.
+fn bordered(image: &Image, tile: Region, [across, down]: [Edge; 2]) -> Vec<[u8; 4]> {
+    let (size, start, end) = (image.size(), tile.origin.as_i64vec2(), tile.end().as_i64vec2());
+    let width = tile.size.x as usize + 2;
+    let mut pixels = Vec::with_capacity(width * (tile.size.y as usize + 2));
+    for y in start.y - 1..=end.y {
+        match image.row(down.resolve(y, size.y)) {
+            Some(row) => {
+                pixels.push(row[across.resolve(start.x - 1, size.x) as usize]);
+                pixels.extend_from_slice(&row[start.x as usize..end.x as usize]);
+                pixels.push(row[across.resolve(end.x, size.x) as usize]);
+            }
+            None => pixels.resize(pixels.len() + width, [0; 4]),
+        }
+    }
+    pixels
+}
+
+fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}

@@ -1,0 +1,451 @@
+//! A node's properties, as a plain value that belongs to no tree.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{DQuat, DVec2, DVec3};
+use serde::Deserialize;
+
+use super::{Action, Filter, Layout, LayoutIn, Marks, Placement};
+use crate::{Color, Image, Region, Shader, Text};
+
+/// The properties of one node. Each has a getter, a `set_` method and a `with_` method.
+///
+/// ```
+/// use multiplane::{Color, Node};
+/// let node = Node::new().with_name("sun").with_content(Color::rgb(255, 200, 0)).with_size((40.0, 40.0));
+/// assert_eq!(node.with_anchor((0.5, 0.5)).anchor_in_points(), (20.0, 20.0).into());
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    position: DVec2,
+    anchor: DVec2,
+    scale: DVec2,
+    /// The rotation, unless `Rare::turn` has one.
+    angle: f64,
+    content: Content,
+    /// Out of line, so that a million plain sprites stay small. Clones share it until one changes.
+    extra: Option<Arc<Extra>>,
+    color: Color,
+    opacity: f32,
+    z: i32,
+    global_z: f32,
+    visible: bool,
+    ignore_anchor: bool,
+    cascade_color: bool,
+    cascade_opacity: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Extra {
+    name: Box<str>,
+    tag: Option<i64>,
+    size: Option<DVec2>,
+    region: Option<Region>,
+    filter: Option<Filter>,
+    blend: Blend,
+    actions: Box<[Action]>,
+    rare: Option<Box<Rare>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Rare {
+    position_z: f64,
+    scale_z: Option<f64>,
+    turn: Option<Rotation>,
+    skew: DVec2,
+    placement: Placement,
+    parallax: Option<Parallax>,
+    layer: Option<Layer>,
+    shader: Option<Shader>,
+    data: Option<Box<str>>,
+}
+
+/// What a node draws, stretched to its size.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Content {
+    /// Nothing, unless the node has a shader.
+    #[default]
+    None,
+    /// An image, or the node's region of it.
+    Image(Image),
+    /// A solid rectangle.
+    Fill(Color),
+    /// A rectangle that blends from one colour to another.
+    Gradient(Gradient),
+    /// Shaped text.
+    Text(Text),
+}
+
+/// The colours at the top and the bottom of a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub struct Gradient {
+    pub top: Color,
+    pub bottom: Color,
+}
+
+/// A rotation about the anchor. Angles are in degrees, clockwise about Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rotation {
+    /// In the plane.
+    Angle(f64),
+    /// Turns the Y axis by `x` and the X axis by `y`.
+    Skew(DVec2),
+    /// About X, then Y, then Z.
+    Euler(DVec3),
+    /// Normalised before use.
+    Quaternion(DQuat),
+}
+
+/// How what a node draws combines with what lies behind it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+pub enum Blend {
+    /// Source over.
+    #[default]
+    Normal,
+    /// Adds light.
+    Add,
+    /// Darkens.
+    Multiply,
+    /// Lightens, and never past white.
+    Screen,
+}
+
+/// Makes a node a parallax node, whose children are all layers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Parallax {
+    /// The point of the view that the layers are measured from, as a fraction of the design size.
+    pub reference: DVec2,
+}
+
+/// How a child of a parallax node moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layer {
+    /// 0 stands still, and 1 moves with the parallax node.
+    pub ratio: DVec2,
+    /// Stands in for the node's position.
+    pub offset: DVec2,
+    /// The axes on which the layer and its subtree repeat.
+    pub repeat: Repeat,
+    /// Flips every other copy.
+    pub mirror: bool,
+    /// Points a second, added to the offset.
+    pub autoscroll: DVec2,
+}
+
+/// The axes on which a layer repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs)]
+pub enum Repeat {
+    #[default]
+    No,
+    X,
+    Y,
+    XY,
+}
+
+/// Writes the three accessors of each property: `name, set_name, with_name: Type, in place`.
+macro_rules! properties {
+    ($($(#[$doc:meta])* $name:ident, $set:ident, $with:ident: $type:ty $(, in $read:ident $write:ident)?;)*) => {$(
+        $(#[$doc])*
+        pub fn $name(&self) -> $type {
+            self$(.$read())?.$name
+        }
+
+        #[doc = concat!("Sets [`Self::", stringify!($name), "`].")]
+        pub fn $set(&mut self, value: impl Into<$type>) {
+            self$(.$write())?.$name = value.into();
+        }
+
+        builders!($name, $set, $with: impl Into<$type>;);
+    )*};
+}
+
+macro_rules! builders {
+    ($($name:ident, $set:ident, $with:ident: $type:ty;)*) => {$(
+        #[doc = concat!("This node with another [`Self::", stringify!($name), "`].")]
+        #[must_use]
+        pub fn $with(mut self, value: $type) -> Self {
+            self.$set(value);
+            self
+        }
+    )*};
+}
+
+impl Node {
+    /// A node that draws nothing, at the origin.
+    pub const fn new() -> Self {
+        Self {
+            position: DVec2::ZERO,
+            anchor: DVec2::ZERO,
+            scale: DVec2::ONE,
+            angle: 0.0,
+            content: Content::None,
+            extra: None,
+            color: Color::WHITE,
+            opacity: 1.0,
+            z: 0,
+            global_z: 0.0,
+            visible: true,
+            ignore_anchor: false,
+            cascade_color: true,
+            cascade_opacity: true,
+        }
+    }
+
+    /// A parallax node, ready for [`Scene::add_layer`](super::Scene::add_layer).
+    pub fn new_parallax() -> Self {
+        Self::new().with_parallax(Parallax::default())
+    }
+
+    properties! {
+        /// Where the anchor sits in the parent's space, unless a placement or a layer decides that.
+        position, set_position, with_position: DVec2;
+        /// Towards the eye. It never changes the draw order.
+        position_z, set_position_z, with_position_z: f64, in rare rare_mut;
+        /// The point that is positioned, scaled and turned about, as a fraction of the size.
+        anchor, set_anchor, with_anchor: DVec2;
+        /// Whether the position places the lower left corner rather than the anchor.
+        ignore_anchor, set_ignore_anchor, with_ignore_anchor: bool;
+        /// The scale on X and Y.
+        scale, set_scale, with_scale: DVec2;
+        /// The shear, in degrees.
+        skew, set_skew, with_skew: DVec2, in rare rare_mut;
+        /// The order among siblings. Below 0, the node is drawn before its parent.
+        z, set_z, with_z: i32;
+        /// The order across the whole scene. Children do not inherit it.
+        global_z, set_global_z, with_global_z: f32;
+        /// `false` hides the whole subtree.
+        visible, set_visible, with_visible: bool;
+        /// Multiplied into what the node draws. Its alpha multiplies the opacity.
+        color, set_color, with_color: Color;
+        /// From 0 to 1.
+        opacity, set_opacity, with_opacity: f32;
+        /// Whether the children are multiplied by this node's displayed colour.
+        cascade_color, set_cascade_color, with_cascade_color: bool;
+        /// Whether the children are multiplied by this node's displayed opacity.
+        cascade_opacity, set_cascade_opacity, with_cascade_opacity: bool;
+        /// A number to find the node by.
+        tag, set_tag, with_tag: Option<i64>, in extra extra_mut;
+        /// The part of the image that is drawn. One that does not fit the image draws nothing.
+        region, set_region, with_region: Option<Region>, in extra extra_mut;
+        /// Overrides the scene's filter for this node alone.
+        filter, set_filter, with_filter: Option<Filter>, in extra extra_mut;
+        /// How this node alone combines with what lies behind it.
+        blend, set_blend, with_blend: Blend, in extra extra_mut;
+        /// Present on a parallax node.
+        parallax, set_parallax, with_parallax: Option<Parallax>, in rare rare_mut;
+        /// Present on a child of a parallax node.
+        layer, set_layer, with_layer: Option<Layer>, in rare rare_mut;
+    }
+
+    builders! {
+        name, set_name, with_name: &str;
+        size, set_size, with_size: impl Into<DVec2>;
+        scale_z, set_scale_z, with_scale_z: f64;
+        rotation, set_rotation, with_rotation: impl Into<Rotation>;
+        content, set_content, with_content: impl Into<Content>;
+        placement, set_placement, with_placement: impl Into<Placement>;
+        actions, set_actions, with_actions: impl IntoIterator<Item = Action>;
+        shader, set_shader, with_shader: impl Into<Option<Shader>>;
+        data, set_data, with_data: Option<&str>;
+    }
+
+    /// A name to find the node by. It need not be unique.
+    pub fn name(&self) -> &str {
+        &self.extra().name
+    }
+
+    /// Sets [`Self::name`].
+    pub fn set_name(&mut self, name: &str) {
+        self.extra_mut().name = name.into();
+    }
+
+    /// The content size: the one that was set, or else that of the region, the image or the text.
+    pub fn size(&self) -> DVec2 {
+        let extra = self.extra();
+        extra.size.unwrap_or_else(|| match &self.content {
+            Content::Image(image) => extra.region.map_or(image.size(), |region| region.size).as_dvec2(),
+            Content::Text(text) => text.size(),
+            _ => DVec2::ZERO,
+        })
+    }
+
+    /// Sets [`Self::size`].
+    pub fn set_size(&mut self, size: impl Into<DVec2>) {
+        self.extra_mut().size = Some(size.into());
+    }
+
+    /// Lets the size follow the content again.
+    pub fn reset_size(&mut self) {
+        self.extra_mut().size = None;
+    }
+
+    /// The anchor in the node's own space.
+    pub fn anchor_in_points(&self) -> DVec2 {
+        self.anchor * self.size()
+    }
+
+    /// The scale on Z.
+    pub fn scale_z(&self) -> f64 {
+        self.rare().scale_z.unwrap_or(1.0)
+    }
+
+    /// Sets [`Self::scale_z`].
+    pub fn set_scale_z(&mut self, scale: f64) {
+        self.rare_mut().scale_z = Some(scale);
+    }
+
+    /// The rotation about the anchor.
+    pub fn rotation(&self) -> Rotation {
+        self.rare().turn.unwrap_or(Rotation::Angle(self.angle))
+    }
+
+    /// Sets [`Self::rotation`]. A number is an angle in the plane.
+    pub fn set_rotation(&mut self, rotation: impl Into<Rotation>) {
+        let (angle, turn) = match rotation.into() {
+            Rotation::Angle(angle) => (angle, None),
+            turn => (0.0, Some(turn)),
+        };
+        self.angle = angle;
+        if self.rare().turn != turn {
+            self.rare_mut().turn = turn;
+        }
+    }
+
+    /// What the node draws.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Sets [`Self::content`], from an [`Image`], a [`Color`], a [`Gradient`] or a [`Text`].
+    pub fn set_content(&mut self, content: impl Into<Content>) {
+        self.content = content.into();
+    }
+
+    /// The rule that places the node.
+    pub fn placement(&self) -> &Placement {
+        &self.rare().placement
+    }
+
+    /// Sets [`Self::placement`], from a [`Placement`], [`Marks`], [`Layout`] or [`LayoutIn`].
+    pub fn set_placement(&mut self, placement: impl Into<Placement>) {
+        self.rare_mut().placement = placement.into();
+    }
+
+    /// Actions that play side by side on the scene's clock, from time 0. They change what is
+    /// displayed, and leave the properties here as they were set.
+    pub fn actions(&self) -> &[Action] {
+        &self.extra().actions
+    }
+
+    /// Sets [`Self::actions`].
+    pub fn set_actions(&mut self, actions: impl IntoIterator<Item = Action>) {
+        self.extra_mut().actions = actions.into_iter().collect();
+    }
+
+    /// The node's own fragment shader. Text ignores it.
+    pub fn shader(&self) -> Option<&Shader> {
+        self.rare().shader.as_ref()
+    }
+
+    /// Sets [`Self::shader`].
+    pub fn set_shader(&mut self, shader: impl Into<Option<Shader>>) {
+        self.rare_mut().shader = shader.into();
+    }
+
+    /// The `data` field of a scene file, as RON text.
+    pub fn data(&self) -> Option<&str> {
+        self.rare().data.as_deref()
+    }
+
+    /// Sets [`Self::data`].
+    pub fn set_data(&mut self, data: Option<&str>) {
+        self.rare_mut().data = data.map(Box::from);
+    }
+
+    /// Whether the node has anything to draw.
+    pub fn draws(&self) -> bool {
+        !matches!(self.content, Content::None) || self.shader().is_some()
+    }
+
+    /// The position, or the offset that stands in for it on a layer.
+    pub(super) fn position_or_offset(&self) -> DVec2 {
+        self.layer().map_or(self.position, |layer| layer.offset)
+    }
+
+    fn extra(&self) -> &Extra {
+        static NONE: LazyLock<Extra> = LazyLock::new(Extra::default);
+        self.extra.as_deref().unwrap_or_else(|| &NONE)
+    }
+
+    fn extra_mut(&mut self) -> &mut Extra {
+        Arc::make_mut(self.extra.get_or_insert_default())
+    }
+
+    fn rare(&self) -> &Rare {
+        static NONE: Rare = Rare {
+            position_z: 0.0,
+            scale_z: None,
+            turn: None,
+            skew: DVec2::ZERO,
+            placement: Placement::Position,
+            parallax: None,
+            layer: None,
+            shader: None,
+            data: None,
+        };
+        self.extra.as_ref().and_then(|extra| extra.rare.as_deref()).unwrap_or(&NONE)
+    }
+
+    fn rare_mut(&mut self) -> &mut Rare {
+        self.extra_mut().rare.get_or_insert_default()
+    }
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Layer {
+    /// A layer that neither repeats nor scrolls by itself.
+    pub fn new(ratio: impl Into<DVec2>, offset: impl Into<DVec2>) -> Self {
+        Self { ratio: ratio.into(), offset: offset.into(), repeat: Repeat::No, mirror: false, autoscroll: DVec2::ZERO }
+    }
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self::new(DVec2::ONE, DVec2::ZERO)
+    }
+}
+
+impl Repeat {
+    /// Whether X repeats, and whether Y does.
+    pub fn axes(self) -> [bool; 2] {
+        [matches!(self, Self::X | Self::XY), matches!(self, Self::Y | Self::XY)]
+    }
+}
+
+macro_rules! conversions {
+    ($($from:ty => $to:ident::$variant:ident,)*) => {$(
+        impl From<$from> for $to {
+            fn from(value: $from) -> Self {
+                Self::$variant(value)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    f64 => Rotation::Angle,
+    Image => Content::Image,
+    Color => Content::Fill,
+    Gradient => Content::Gradient,
+    Text => Content::Text,
+    Marks => Placement::Marks,
+    Layout => Placement::Layout,
+    LayoutIn => Placement::LayoutIn,
+}

@@ -1,0 +1,137 @@
+//! Where nodes end up, after layout, actions, parallax and the view.
+
+use glam::{DAffine2, DAffine3, DVec2, DVec3, Vec4};
+
+use super::{
+    NodeId, ROOT, Rect, Scene, Slot, TreeError,
+    pose::{Motion, Pose},
+};
+
+/// A node as it is displayed. "World" is the root's space. Of a repeating layer, this is the copy
+/// at the parallax formula's position.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    /// The node.
+    pub id: NodeId,
+    /// The number of its ancestors.
+    pub depth: usize,
+    /// In the parent's space.
+    pub position: DVec2,
+    /// The content size.
+    pub size: DVec2,
+    /// From the node's space to the world.
+    pub transform: DAffine3,
+    /// The displayed red, green, blue and opacity.
+    pub color: Vec4,
+    /// `false` if the node or an ancestor is hidden, or the dolly has passed its layer.
+    pub visible: bool,
+}
+
+impl Placed {
+    /// The local points (0, 0), (w, 0), (w, h) and (0, h), in the world.
+    pub fn corners(&self) -> [DVec3; 4] {
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
+        corners.map(|corner| self.transform.transform_point3((corner * self.size).extend(0.0)))
+    }
+
+    /// The smallest upright rectangle in the world that holds the corners.
+    pub fn bounding_box(&self) -> Rect {
+        Rect::around(self.corners().map(DVec3::truncate))
+    }
+
+    /// Converts a point of the node's space to the world.
+    pub fn to_world(&self, point: DVec2) -> DVec2 {
+        self.flat().transform_point2(point)
+    }
+
+    /// Converts a point of the world to the node's space. `None` if the node is squeezed flat.
+    pub fn to_local(&self, point: DVec2) -> Option<DVec2> {
+        let flat = self.flat();
+        (flat.matrix2.determinant() != 0.0).then(|| flat.inverse().transform_point2(point))
+    }
+
+    /// Whether a point of the world lies in the node's box.
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.to_local(point).is_some_and(|local| local.cmpge(DVec2::ZERO).all() && local.cmplt(self.size).all())
+    }
+
+    fn flat(&self) -> DAffine2 {
+        let DAffine3 { matrix3, translation } = self.transform;
+        DAffine2::from_cols(matrix3.x_axis.truncate(), matrix3.y_axis.truncate(), translation.truncate())
+    }
+}
+
+/// One step of the way down the tree.
+struct Stance {
+    pose: Pose,
+    motion: Motion,
+    starts_plane: bool,
+}
+
+impl Stance {
+    const NONE: Self = Self { pose: Pose::NONE, motion: Motion::STILL, starts_plane: false };
+}
+
+impl Scene {
+    /// Where one node is displayed.
+    ///
+    /// ```
+    /// use multiplane::{Layer, Node, Scene};
+    /// let mut scene = Scene::default();
+    /// let world = scene.spawn(scene.root(), Node::new_parallax())?;
+    /// let hills = scene.spawn(world, Node::new().with_layer(Layer::new((0.5, 0.0), (0.0, 40.0))))?;
+    /// scene.view_mut().camera.x = 100.0;
+    /// assert_eq!(scene.placed(hills)?.to_world((0.0, 0.0).into()), (-50.0, 40.0).into());
+    /// # Ok::<(), multiplane::TreeError>(())
+    /// ```
+    pub fn placed(&mut self, id: NodeId) -> Result<Placed, TreeError> {
+        let slot = self.tree.slot(id)?;
+        self.solve();
+        let stance = self.descent(slot).fold(Stance::NONE, |parent, slot| self.stance(slot, &parent));
+        Ok(self.display(slot, self.tree.lineage(slot).count() - 1, &stance))
+    }
+
+    /// Calls `visit` for every node under the root, parents first and siblings in order of arrival.
+    pub fn visit(&mut self, mut visit: impl FnMut(&Self, Placed)) {
+        self.solve();
+        let mut above = vec![self.stance(ROOT, &Stance::NONE)];
+        for (slot, depth) in self.tree.walk(ROOT).skip(1) {
+            above.truncate(depth);
+            above.push(self.stance(slot, &above[depth - 1]));
+            visit(self, self.display(slot, depth, &above[depth]));
+        }
+    }
+
+    /// The nodes that have something to draw and are not hidden, from the back to the front.
+    pub fn draw_order(&mut self) -> Vec<NodeId> {
+        let mut drawn = vec![false; self.tree.slots()];
+        self.visit(|scene, Placed { id, visible, .. }| {
+            drawn[id.slot as usize] = visible && scene.node_at(id.slot).draws()
+        });
+        let order = self.tree.draw_order().into_iter();
+        order.filter(|&slot| drawn[slot as usize]).map(|slot| self.tree.id(slot)).collect()
+    }
+
+    fn stance(&self, slot: Slot, parent: &Stance) -> Stance {
+        let own = parent.motion.of_child(self.tree.node(slot), &parent.pose);
+        Stance {
+            pose: self.pose(slot, &parent.pose),
+            motion: own.unwrap_or(parent.motion),
+            starts_plane: own.is_some(),
+        }
+    }
+
+    fn display(&self, slot: Slot, depth: usize, Stance { pose, motion, starts_plane }: &Stance) -> Placed {
+        let drift = motion.own.by_camera * self.view.camera + motion.own.by_time * self.time;
+        let displacement = self.displace(motion);
+        Placed {
+            id: self.tree.id(slot),
+            depth,
+            position: if *starts_plane { pose.position + drift } else { pose.position },
+            size: self.tree.node(slot).size(),
+            transform: displacement.unwrap_or_else(|| motion.shift(self)) * pose.transform,
+            color: pose.color,
+            visible: pose.visible && displacement.is_some(),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Finding the items, and the copies of them, that a view sees.
+
+use glam::{DAffine3, DVec2};
+
+use super::{
+    Planes, Slot,
+    lens::{Frustum, Quad, projection},
+};
+use crate::{
+    art::Edge,
+    scene::{Content, NodeId, Rect, Scene},
+};
+
+/// A layer that would need more copies than this is drawn as one quad that wraps, where it can be.
+const FEW_COPIES: usize = 64;
+
+/// One copy of an item.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seen {
+    pub rank: u32,
+    pub slot: Slot,
+    /// Which copy of a repeating plane.
+    cell: DVec2,
+    /// The axes on which this stands for all the copies at once.
+    pub endless: [bool; 2],
+}
+
+/// Bounds the work that the copies of tiny repeats may cause in one frame.
+pub(crate) struct Budget(Option<usize>);
+
+impl Budget {
+    pub const COPIES: usize = 1_000_000;
+
+    pub fn new(copies: usize) -> Self {
+        Self(Some(copies))
+    }
+
+    pub(super) fn spend(&mut self) -> bool {
+        self.0 = self.0.and_then(|left| left.checked_sub(1));
+        self.0.is_some()
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
+/// A scene as its window, view and clock show it now.
+pub(crate) struct Sight<'a> {
+    pub scene: &'a Scene,
+    /// For each plane that shows, from the root's space at rest to screen space.
+    pub lenses: Vec<Option<DAffine3>>,
+}
+
+impl<'a> Sight<'a> {
+    /// `scene` must be up to date.
+    pub fn new(scene: &'a Scene) -> Self {
+        let projection = projection(scene);
+        let planes = scene.planes.planes.iter();
+        let lenses = planes.map(|plane| Some(projection * scene.displace(&plane.as_ref()?.motion)?));
+        Self { scene, lenses: lenses.map(|lens| lens.filter(DAffine3::is_finite)).collect() }
+    }
+
+    /// The indexed items that `frustum` sees, in draw order.
+    pub fn still(&self, frustum: &Frustum, budget: &mut Budget) -> Vec<Seen> {
+        let (planes, mut seen) = (self.planes(), Vec::new());
+        for (number, (plane, lens)) in planes.planes.iter().zip(&self.lenses).enumerate() {
+            let (Some(plane), Some(lens)) = (plane, lens) else { continue };
+            let Some(bounds) = plane.index.bounds() else { continue };
+            let mut search = |frustum: &Frustum, cell, may_take: &mut dyn FnMut() -> bool| {
+                plane.index.search(frustum, &mut |slot| {
+                    let item = planes.item(slot);
+                    if item.is_indexed_in(number) && frustum.sees(&item.quad()) && may_take() {
+                        seen.push(self.copy(slot, cell));
+                    }
+                });
+            };
+            let frustum = frustum.before(lens);
+            if plane.lattice.repeats() {
+                plane.lattice.cells(bounds, &frustum).for_each(budget, |cell, budget| {
+                    search(&frustum.before(&plane.lattice.place(cell)), cell, &mut || budget.spend());
+                });
+            } else {
+                search(&frustum, DVec2::ZERO, &mut || true);
+            }
+        }
+        seen.sort_by_key(|seen| seen.rank);
+        seen
+    }
+
+    /// Adds the loose items that `frustum` sees, in draw order.
+    pub fn loose(&self, frustum: &Frustum, budget: &mut Budget, seen: &mut Vec<Seen>) {
+        let planes = self.planes();
+        // Neighbours in the draw order mostly share a plane.
+        for slots in planes.loose.chunk_by(|&a, &b| planes.item(a).plane == planes.item(b).plane) {
+            let Some(lens) = &self.lenses[planes.item(slots[0]).plane as usize] else { continue };
+            let (lattice, frustum) = (&planes.plane_of(slots[0]).lattice, frustum.before(lens));
+            for &slot in slots {
+                let quad = self.painted_quad(slot);
+                if !lattice.repeats() {
+                    seen.extend(frustum.sees(&quad).then(|| self.copy(slot, DVec2::ZERO)));
+                    continue;
+                }
+                let cells = lattice.cells(&quad.bounds(), &frustum);
+                if self.can_be_endless(slot) && cells.are_more_than(FEW_COPIES) {
+                    seen.push(Seen { endless: lattice.axes(), ..self.copy(slot, DVec2::ZERO) });
+                } else {
+                    cells.for_each(budget, |cell, _| seen.push(self.copy(slot, cell)));
+                }
+            }
+        }
+    }
+
+    /// In screen space, from the node's top left.
+    pub fn quad(&self, seen: &Seen) -> Quad {
+        let item = self.planes().item(seen.slot);
+        let quad = match seen.cell {
+            DVec2::ZERO => item.quad(),
+            cell => item.quad().transformed(&self.planes().plane_of(seen.slot).lattice.place(cell)),
+        };
+        quad.transformed(self.lenses[item.plane as usize].as_ref().expect("only planes that show are searched"))
+    }
+
+    /// What filtering reads beyond the edges of a node's image.
+    pub fn edges(&self, slot: Slot) -> [Edge; 2] {
+        let plane = self.planes().plane_of(slot);
+        if plane.owner == slot { plane.lattice.edges(&self.planes().item(slot).quad()) } else { [Edge::Clamp; 2] }
+    }
+
+    fn can_be_endless(&self, slot: Slot) -> bool {
+        let (node, axes) = (self.scene.node_at(slot), self.planes().plane_of(slot).lattice.axes());
+        let is_uniform = match node.content() {
+            Content::Image(_) | Content::Fill(_) => true,
+            Content::Gradient(_) => !axes[1],
+            Content::None | Content::Text(_) => false,
+        };
+        is_uniform && node.shader().is_none() && self.edges(slot).map(|edge| edge != Edge::Clamp) == axes
+    }
+
+    /// At rest, with room for glyphs that overhang.
+    fn painted_quad(&self, slot: Slot) -> Quad {
+        let quad = self.planes().item(slot).quad();
+        match self.scene.node_at(slot).content() {
+            Content::Text(text) => quad.part(text.reach()),
+            _ => quad,
+        }
+    }
+
+    fn copy(&self, slot: Slot, cell: DVec2) -> Seen {
+        Seen { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2] }
+    }
+
+    fn planes(&self) -> &'a Planes {
+        &self.scene.planes
+    }
+}
+
+impl Scene {
+    /// The topmost drawn node whose box shows at a pixel position, counted from the window's top left.
+    /// Repeats, perspective, zoom and dolly all count.
+    pub fn hit_test(&mut self, pixel: DVec2) -> Option<NodeId> {
+        self.update();
+        let (sight, budget) = (Sight::new(self), &mut Budget::new(Budget::COPIES));
+        let frustum = Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0);
+        let mut seen = sight.still(&frustum, budget);
+        sight.loose(&frustum, budget, &mut seen);
+        let hits = seen.iter().filter(|seen| frustum.visible_range(&sight.quad(seen), seen.endless).is_some());
+        let is_on_stage = self.viewport.stage().clamp(pixel) == pixel;
+        hits.max_by_key(|seen| seen.rank).filter(|_| is_on_stage).map(|seen| self.tree.id(seen.slot))
+    }
+}

@@ -1,0 +1,122 @@
+//! Where the copies of a repeating plane lie.
+
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+
+use super::{
+    Budget,
+    lens::{Bounds, Frustum, Limits, Quad},
+};
+use crate::{
+    art::Edge,
+    scene::{Node, pose::Pose},
+};
+
+/// The repeat on X and on Y. A layer inside a repeating one repeats with it, unless it has a repeat
+/// of its own on that axis.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Lattice([Option<Period>; 2]);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Period {
+    /// From one copy to the next, in the root's space.
+    step: DVec3,
+    /// Flips a copy within its own cell.
+    mirror: Option<DAffine3>,
+}
+
+impl Lattice {
+    pub const NONE: Self = Self([None, None]);
+
+    pub fn of_child(&self, node: &Node, parent: &Pose, pose: &Pose) -> Self {
+        let (layer, axes) = (node.layer().unwrap_or_default(), parent.transform.matrix3);
+        Self(std::array::from_fn(|axis| {
+            let step = axes.col(axis) * (node.size() * pose.scale)[axis];
+            if !layer.repeat.axes()[axis] || step == DVec3::ZERO {
+                return self.0[axis].clone();
+            }
+            let mirror = layer.mirror.then(|| {
+                // The flip is along one axis of the parent and keeps the other, even if they are skewed.
+                let (along, kept) = (axes.col(axis), axes.col(1 - axis));
+                let across = along.reject_from(kept) / along.reject_from(kept).length_squared();
+                let flip =
+                    DMat3::IDENTITY - DMat3::from_cols(along * across.x, along * across.y, along * across.z) * 2.0;
+                let centre = pose.transform.transform_point3((node.size() / 2.0).extend(0.0));
+                DAffine3::from_mat3_translation(flip, centre - flip * centre)
+            });
+            Some(Period { step, mirror })
+        }))
+    }
+
+    pub fn axes(&self) -> [bool; 2] {
+        self.0.each_ref().map(Option::is_some)
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.axes() != [false; 2]
+    }
+
+    /// From the copy at rest to the one in `cell`.
+    pub fn place(&self, cell: DVec2) -> DAffine3 {
+        let mut place = DAffine3::IDENTITY;
+        for (period, number) in self.0.iter().zip(cell.to_array()) {
+            if let Some(mirror) = period.as_ref().and_then(|period| period.mirror).filter(|_| number % 2.0 != 0.0) {
+                place = mirror * place;
+            }
+        }
+        let [x, y] = self.steps();
+        place.translation += x * cell.x + y * cell.y;
+        place
+    }
+
+    /// What lies beyond each edge of `quad`: its own next copy, if it fills the period exactly.
+    pub fn edges(&self, quad: &Quad) -> [Edge; 2] {
+        let edge = |period: &Option<Period>, side: DVec3| match period {
+            Some(period) if period.step.distance(side) > 1e-6 * side.length() => Edge::Clamp,
+            Some(Period { mirror: Some(_), .. }) => Edge::Mirror,
+            Some(_) => Edge::Wrap,
+            None => Edge::Clamp,
+        };
+        [edge(&self.0[0], quad.u), edge(&self.0[1], -quad.v)]
+    }
+
+    /// The cells in which `frustum` may see something of `bounds`.
+    pub fn cells(&self, bounds: &Bounds, frustum: &Frustum) -> Cells {
+        let mirrors = self.0.iter().flatten().filter_map(|period| period.mirror.as_ref());
+        let bounds = mirrors.fold(*bounds, |bounds, mirror| bounds.union(&bounds.transformed(mirror)));
+        Cells(frustum.limits(&bounds, self.steps(), self.axes().map(|repeats| (!repeats).then_some(0.0))))
+    }
+
+    fn steps(&self) -> [DVec3; 2] {
+        self.0.each_ref().map(|period| period.as_ref().map_or(DVec3::ZERO, |period| period.step))
+    }
+}
+
+pub(super) struct Cells(Limits);
+
+impl Cells {
+    /// Calls `visit` for each cell while `budget` lasts.
+    pub fn for_each(&self, budget: &mut Budget, mut visit: impl FnMut(DVec2, &mut Budget)) {
+        for row in whole_numbers(self.0.t_range()) {
+            if !budget.spend() {
+                return;
+            }
+            for column in whole_numbers(self.0.s_range(row)) {
+                if !budget.spend() {
+                    return;
+                }
+                visit(DVec2::new(column, row), budget);
+            }
+        }
+    }
+
+    pub fn are_more_than(&self, limit: usize) -> bool {
+        let mut budget = Budget::new(limit);
+        self.for_each(&mut budget, |_, _| {});
+        budget.is_overdrawn()
+    }
+}
+
+fn whole_numbers(range: Option<(f64, f64)>) -> impl Iterator<Item = f64> {
+    let (first, count) = range.map_or((0.0, 0.0), |(low, high)| (low.ceil(), high.floor() - low.ceil() + 1.0));
+    (0..count as u64).map(move |index| first + index as f64)
+}

@@ -1,0 +1,187 @@
+//! What a node inherits from its ancestors: its transform, its colour and its motion.
+//!
+//! The parallax formula is linear in the camera and the clock, and changes only positions. So a
+//! node's transform is its [`Pose`], taken with both at 0, plus one vector that its [`Motion`] gives.
+
+use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec4};
+
+use super::{Node, Rotation, Scene, Slot};
+
+/// A node at rest, with the camera and the clock at 0.
+#[derive(Clone, Debug)]
+pub(super) struct Pose {
+    /// From the node's space to the root's.
+    pub transform: DAffine3,
+    /// In the parent's space.
+    pub position: DVec2,
+    pub scale: DVec2,
+    /// Displayed, with straight alpha.
+    pub color: Vec4,
+    pub visible: bool,
+    /// Whether the node or an ancestor has actions.
+    pub animated: bool,
+    pub frame: u16,
+    /// The `P` of the parallax formula.
+    position_sum: DVec2,
+    /// What the children's colours are multiplied by.
+    cascade: Vec4,
+}
+
+/// How a node follows the camera and the clock. All nodes of one plane share it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Motion {
+    /// From (camera x, camera y, time) to a vector in the root's space.
+    shift: DMat3,
+    /// The change to the position of the node that starts the plane.
+    pub(super) own: Drift,
+    /// The change to `P`.
+    sum: Drift,
+    /// The product of the X ratios from the outermost parallax node down. `None` outside any.
+    depth: Option<f64>,
+}
+
+/// A change of position for each point of camera travel on the same axis, and for each second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Drift {
+    pub by_camera: DVec2,
+    pub by_time: DVec2,
+}
+
+impl Pose {
+    /// What a node without a parent inherits.
+    pub const NONE: Self = Self {
+        transform: DAffine3::IDENTITY,
+        position: DVec2::ZERO,
+        scale: DVec2::ONE,
+        color: Vec4::ONE,
+        visible: true,
+        animated: false,
+        frame: 0,
+        position_sum: DVec2::ZERO,
+        cascade: Vec4::ONE,
+    };
+}
+
+impl Scene {
+    /// The pose of the node in `slot`, given its parent's. Actions and layouts must be solved.
+    pub(super) fn pose(&self, slot: Slot, parent: &Pose) -> Pose {
+        let node = self.tree.node(slot);
+        let (mut position, mut scale, mut rotation) = (self.laid_out_position(slot), node.scale(), node.rotation());
+        let tint = node.color().to_vec4();
+        let mut color = tint.with_w(node.opacity());
+        let effect = self.animations.effect(slot);
+        if let Some(effect) = effect {
+            (position, scale) = (effect.position(position), effect.scale(scale));
+            (rotation, color) = (effect.rotation(rotation), effect.color(color));
+        }
+        if let Some(layer) = node.layer() {
+            let parallax = self.tree.parent(slot).and_then(|parent| self.tree.node(parent).parallax());
+            let reference = parallax.unwrap_or_default().reference * self.viewport.design;
+            position += (parent.position_sum - reference) * (layer.ratio - 1.0);
+        }
+        let color = color.clamp(Vec4::ZERO, Vec4::ONE) * parent.cascade * Vec4::ONE.with_w(tint.w);
+        let cascade = if node.cascade_color() { color } else { Vec4::ONE };
+        Pose {
+            transform: parent.transform * local_transform(node, position, scale, rotation),
+            position,
+            scale,
+            color,
+            visible: parent.visible && node.visible(),
+            animated: parent.animated || effect.is_some(),
+            frame: effect.and_then(|effect| effect.frame).unwrap_or(0),
+            position_sum: parent.position_sum + position,
+            cascade: cascade.with_w(if node.cascade_opacity() { color.w } else { 1.0 }),
+        }
+    }
+
+    /// The node and its ancestors, from the top down.
+    pub(super) fn descent(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        self.tree.lineage(slot).collect::<Vec<_>>().into_iter().rev()
+    }
+
+    /// From a plane at rest to where the view and the clock put it. `None` if the dolly has passed it.
+    pub(super) fn displace(&self, motion: &Motion) -> Option<DAffine3> {
+        let shift = motion.shift(self);
+        motion.depth.map_or(Some(shift), |depth| Some(self.view.magnify(depth, &self.viewport)? * shift))
+    }
+}
+
+/// `T(position) · R · S · K · T(-anchor)`, as in cocos2d-x 3.17.
+fn local_transform(node: &Node, position: DVec2, scale: DVec2, rotation: Rotation) -> DAffine3 {
+    let turn = rotation.matrix();
+    let mut linear = DMat3::from_cols(turn.x_axis * scale.x, turn.y_axis * scale.y, turn.z_axis * node.scale_z());
+    if node.skew() != DVec2::ZERO {
+        let shear = node.skew().map(|degrees| degrees.to_radians().tan());
+        linear *= DMat3::from_cols(DVec3::new(1.0, shear.y, 0.0), DVec3::new(shear.x, 1.0, 0.0), DVec3::Z);
+    }
+    let anchor = node.anchor_in_points();
+    let pivot = if node.ignore_anchor() { position + anchor } else { position };
+    DAffine3::from_mat3_translation(linear, pivot.extend(node.position_z()) - linear * anchor.extend(0.0))
+}
+
+impl Rotation {
+    fn matrix(self) -> DMat3 {
+        let axes = |(sin_x, cos_x): (f64, f64), (sin_y, cos_y): (f64, f64)| {
+            DMat3::from_cols(DVec3::new(cos_y, -sin_y, 0.0), DVec3::new(sin_x, cos_x, 0.0), DVec3::Z)
+        };
+        match self {
+            Self::Angle(0.0) => DMat3::IDENTITY,
+            Self::Angle(angle) => {
+                let angle = angle.to_radians().sin_cos();
+                axes(angle, angle)
+            }
+            Self::Skew(angles) => axes(angles.x.to_radians().sin_cos(), angles.y.to_radians().sin_cos()),
+            Self::Euler(angles) => {
+                let [x, y, z] = angles.to_array().map(f64::to_radians);
+                DMat3::from_rotation_z(-z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x)
+            }
+            Self::Quaternion(quat) if quat.length() > 0.0 => DMat3::from_quat(quat.normalize()),
+            Self::Quaternion(_) => DMat3::IDENTITY,
+        }
+    }
+}
+
+impl Motion {
+    pub(super) const STILL: Self = Self { shift: DMat3::ZERO, own: Drift::NONE, sum: Drift::NONE, depth: None };
+
+    /// The motion of a child, if it starts a plane of its own: a layer, or an outermost parallax node.
+    pub(super) fn of_child(&self, child: &Node, parent: &Pose) -> Option<Self> {
+        let (own, depth) = match (child.layer(), self.depth) {
+            (Some(layer), Some(depth)) => {
+                let lag = layer.ratio - 1.0;
+                let by_time = self.sum.by_time * lag + layer.autoscroll;
+                (Drift { by_camera: self.sum.by_camera * lag, by_time }, depth * layer.ratio.x)
+            }
+            (_, None) if child.parallax().is_some() => (Drift { by_camera: DVec2::NEG_ONE, ..Drift::NONE }, 1.0),
+            _ => return None,
+        };
+        let axes = parent.transform.matrix3;
+        let (by_x, by_y) = (axes.x_axis * own.by_camera.x, axes.y_axis * own.by_camera.y);
+        let shift = self.shift + DMat3::from_cols(by_x, by_y, axes * own.by_time.extend(0.0));
+        let sum = Drift { by_camera: self.sum.by_camera + own.by_camera, by_time: self.sum.by_time + own.by_time };
+        Some(Self { shift, own, sum, depth: Some(depth) })
+    }
+
+    /// The plane's move for the scene's camera and clock, without zoom or dolly.
+    pub(super) fn shift(&self, scene: &Scene) -> DAffine3 {
+        DAffine3::from_translation(self.shift * scene.view.camera.extend(scene.time))
+    }
+
+    /// How far the plane moves in the root's space for a step of the camera.
+    pub(super) fn by_camera(&self) -> DMat2 {
+        DMat2::from_mat3(self.shift)
+    }
+
+    pub(super) fn follows_clock(&self) -> bool {
+        self.shift.z_axis != DVec3::ZERO
+    }
+
+    /// Whether the plane lies outside all parallax nodes.
+    pub(crate) fn is_hud(&self) -> bool {
+        self.depth.is_none()
+    }
+}
+
+impl Drift {
+    const NONE: Self = Self { by_camera: DVec2::ZERO, by_time: DVec2::ZERO };
+}

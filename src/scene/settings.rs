@@ -1,0 +1,157 @@
+//! What holds for a whole scene, and how its design size meets a window.
+
+use glam::{DVec2, UVec2};
+use serde::Deserialize;
+
+use crate::{Color, Rect};
+
+/// The fields of a scene other than its nodes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The size that the scene was designed for, in points.
+    pub design_size: DVec2,
+    /// How that size meets the window.
+    pub policy: Policy,
+    /// How nodes off the plane z = 0 are drawn.
+    pub projection: Projection,
+    /// What shows where no node does.
+    pub background: Color,
+    /// `None` means `Nearest` under [`Policy::PixelPerfect`], and otherwise `Linear`.
+    pub filter: Option<Filter>,
+    /// Where the camera starts.
+    pub camera_start: DVec2,
+    /// Where the window lets the camera go. An open side is infinite.
+    pub camera_bounds: Rect,
+}
+
+/// How the design size meets the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Policy {
+    /// Stretches each axis to fit.
+    ExactFit,
+    /// Shows all of the design, between black bars.
+    ShowAll,
+    /// Fills the window, and crops the design.
+    NoBorder,
+    /// Fits the height; the design's width follows the window.
+    #[default]
+    FixedHeight,
+    /// Fits the width; the design's height follows the window.
+    FixedWidth,
+    /// The largest whole-number scale that fits, between black bars.
+    PixelPerfect,
+    /// One point is one pixel; the design size follows the window.
+    NoScale,
+}
+
+/// How nodes off the plane z = 0 are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Projection {
+    /// A 60° vertical field of view, from where z = 0 maps 1:1.
+    #[default]
+    Perspective,
+    /// z is ignored.
+    Orthographic,
+}
+
+/// How an image's pixels are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub enum Filter {
+    /// Smoothly, and averaged when the image is shrunk.
+    Linear,
+    /// Each as a hard square, for pixel art.
+    Nearest,
+}
+
+/// A design size fitted to a window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// The window, in pixels.
+    pub window: UVec2,
+    /// The effective design size, which is the root's size.
+    pub design: DVec2,
+    /// The part of the root's space that shows.
+    pub visible: Rect,
+    /// Pixels to a point.
+    pub scale: DVec2,
+    /// Pixels from the window's lower left to the root's origin.
+    origin: DVec2,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            design_size: DVec2::new(1280.0, 720.0),
+            policy: Policy::default(),
+            projection: Projection::default(),
+            background: Color::BLACK,
+            filter: None,
+            camera_start: DVec2::ZERO,
+            camera_bounds: Rect::EVERYTHING,
+        }
+    }
+}
+
+impl Settings {
+    /// The window that shows the design size 1:1.
+    pub fn natural_window(&self) -> UVec2 {
+        self.design_size.ceil().as_uvec2().max(UVec2::ONE)
+    }
+
+    /// The filter of nodes that have none of their own.
+    pub fn effective_filter(&self) -> Filter {
+        self.filter.unwrap_or(if self.policy == Policy::PixelPerfect { Filter::Nearest } else { Filter::Linear })
+    }
+}
+
+impl Viewport {
+    pub(super) fn new(settings: &Settings, window: UVec2) -> Self {
+        let window = window.max(UVec2::ONE);
+        let (pixels, wanted) = (window.as_dvec2(), settings.design_size);
+        let fit = pixels / wanted;
+        // Multiplying first keeps a quotient that is a whole number exact, so its ceiling is too.
+        let follow = (pixels * DVec2::new(wanted.y, wanted.x) / DVec2::new(pixels.y, pixels.x)).ceil();
+        let (scale, design) = match settings.policy {
+            Policy::ExactFit => (fit, wanted),
+            Policy::ShowAll => (DVec2::splat(fit.min_element()), wanted),
+            Policy::NoBorder => (DVec2::splat(fit.max_element()), wanted),
+            Policy::FixedHeight => (DVec2::splat(fit.y), wanted.with_x(follow.x)),
+            Policy::FixedWidth => (DVec2::splat(fit.x), wanted.with_y(follow.y)),
+            Policy::PixelPerfect => (DVec2::splat(fit.min_element().floor().max(1.0)), wanted),
+            Policy::NoScale => (DVec2::ONE, pixels),
+        };
+        let centred = (pixels - design * scale) / 2.0;
+        let origin = match settings.policy {
+            Policy::ShowAll | Policy::NoBorder => centred,
+            Policy::PixelPerfect => centred.floor(),
+            _ => DVec2::ZERO,
+        };
+        let all = Rect { min: DVec2::ZERO, max: design };
+        let visible = match settings.policy {
+            Policy::NoBorder | Policy::PixelPerfect => {
+                Rect { min: all.clamp(-origin / scale), max: all.clamp((pixels - origin) / scale) }
+            }
+            _ => all,
+        };
+        Self { window, design, visible, scale, origin }
+    }
+
+    /// The point of the root's space under a pixel position, counted from the window's top left.
+    pub fn to_world(&self, pixel: DVec2) -> DVec2 {
+        (pixel.with_y(f64::from(self.window.y) - pixel.y) - self.origin) / self.scale
+    }
+
+    /// The inverse of [`Self::to_world`].
+    pub fn to_pixel(&self, point: DVec2) -> DVec2 {
+        let pixel = point * self.scale + self.origin;
+        pixel.with_y(f64::from(self.window.y) - pixel.y)
+    }
+
+    /// The pixels between the bars.
+    pub(crate) fn stage(&self) -> Rect {
+        let (low, high) = (self.to_pixel(self.visible.min), self.to_pixel(self.visible.max));
+        let window = Rect { min: DVec2::ZERO, max: self.window.as_dvec2() };
+        let edge = |corner: DVec2| window.clamp((corner - 0.5).ceil());
+        Rect { min: edge(low.min(high)), max: edge(low.max(high)) }
+    }
+}

@@ -1,0 +1,203 @@
+//! The arena that holds the nodes, and the links between them.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{Node, TreeError, lifecycle::Phase};
+
+/// Names a node of one scene. It goes stale when the node is cleaned up, and is never valid in another scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId {
+    pub(crate) slot: Slot,
+    generation: u32,
+}
+
+/// A node's place in the arena.
+pub(crate) type Slot = u32;
+pub(crate) const ROOT: Slot = 0;
+const NONE: Slot = Slot::MAX;
+const FREE: u32 = 0;
+
+/// Siblings are linked in order of arrival.
+#[derive(Clone, Debug)]
+pub(super) struct Links {
+    generation: u32,
+    parent: Slot,
+    first_child: Slot,
+    next: Slot,
+    /// For a first child, the last one.
+    previous: Slot,
+    pub phase: Phase,
+    /// Whether the node waits in `Scene::touched`.
+    pub touched: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Tree {
+    nodes: Vec<Node>,
+    links: Vec<Links>,
+    free: Vec<Slot>,
+}
+
+impl Tree {
+    /// Takes over `nodes` as they are, without links. The first is the root.
+    pub fn new(nodes: Vec<Node>) -> Self {
+        Self { links: vec![Links::fresh(); nodes.len()], nodes, free: Vec::new() }
+    }
+
+    /// One more than the highest slot in use.
+    pub fn slots(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn insert(&mut self, node: Node) -> Slot {
+        let Some(slot) = self.free.pop() else {
+            self.nodes.push(node);
+            self.links.push(Links::fresh());
+            return self.nodes.len() as Slot - 1;
+        };
+        *self.node_mut(slot) = node;
+        *self.links_mut(slot) = Links::fresh();
+        slot
+    }
+
+    pub fn release(&mut self, slot: Slot) {
+        *self.node_mut(slot) = Node::new();
+        *self.links_mut(slot) = Links { generation: FREE, ..Links::fresh() };
+        self.free.push(slot);
+    }
+
+    pub fn slot(&self, id: NodeId) -> Result<Slot, TreeError> {
+        let links = self.links.get(id.slot as usize).filter(|links| links.generation == id.generation);
+        links.map(|_| id.slot).ok_or(TreeError::StaleId)
+    }
+
+    pub fn id(&self, slot: Slot) -> NodeId {
+        NodeId { slot, generation: self.links(slot).generation }
+    }
+
+    pub fn node(&self, slot: Slot) -> &Node {
+        &self.nodes[slot as usize]
+    }
+
+    pub fn node_mut(&mut self, slot: Slot) -> &mut Node {
+        &mut self.nodes[slot as usize]
+    }
+
+    pub fn links(&self, slot: Slot) -> &Links {
+        &self.links[slot as usize]
+    }
+
+    pub fn links_mut(&mut self, slot: Slot) -> &mut Links {
+        &mut self.links[slot as usize]
+    }
+
+    pub fn parent(&self, slot: Slot) -> Option<Slot> {
+        some(self.links(slot).parent)
+    }
+
+    /// The node, then its parent, and so on.
+    pub fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(Some(slot), |&slot| self.parent(slot))
+    }
+
+    pub fn children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(some(self.links(slot).first_child), |&child| some(self.links(child).next))
+    }
+
+    /// `top` and its subtree, parents first, each with its depth below `top`.
+    pub fn walk(&self, top: Slot) -> impl Iterator<Item = (Slot, usize)> {
+        self.walk_to(top, usize::MAX)
+    }
+
+    pub fn walk_to(&self, top: Slot, max_depth: usize) -> impl Iterator<Item = (Slot, usize)> {
+        std::iter::successors(Some((top, 0)), move |&(mut slot, mut depth)| {
+            if let Some(child) = some(self.links(slot).first_child).filter(|_| depth < max_depth) {
+                return Some((child, depth + 1));
+            }
+            while slot != top {
+                match some(self.links(slot).next) {
+                    Some(next) => return Some((next, depth)),
+                    None => (slot, depth) = (self.links(slot).parent, depth - 1),
+                }
+            }
+            None
+        })
+    }
+
+    /// Makes `child`, which has no parent, the last child of `parent`.
+    pub fn link(&mut self, parent: Slot, child: Slot) {
+        let previous = match some(self.links(parent).first_child) {
+            Some(first) => {
+                let last = std::mem::replace(&mut self.links_mut(first).previous, child);
+                self.links_mut(last).next = child;
+                last
+            }
+            None => {
+                self.links_mut(parent).first_child = child;
+                child
+            }
+        };
+        let links = self.links_mut(child);
+        (links.parent, links.previous, links.next) = (parent, previous, NONE);
+    }
+
+    /// Takes `child` from `parent`.
+    pub fn unlink(&mut self, parent: Slot, child: Slot) {
+        let Links { next, previous, .. } = *self.links(child);
+        let first = self.links(parent).first_child;
+        self.links_mut(some(next).unwrap_or(first)).previous = previous;
+        if child == first {
+            self.links_mut(parent).first_child = next;
+        } else {
+            self.links_mut(previous).next = next;
+        }
+        let links = self.links_mut(child);
+        (links.parent, links.previous, links.next) = (NONE, NONE, NONE);
+    }
+
+    /// Every node under the root, in the order of drawing: by global z, then by the in-order walk.
+    pub fn draw_order(&self) -> Vec<Slot> {
+        enum Step {
+            Open(Slot),
+            Draw(Slot),
+        }
+        let (mut level, mut lifted) = (Vec::with_capacity(self.slots()), Vec::new());
+        let (mut steps, mut children) = (vec![Step::Open(ROOT)], Vec::new());
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Open(slot) if self.links(slot).first_child != NONE => {
+                    children.clear();
+                    children.extend(self.children(slot).map(|child| (self.node(child).z(), child)));
+                    children.sort_by_key(|&(z, _)| z);
+                    let (behind, before) = children.split_at(children.partition_point(|&(z, _)| z < 0));
+                    steps.extend(before.iter().rev().map(|&(_, child)| Step::Open(child)));
+                    steps.push(Step::Draw(slot));
+                    steps.extend(behind.iter().rev().map(|&(_, child)| Step::Open(child)));
+                }
+                Step::Open(slot) | Step::Draw(slot) => match self.node(slot).global_z() {
+                    0.0 => level.push(slot),
+                    global_z => lifted.push((global_z, slot)),
+                },
+            }
+        }
+        lifted.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (below, above) = lifted.split_at(lifted.partition_point(|&(global_z, _)| global_z < 0.0));
+        level.splice(..0, below.iter().map(|&(_, slot)| slot));
+        level.extend(above.iter().map(|&(_, slot)| slot));
+        level
+    }
+}
+
+impl Links {
+    fn fresh() -> Self {
+        // One counter for all scenes, so that an id from before a reload is stale after it.
+        static GENERATION: AtomicU32 = AtomicU32::new(FREE + 1);
+        let generation = GENERATION.fetch_add(1, Ordering::Relaxed).max(FREE + 1);
+        let (phase, touched) = (Phase::Out, false);
+        Self { generation, parent: NONE, first_child: NONE, next: NONE, previous: NONE, phase, touched }
+    }
+}
+
+fn some(slot: Slot) -> Option<Slot> {
+    (slot != NONE).then_some(slot)
+}

@@ -1,0 +1,175 @@
+//! The thread that opens a scene, and opens it again whenever one of its files is saved.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    thread,
+    time::{Duration, Instant},
+};
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::{Diagnostics, FileStamp, Loader, Scene, Source};
+
+/// A save is several events. They count as over after this silence, or at the latest after the ceiling.
+const QUIET: Duration = Duration::from_millis(5);
+const CEILING: Duration = Duration::from_millis(50);
+/// A file is often missing or half written for a moment. An error shows only if it lasts this long.
+const GRACE: Duration = Duration::from_millis(80);
+/// How often files are looked at where the system cannot watch them.
+const POLL: Duration = Duration::from_millis(250);
+/// Includes recurse, and a loop of links must end.
+const STACK: usize = 16 << 20;
+const MAX_LINKS: usize = 40;
+
+/// The outcome of one opening.
+pub(super) struct Loaded {
+    pub source: Source,
+    /// Ready to draw.
+    pub scene: Option<Box<Scene>>,
+    pub diagnostics: Diagnostics,
+}
+
+/// The thread ends when this is dropped.
+pub(super) struct Reloader(Sender<Order>);
+
+enum Order {
+    Open(Source),
+    Reload,
+    Discard(Box<Scene>),
+    Quit,
+}
+
+impl Reloader {
+    pub fn start(source: Source, deliver: impl FnMut(Loaded) + Send + 'static) -> Self {
+        let (sender, orders) = channel();
+        let worker = Worker { source, orders, own_orders: sender.clone(), has_quit: false };
+        thread::Builder::new()
+            .name("reloader".into())
+            .stack_size(STACK)
+            .spawn(|| worker.run(deliver))
+            .expect("a thread can be started");
+        Self(sender)
+    }
+
+    pub fn open(&self, source: Source) {
+        self.send(Order::Open(source));
+    }
+
+    /// Freeing a large scene takes longer than a frame.
+    pub fn discard(&self, scene: Scene) {
+        self.send(Order::Discard(Box::new(scene)));
+    }
+
+    fn send(&self, order: Order) {
+        // If the thread is gone, the window carries on with what it has.
+        let _ = self.0.send(order);
+    }
+}
+
+impl Drop for Reloader {
+    fn drop(&mut self) {
+        self.send(Order::Quit);
+    }
+}
+
+struct Worker {
+    source: Source,
+    orders: Receiver<Order>,
+    own_orders: Sender<Order>,
+    has_quit: bool,
+}
+
+impl Worker {
+    fn run(mut self, mut deliver: impl FnMut(Loaded)) {
+        let (mut loader, mut _watcher, mut failing_since) = (Loader::default(), None, None);
+        while !self.has_quit {
+            let opened = loader.open(&self.source);
+            let mut loaded = Loaded {
+                source: self.source.clone(),
+                scene: opened.scene.map(Box::new),
+                diagnostics: opened.diagnostics,
+            };
+            let mut failure = None;
+            if let Some(scene) = &mut loaded.scene {
+                scene.update();
+                deliver(loaded);
+                failing_since = None;
+            } else {
+                failure = Some((loaded, *failing_since.get_or_insert_with(Instant::now) + GRACE));
+            }
+            // Watching anew each time also covers a folder that was deleted and made again.
+            let watch = watch(&opened.files, self.own_orders.clone());
+            let (patience, is_current) =
+                (watch.is_err().then_some(POLL), || !opened.files.iter().any(FileStamp::is_outdated));
+            _watcher = watch.ok();
+
+            let mut has_changed = !is_current();
+            if let Some((failure, due)) = failure {
+                has_changed = has_changed || self.wait(Some(due.saturating_duration_since(Instant::now())));
+                if !has_changed || Instant::now() >= due {
+                    deliver(failure);
+                    failing_since = None;
+                }
+            }
+            while !has_changed {
+                has_changed = self.wait(patience) || !is_current();
+            }
+            let started = Instant::now();
+            while !self.has_quit && started.elapsed() < CEILING && self.wait(Some(QUIET)) {}
+        }
+    }
+
+    /// Tells whether there is cause to open again before `patience` runs out.
+    fn wait(&mut self, patience: Option<Duration>) -> bool {
+        loop {
+            match self.orders.recv_timeout(patience.unwrap_or(Duration::MAX)) {
+                Ok(Order::Discard(scene)) => drop(scene),
+                Ok(Order::Reload) => return true,
+                Ok(Order::Open(source)) => {
+                    self.source = source;
+                    return true;
+                }
+                Ok(Order::Quit) | Err(RecvTimeoutError::Disconnected) => {
+                    self.has_quit = true;
+                    return true;
+                }
+                Err(RecvTimeoutError::Timeout) => return false,
+            }
+        }
+    }
+}
+
+/// Watches folders and not files, since a save by renaming replaces the file that a watch would follow.
+fn watch(files: &[FileStamp], orders: Sender<Order>) -> notify::Result<RecommendedWatcher> {
+    let targets: BTreeSet<PathBuf> = files.iter().flat_map(|file| aliases(&file.path)).collect();
+    let folders: BTreeSet<PathBuf> =
+        targets.iter().filter_map(|target| Some(existing_folder(target)?.to_owned())).collect();
+    let handler = move |event: notify::Result<notify::Event>| {
+        // An event for a folder on the way to a file concerns that file too.
+        let concerns =
+            |path: &PathBuf| targets.range(path.clone()..).next().is_some_and(|target| target.starts_with(path));
+        if event.is_ok_and(|event| event.need_rescan() || event.paths.iter().any(concerns)) {
+            let _ = orders.send(Order::Reload);
+        }
+    };
+    // Without the mask, our own reading would count as an event.
+    let mut watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE))?;
+    folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
+    Ok(watcher)
+}
+
+/// A file and each link that it leads through, named as events will name them.
+fn aliases(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let real = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        let folder = existing_folder(&path)?;
+        Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?))
+    };
+    std::iter::successors(real(path), move |link| real(&link.with_file_name(link.read_link().ok()?))).take(MAX_LINKS)
+}
+
+fn existing_folder(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|folder| folder.is_dir())
+}
