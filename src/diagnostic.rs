@@ -105,7 +105,7 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sentence = |text| printable(&shorten(text, 600));
+        let sentence = |text| printable(&shorten(text, 1000));
         write!(f, "{}: {}", self.severity, sentence(&self.message))?;
         let mut gutter = " ".to_owned();
         if let Some(Location { file, line, column, excerpt: [before, fault, after] }) = self.location.as_deref() {

@@ -3,7 +3,7 @@
 use std::{error::Error, ops::Range, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec4};
-use naga::valid::{Capabilities, GlobalUse, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionError, GlobalUse, ValidationError, ValidationFlags, Validator};
 
 const SURROUNDINGS: &str = concat!(include_str!("../../shaders/quad.wgsl"), include_str!("../../shaders/custom.wgsl"));
 const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
@@ -137,9 +137,16 @@ fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
     let module = naga::front::wgsl::parse_str(text)
         .map_err(|error| fault(error.message().to_owned(), error.labels().find_map(|(span, _)| own_span(span))))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-        let cause = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source()).last();
-        let span = error.spans().filter_map(|(span, _)| own_span(*span)).last();
-        fault(cause.map(ToString::to_string).unwrap_or_default(), span)
+        let cause = match error.as_inner() {
+            // naga words this one by its internal numbers.
+            ValidationError::Function { source: FunctionError::InvalidReturnType { .. }, name, .. } => {
+                Some(format!("`{name}` returns a value of another type than it declares, or none"))
+            }
+            error => std::iter::successors(Some(error as &dyn Error), |&error| error.source())
+                .last()
+                .map(ToString::to_string),
+        };
+        fault(cause.unwrap_or_default(), error.spans().filter_map(|(span, _)| own_span(*span)).last())
     })?;
 
     let variables = &module.global_variables;

@@ -16,8 +16,7 @@ use super::{
     Document, Entry, Field, Place, Report,
     fields::FieldSet,
     node::Draft,
-    scan,
-    syntax_error::{self, HINT},
+    scan, syntax_error,
     values::{CameraValue, DesignSize, Hex},
 };
 use crate::{
@@ -177,7 +176,7 @@ impl<'r, 'de> Parser<'r, 'de> {
         let (text, at) = (self.report.text, at as usize);
         let value = field.and_then(|field| scan::field(text, at, field.name())).map(|[_, value]| value);
         self.fatal = Some((value.or_else(|| scan::token(text, at)).unwrap_or(at..at), diagnostic));
-        E::custom(HINT)
+        E::custom("see `fatal`")
     }
 }
 

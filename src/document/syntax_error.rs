@@ -18,10 +18,10 @@ pub(super) fn in_value(field: Field, text: &str, error: &ron::error::SpannedErro
     let example = format!("write it like `{}`", field.example());
     let is_compound = text.starts_with(['(', '[']) && text[1..].contains([':', '(']);
     match &error.code {
-        Error::Message(message) => match message.split_once(HINT) {
-            Some((message, hint)) => (span, Diagnostic::error(message).hint(hint)),
-            None => (span, Diagnostic::error(message).hint(example)),
-        },
+        Error::Message(message) => {
+            let (message, hint) = message.split_once(HINT).unwrap_or((message, &example));
+            (if is_compound { span } else { 0..text.len() }, Diagnostic::error(message).hint(hint))
+        }
         Error::NoSuchEnumVariant { expected, found, .. } if !["true", "false"].contains(&found.as_str()) => {
             (span, unknown(&format!("`{name}` has no choice `{found}`"), found, expected))
         }
@@ -52,17 +52,13 @@ pub(super) fn in_file(
     field: Option<Field>,
 ) -> (Range<usize>, Diagnostic) {
     let span = span(text, error);
-    let next = scan::token(text, span.end.min(span.start + 1).saturating_sub(1).max(span.start));
+    let next = scan::token(text, span.end);
     let end = text.trim_end().len();
     let Some(first) = scan::token(text, 0) else {
         return (0..0, Diagnostic::error("the file holds no scene").hint(STRUCTURE));
     };
     let diagnostic = |message: &str, hint: &str| Diagnostic::error(message).hint(hint);
     match (&error.code, next, field) {
-        (Error::Message(message), ..) => {
-            let (message, hint) = message.split_once(HINT).unwrap_or((message, STRUCTURE));
-            (span, diagnostic(message, hint))
-        }
         (
             Error::ExpectedNamedStructLike("Scene") | Error::ExpectedDifferentStructName { expected: "Scene", .. },
             ..,
@@ -126,7 +122,7 @@ fn wrong_type(field: Field) -> Diagnostic {
 fn lower_case(error: &Error) -> String {
     let text = error.to_string();
     let (first, rest) = text.split_at(text.ceil_char_boundary(1));
-    first.to_lowercase() + rest
+    (first.to_lowercase() + rest).replace("expected float", "expected a number")
 }
 
 fn span(text: &str, error: &ron::error::SpannedError) -> Range<usize> {

@@ -141,10 +141,17 @@ fn suggest(path: &Path) -> String {
         let entries = fs::read_dir(Path::new(".").join(missing.parent()?)).ok()?;
         let names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
         let written = missing.file_name()?.to_str()?;
-        let name = nearest(written, names.iter().map(String::as_str).filter(|&name| name != written))?;
+        // Extensions are alike in most names, and would make any two look near.
+        let others = || names.iter().filter(|&name| name != written);
+        let nearest = nearest(stem(written), others().map(|name| stem(name)))?;
+        let name = others().find(|name| stem(name) == nearest)?;
         let case = if name.to_lowercase() == written.to_lowercase() { " Letter case counts." } else { "" };
         Some(format!("did you mean `{name}`?{case}"))
     };
     near_miss()
         .unwrap_or_else(|| "check the path; in a scene, paths are relative to the file that holds them".to_owned())
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -126,8 +126,9 @@ impl Scene {
     pub fn remove(&mut self, id: NodeId, cleanup: Cleanup) -> Result<()> {
         let slot = self.slot_below_root(id)?;
         let parent = self.tree.parent(slot);
-        // A callback may itself have removed the node, and even added it elsewhere.
-        let is_in_place = |scene: &Self| scene.contains(id) && scene.tree.parent(slot) == parent;
+        // A callback may itself have removed the node, and even added it again. It then has the last word.
+        let is_in_place =
+            |scene: &Self| scene.contains(id) && scene.tree.parent(slot) == parent && scene.has_exited(slot);
         self.exit(id);
         if cleanup == Cleanup::Yes && is_in_place(self) {
             self.clean_up(id);
@@ -221,10 +222,10 @@ impl Scene {
 
     fn release(&mut self, top: Slot) {
         for (slot, _) in self.tree.walk(top).collect::<Vec<_>>() {
+            self.behaviors.forget(slot);
             self.tree.release(slot);
             self.animations.track(slot, self.tree.node(slot));
             self.layouts.forget(slot);
-            self.behaviors.forget(slot);
             self.user_data.remove(&slot);
         }
     }

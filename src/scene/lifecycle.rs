@@ -90,6 +90,7 @@ impl Behaviors {
         self.attached.range(ids).map(|(id, _)| *id).collect()
     }
 
+    /// They still read the mail that they have.
     pub fn forget(&mut self, slot: Slot) {
         for id in self.of(slot) {
             self.attached.remove(&id);
@@ -199,7 +200,7 @@ impl Scene {
     pub(super) fn enter(&mut self, top: NodeId) {
         self.pass(top, |scene, id| {
             let may_enter = matches!(scene.parent_phase(id.slot), Phase::Entered | Phase::Running);
-            let enters = may_enter && matches!(scene.phase(id.slot), Phase::Out | Phase::Leaving | Phase::CleanedUp);
+            let enters = may_enter && scene.has_exited(id.slot);
             if enters {
                 scene.step(id, Phase::Entering, Event::Enter, Phase::Entered);
             }
@@ -236,15 +237,21 @@ impl Scene {
     }
 
     pub(super) fn clean_up(&mut self, top: NodeId) {
-        self.pass(top, |scene, id| {
-            if matches!(scene.phase(id.slot), Phase::Out | Phase::Leaving) {
-                scene.step(id, Phase::CleanedUp, Event::Cleanup, Phase::CleanedUp);
-                if scene.contains(id) {
-                    scene.behaviors.forget(id.slot);
+        // Once more after any callback, which may have added a node where the pass had been.
+        let mut may_have_grown = true;
+        while std::mem::take(&mut may_have_grown) {
+            self.pass(top, |scene, id| {
+                if matches!(scene.phase(id.slot), Phase::Out | Phase::Leaving) {
+                    may_have_grown |= !scene.behaviors.attached.is_empty();
+                    scene.step(id, Phase::CleanedUp, Event::Cleanup, Phase::CleanedUp);
                 }
-            }
-            true
-        });
+                true
+            });
+        }
+    }
+
+    pub(super) fn has_exited(&self, slot: Slot) -> bool {
+        matches!(self.phase(slot), Phase::Out | Phase::Leaving | Phase::CleanedUp)
     }
 
     /// Calls `visit` on a subtree, parents first, and goes on to a node's children if it returns `true`.
@@ -277,6 +284,9 @@ impl Scene {
         let (node, mut called) = (self.tree.id(slot), Vec::new());
         for id in self.behaviors.of(slot) {
             called.extend(self.post(id, event).map(|behavior| (id, behavior)));
+        }
+        if event == Event::Cleanup {
+            self.behaviors.forget(slot);
         }
         for (id, behavior) in called {
             self.read_mail(node, id, behavior);

@@ -1,9 +1,13 @@
 //! All integration tests, in one program because linking one takes longer than running most.
 
+mod actions;
+mod commands;
 mod conformance;
-
+mod docs;
+mod errors;
+mod lifecycle;
+mod live_edits;
 mod pictures;
-
 mod support;
-
+mod tree;
 mod window;
