@@ -3,7 +3,9 @@
 use std::{error::Error, ops::Range, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec4};
-use naga::valid::{Capabilities, FunctionError, GlobalUse, ValidationError, ValidationFlags, Validator};
+use naga::valid::{
+    Capabilities, ExpressionError, FunctionError, GlobalUse, ValidationError, ValidationFlags, Validator,
+};
 
 const SURROUNDINGS: &str = concat!(include_str!("../../shaders/quad.wgsl"), include_str!("../../shaders/custom.wgsl"));
 const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
@@ -138,7 +140,11 @@ fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
         .map_err(|error| fault(error.message().to_owned(), error.labels().find_map(|(span, _)| own_span(span))))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
         let cause = match error.as_inner() {
-            // naga words this one by its internal numbers.
+            // naga words these by its internal numbers.
+            ValidationError::Function {
+                source: FunctionError::Expression { source: ExpressionError::InvalidBinaryOperandTypes { .. }, .. },
+                ..
+            } => Some("the two sides of this operator have types that do not go together".to_owned()),
             ValidationError::Function { source: FunctionError::InvalidReturnType { .. }, name, .. } => {
                 Some(format!("`{name}` returns a value of another type than it declares, or none"))
             }

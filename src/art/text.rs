@@ -78,6 +78,7 @@ struct Shaped {
     size: DVec2,
     /// Each glyph with its pen position, from the text's top left and with Y down.
     glyphs: Vec<(LayoutGlyph, DVec2)>,
+    missing: Option<char>,
 }
 
 /// One glyph's picture and its rectangle, in fractions of the text's size from the top left.
@@ -153,7 +154,7 @@ impl Text {
             Align::Center => 0.5,
             Align::Right => 1.0,
         };
-        let (mut glyphs, mut height) = (Vec::new(), 0.0);
+        let (mut glyphs, mut height, mut missing) = (Vec::new(), 0.0, None);
         for line in buffer.layout_runs() {
             let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
             let start = DVec2::new(
@@ -164,9 +165,13 @@ impl Text {
                 let offset = DVec2::new(glyph.x_offset.into(), (-glyph.y_offset).into());
                 (glyph.clone(), start + DVec2::new(ems(glyph.x), ems(glyph.y)) + offset)
             }));
+            let blank = line.glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
+            missing = missing.or(blank
+                .filter_map(|glyph| line.text.get(glyph.start..)?.chars().next())
+                .find(|c| !c.is_whitespace()));
             height += style.line_height;
         }
-        Self(Arc::new(Shaped { string, style, size: DVec2::new(width, height), glyphs }))
+        Self(Arc::new(Shaped { string, style, size: DVec2::new(width, height), glyphs, missing }))
     }
 
     /// The string that was shaped.
@@ -182,6 +187,11 @@ impl Text {
     /// Width and height in points.
     pub fn size(&self) -> DVec2 {
         self.0.size * self.0.style.size
+    }
+
+    /// The first character that neither its font nor the bundled one has, and that shows as a box.
+    pub fn missing_character(&self) -> Option<char> {
+        self.0.missing
     }
 
     /// One em, in fractions of the text's size.

@@ -1,7 +1,5 @@
 //! Faults of meaning that show only once the art is loaded or the tree is built.
 
-use glam::DVec2;
-
 use crate::{
     Action, Content, Diagnostic, LayoutFault, Node, NodeId, Placement, Scene,
     diagnostic::nearest,
@@ -13,7 +11,11 @@ const NAMED_MEMBERS: usize = 12;
 
 pub(super) fn nodes(document: &Document, report: &mut Report<'_>) {
     for (node, entry) in document.nodes.iter().zip(&document.entries).filter(|(_, entry)| !entry.is_faulty) {
-        let fault = region(node).or_else(|| frames(node)).or_else(|| period(node)).or_else(|| emptiness(node));
+        let fault = region(node)
+            .or_else(|| frames(node))
+            .or_else(|| period(node))
+            .or_else(|| emptiness(node))
+            .or_else(|| characters(node));
         if let Some((field, diagnostic)) = fault {
             report.add(Place::Value(entry.at, field), diagnostic);
         }
@@ -68,7 +70,13 @@ fn emptiness(node: &Node) -> Option<(Field, Diagnostic)> {
         _ => return None,
     };
     let warn = || Diagnostic::warning(format!("this {} has no size, so it draws nothing", field.name()));
-    (node.size() == DVec2::ZERO).then(|| (field, warn().hint("add `size: (width, height)`")))
+    (node.size().min_element() == 0.0).then(|| (field, warn().hint("add `size: (width, height)`")))
+}
+
+fn characters(node: &Node) -> Option<(Field, Diagnostic)> {
+    let Content::Text(text) = node.content() else { return None };
+    let warning = Diagnostic::warning(format!("the font has no `{}`", text.missing_character()?));
+    Some((Field::Text, warning.hint("name a font that has it, as in `font: \"fonts/title.ttf\"`")))
 }
 
 /// Reports the layout faults of the first nodes of `scene`, which `entries` describe.

@@ -148,9 +148,11 @@ impl<'a> Resolver<'a> {
                 Ok(shader) => return Some(shader),
                 Err(error) => error,
             };
-            let names: Vec<_> = params.iter().map(|(name, _)| format!(", `params.{name}`")).collect();
-            let hint =
-                format!("here `fn shade(uv: vec2f) -> vec4f` can use `image(uv)`, `time`, `size`{}", names.concat());
+            let names: String = params.iter().map(|(name, _)| format!(", `params.{name}`")).collect();
+            let user = format!("{}:{}", report.file.display(), report.text[..at as usize].matches('\n').count() + 1);
+            let hint = format!(
+                "for the node at {user}, `fn shade(uv: vec2f) -> vec4f` can use `image(uv)`, `time`, `size`{names}"
+            );
             let diagnostic = Diagnostic::error(error.message);
             match error.span {
                 Some(span) => self.diagnostics.push(diagnostic.hint(hint).at(&path, &text, span)),

@@ -156,7 +156,7 @@ impl<'a> Painter<'a> {
             is_sheet: seen.endless == [false; 2] && self.is_sheet(quad),
         };
         if let Content::Text(text) = node.content() {
-            return self.paint_text(text, *quad, brush, scene.planes().is_hud(seen.slot));
+            return self.paint_text(text, *quad, brush, scene.planes().stands_still(seen.slot));
         }
         if let Some(shader) = node.shader() {
             let uniforms = &mut self.canvas.geometry.uniforms;
@@ -222,13 +222,13 @@ impl<'a> Painter<'a> {
         self.canvas.stamp(piece, quad, brush, false);
     }
 
-    fn paint_text(&mut self, text: &Text, mut quad: Quad, mut brush: Brush, is_hud: bool) {
+    fn paint_text(&mut self, text: &Text, mut quad: Quad, mut brush: Brush, stands_still: bool) {
         let Some(visible) = self.canvas.frustum.visible_range(&quad.part(text.reach()), [false; 2]) else { return };
         let middle = text.reach().point(visible.point(DVec2::splat(0.5)));
         let distance = quad.point(middle.x, middle.y).z.max(0.1);
         let pixels = DVec2::new(quad.u.truncate().length(), quad.v.truncate().length()) / distance;
-        if is_hud && quad.origin.z == 1.0 && quad.u.y == 0.0 && !recedes(&quad) {
-            // On whole pixels the glyphs are not filtered. Text in a layer must move with it instead.
+        if stands_still && quad.origin.z == 1.0 && quad.u.y == 0.0 && !recedes(&quad) {
+            // On whole pixels the glyphs are not filtered. Text that moves must keep pace with its neighbours instead.
             quad.origin = quad.origin.round();
         }
         let reach = text.em() * 3.0;

@@ -152,6 +152,7 @@ impl Scene {
     /// or on another thread.
     pub fn update(&mut self) {
         self.solve();
+        self.planes.rank(&mut self.tree);
         let mut planes = std::mem::take(&mut self.planes);
         planes.catch_up(self);
         self.planes = planes;

@@ -26,6 +26,9 @@ pub(super) struct Links {
     next: Slot,
     /// For a first child, the last one.
     previous: Slot,
+    /// A second list of the children, by `z`. `NONE` until it is next needed after one came, went or was reordered.
+    first_drawn: Slot,
+    next_drawn: Slot,
     pub phase: Phase,
     /// Whether the node waits in `Scene::touched`.
     pub touched: bool,
@@ -126,6 +129,7 @@ impl Tree {
 
     /// Makes `child`, which has no parent, the last child of `parent`.
     pub fn link(&mut self, parent: Slot, child: Slot) {
+        self.links_mut(parent).first_drawn = NONE;
         let previous = match some(self.links(parent).first_child) {
             Some(first) => {
                 let last = std::mem::replace(&mut self.links_mut(first).previous, child);
@@ -143,6 +147,7 @@ impl Tree {
 
     /// Takes `child` from `parent`.
     pub fn unlink(&mut self, parent: Slot, child: Slot) {
+        self.links_mut(parent).first_drawn = NONE;
         let Links { next, previous, .. } = *self.links(child);
         let first = self.links(parent).first_child;
         self.links_mut(some(next).unwrap_or(first)).previous = previous;
@@ -156,28 +161,24 @@ impl Tree {
     }
 
     /// Every node under the root, in the order of drawing: by global z, then by the in-order walk.
-    pub fn draw_order(&self) -> Vec<Slot> {
-        enum Step {
-            Open(Slot),
-            Draw(Slot),
-        }
+    pub fn draw_order(&mut self) -> Vec<Slot> {
         let (mut level, mut lifted) = (Vec::with_capacity(self.slots()), Vec::new());
-        let (mut steps, mut children) = (vec![Step::Open(ROOT)], Vec::new());
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Open(slot) if self.links(slot).first_child != NONE => {
-                    children.clear();
-                    children.extend(self.children(slot).map(|child| (self.node(child).z(), child)));
-                    children.sort_by_key(|&(z, _)| z);
-                    let (behind, before) = children.split_at(children.partition_point(|&(z, _)| z < 0));
-                    steps.extend(before.iter().rev().map(|&(_, child)| Step::Open(child)));
-                    steps.push(Step::Draw(slot));
-                    steps.extend(behind.iter().rev().map(|&(_, child)| Step::Open(child)));
-                }
-                Step::Open(slot) | Step::Draw(slot) => match self.node(slot).global_z() {
+        // Each open node, unless it has been drawn, with the next of its children.
+        let (mut open, mut scratch) = (vec![(Some(ROOT), self.sorted_children(ROOT, &mut Vec::new()))], Vec::new());
+        while let Some((parent, next)) = open.last_mut() {
+            let child = some(*next);
+            if let Some(slot) = parent.take_if(|_| child.is_none_or(|child| self.node(child).z() >= 0)) {
+                match self.node(slot).global_z() {
                     0.0 => level.push(slot),
                     global_z => lifted.push((global_z, slot)),
-                },
+                }
+            }
+            match child {
+                Some(child) => {
+                    *next = self.links(child).next_drawn;
+                    open.push((Some(child), self.sorted_children(child, &mut scratch)));
+                }
+                None => drop(open.pop()),
             }
         }
         lifted.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -185,6 +186,20 @@ impl Tree {
         level.splice(..0, below.iter().map(|&(_, slot)| slot));
         level.extend(above.iter().map(|&(_, slot)| slot));
         level
+    }
+
+    /// The first child by `z`, from which `next_drawn` leads to the others.
+    fn sorted_children(&mut self, parent: Slot, scratch: &mut Vec<(i32, Slot)>) -> Slot {
+        if self.links(parent).first_drawn == NONE {
+            scratch.clear();
+            scratch.extend(self.children(parent).map(|child| (self.node(child).z(), child)));
+            scratch.sort_by_key(|&(z, _)| z);
+            self.links_mut(parent).first_drawn = scratch.iter().rfold(NONE, |next, &(_, child)| {
+                self.links_mut(child).next_drawn = next;
+                child
+            });
+        }
+        self.links(parent).first_drawn
     }
 }
 
@@ -194,7 +209,17 @@ impl Links {
         static GENERATION: AtomicU32 = AtomicU32::new(FREE + 1);
         let generation = GENERATION.fetch_add(1, Ordering::Relaxed).max(FREE + 1);
         let (phase, touched) = (Phase::Out, false);
-        Self { generation, parent: NONE, first_child: NONE, next: NONE, previous: NONE, phase, touched }
+        Self {
+            generation,
+            parent: NONE,
+            first_child: NONE,
+            next: NONE,
+            previous: NONE,
+            first_drawn: NONE,
+            next_drawn: NONE,
+            phase,
+            touched,
+        }
     }
 }
 

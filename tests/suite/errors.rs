@@ -221,6 +221,13 @@ fn a_fill_without_a_size_is_only_a_warning() {
 }
 
 #[test]
+fn a_character_that_the_font_lacks_is_a_warning() {
+    let output = Folder::with_scene("(children: [(text: \"Ж\\té\\n山\")])").run(&["check", "scene.ron"]);
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("warning: the font has no `山`"));
+}
+
+#[test]
 fn a_mangled_scene_opens_or_has_an_error_with_a_place() {
     let scraps =
         ["(", ")", "[", "]", ",", "\"", "None", "-", "1e38", "0", "é", "/*", "r#", "\\", "Some(", ":", "'", "\r"];

@@ -85,8 +85,10 @@ enum Activity {
     Resting,
     /// Changed again in this update.
     Moving,
-    /// Is expected to change or has to be worked out for each frame, and so stays loose.
-    Restless,
+    /// It or an ancestor has actions, so it stays loose.
+    Animated,
+    /// Its quads are worked out for each frame, so it stays loose.
+    Live,
 }
 
 impl Item {
@@ -119,8 +121,9 @@ impl Planes {
         &self.items[slot as usize]
     }
 
-    pub fn is_hud(&self, slot: Slot) -> bool {
-        self.plane_of(slot).motion.is_hud()
+    /// Whether neither the camera nor an action moves the node.
+    pub fn stands_still(&self, slot: Slot) -> bool {
+        self.plane_of(slot).motion.is_hud() && self.item(slot).activity != Activity::Animated
     }
 
     pub fn has_index(&self, plane: usize) -> bool {
@@ -133,6 +136,18 @@ impl Planes {
 
     pub(super) fn note_order(&mut self) {
         self.ranks.clear();
+    }
+
+    /// Works out the draw order again, if it may have changed.
+    pub(super) fn rank(&mut self, tree: &mut Tree) {
+        if self.ranks.is_empty() {
+            self.ranks.resize(tree.slots(), 0);
+            for (rank, slot) in (0..).zip(tree.draw_order()) {
+                self.ranks[slot as usize] = rank;
+            }
+            self.invalidate();
+            self.stirred = true;
+        }
     }
 
     /// Drops what is kept of nodes that leave the tree.
@@ -181,14 +196,6 @@ impl Planes {
                 poses.push(pose);
             }
         }
-        if self.ranks.is_empty() {
-            self.ranks.resize(tree.slots(), 0);
-            for (rank, slot) in (0..).zip(tree.draw_order()) {
-                self.ranks[slot as usize] = rank;
-            }
-            self.invalidate();
-            self.stirred = true;
-        }
         if std::mem::take(&mut self.stirred) {
             self.review_loose();
         }
@@ -218,9 +225,9 @@ impl Planes {
             home: Home::Nowhere,
             activity: match is_drawn && size.x != 0.0 && size.y != 0.0 {
                 false => Activity::Hidden,
-                // Text may overhang its box, which the index does not allow for.
-                true if matches!(node.content(), Content::Text(_)) => Activity::Restless,
-                true if pose.animated || repeats || node.shader().is_some() => Activity::Restless,
+                true if pose.animated => Activity::Animated,
+                true if repeats || node.shader().is_some() => Activity::Live,
+                true if matches!(node.content(), Content::Text(_)) => Activity::Live,
                 true => Activity::Resting,
             },
         };
@@ -305,7 +312,7 @@ impl Planes {
                 Activity::Hidden => item.home = Home::Nowhere,
                 Activity::Resting if settles => arrivals[item.plane as usize].push(slot),
                 Activity::Moving => (item.activity, self.stirred) = (Activity::Resting, true),
-                Activity::Resting | Activity::Restless => {}
+                Activity::Resting | Activity::Animated | Activity::Live => {}
             }
             item.home == Home::Loose && !(settles && arrivals[item.plane as usize].last() == Some(&slot))
         });
