@@ -1,1 +1,24 @@
 //! What the GPU draws.
+//!
+//! No picture is stored. Each is compared with a plain CPU compositor, with the same scene spelled out
+//! by hand, or with a formula. A test that cannot draw fails.
+
+mod actions;
+mod art;
+mod colors;
+mod compare;
+mod compositor;
+mod depth;
+mod draw;
+mod formats;
+mod kept_frames;
+mod magnification;
+mod pixel_art;
+mod precision;
+mod random;
+mod repeats;
+mod shaders;
+mod shrinking;
+mod sketch;
+mod structure;
+mod text;
