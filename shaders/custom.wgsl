@@ -25,6 +25,6 @@ fn mp_custom(fragment: MpFragment) -> @location(0) vec4f {
     time = mp_node.time;
     size = mp_node.size;
     params = mp_node.params;
-    let color: vec4f = saturate(shade(fragment.uv));
+    let color: vec4f = saturate(shade(fragment.vu.yx));
     return vec4f(color.rgb * color.a, color.a) * fragment.color;
 }

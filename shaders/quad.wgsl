@@ -20,17 +20,19 @@ struct MpVertex {
 
 struct MpFragment {
     @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
+    // Swapped, and swapped back when it is read: Mesa's software rasteriser takes its fast path
+    // for rectangles only if the coordinates are put together from single components.
+    @location(0) vu: vec2f,
     @location(1) color: vec4f,
 }
 
 @vertex
 fn mp_vertex(vertex: MpVertex) -> MpFragment {
     let clip = vertex.clip + mp_shifts[vertex.shift].xyz;
-    return MpFragment(vec4f(clip.xy, MP_NEAR, clip.z), vertex.uv, vertex.color);
+    return MpFragment(vec4f(clip.xy, MP_NEAR, clip.z), vertex.uv.yx, vertex.color);
 }
 
 @fragment
 fn mp_plain(fragment: MpFragment) -> @location(0) vec4f {
-    return textureSample(mp_texture, mp_sampler, fragment.uv) * fragment.color;
+    return textureSample(mp_texture, mp_sampler, fragment.vu.yx) * fragment.color;
 }

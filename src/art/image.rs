@@ -6,8 +6,8 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
-use glam::UVec2;
+use glam::{UVec2, UVec4, Vec4};
+use rayon::prelude::*;
 
 use super::Coverage;
 
@@ -101,36 +101,41 @@ impl Image {
         self.0.pixels.get(start..start + width)
     }
 
-    /// A copy of the pixels of `region`, which must lie inside the image.
-    pub(crate) fn pixels(&self, region: Region) -> Vec<Pixel> {
-        let width = region.size.x as usize;
-        let mut pixels = Vec::with_capacity(width * region.size.y as usize);
-        for y in region.rows() {
-            match self.row(y) {
-                Some(row) => pixels.extend_from_slice(&row[region.origin.x as usize..][..width]),
-                None => pixels.resize(pixels.len() + width, [0; 4]),
-            }
-        }
-        pixels
-    }
-
-    /// `region` as an image of its own, averaged down to `size`.
+    /// `region`, which must lie inside the image, as an image of its own, averaged down to `size`.
+    ///
+    /// Each pixel counts in exactly one box. A resizing library finds the boxes in floats, which at
+    /// some odd sizes loses or doubles a column.
     pub(crate) fn cut(&self, region: Region, size: UVec2) -> Self {
         if region == self.whole() && size == region.size {
             return self.clone();
         }
-        let pixels = self.pixels(region);
-        if size == region.size {
-            return Self::from_premultiplied(size, pixels);
-        }
-        let mut shrunk = vec![[0; 4]; size.x as usize * size.y as usize];
-        let from = images::ImageRef::new(region.size.x, region.size.y, pixels.as_flattened(), PixelType::U8x4)
-            .expect("the buffer has the region's size");
-        let mut to = images::Image::from_slice_u8(size.x, size.y, shrunk.as_flattened_mut(), PixelType::U8x4)
-            .expect("the buffer has the size asked for");
-        let average = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Box)).use_alpha(false);
-        Resizer::new().resize(&from, &mut to, &average).expect("the pixel types match");
-        Self::from_premultiplied(size, shrunk)
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (from, to) = (region.size[axis] as usize, size[axis] as usize);
+            let first = |number: usize| (2 * number * from + to) / (2 * to);
+            (0..to).map(|number| first(number)..first(number + 1)).collect::<Vec<_>>()
+        });
+        let mut pixels = vec![[0; 4]; columns.len() * rows.len()];
+        let sums = || vec![[0_u32; 4]; region.size.x as usize];
+        pixels.par_chunks_mut(columns.len()).zip(rows).with_min_len(64).for_each_init(
+            sums,
+            |sums, (averages, rows)| {
+                sums.fill([0; 4]);
+                for row in rows.clone().filter_map(|y| self.row(region.origin.y + y as u32)) {
+                    let channels = row[region.origin.x as usize..].as_flattened();
+                    sums.as_flattened_mut()
+                        .iter_mut()
+                        .zip(channels)
+                        .for_each(|(sum, &channel)| *sum += u32::from(channel));
+                }
+                for (average, columns) in averages.iter_mut().zip(&columns) {
+                    let sum: Vec4 =
+                        sums[columns.clone()].iter().map(|&sum| UVec4::from(sum).as_ivec4().as_vec4()).sum();
+                    *average =
+                        (sum / (columns.len() * rows.len()) as f32 + 0.5).to_array().map(|channel| channel as u8);
+                }
+            },
+        );
+        Self::from_premultiplied(size, pixels)
     }
 }
 

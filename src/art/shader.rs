@@ -99,11 +99,15 @@ impl Shader {
 
 impl Param {
     pub(crate) fn wgsl_type(self) -> &'static str {
+        ["f32", "vec2f", "vec3f", "vec4f"][self.components() - 1]
+    }
+
+    fn components(self) -> usize {
         match self {
-            Self::Number(_) => "f32",
-            Self::Vec2(_) => "vec2f",
-            Self::Vec3(_) => "vec3f",
-            Self::Vec4(_) => "vec4f",
+            Self::Number(_) => 1,
+            Self::Vec2(_) => 2,
+            Self::Vec3(_) => 3,
+            Self::Vec4(_) => 4,
         }
     }
 }
@@ -115,8 +119,10 @@ fn params_struct(params: &[(String, Param)]) -> Result<String, ShaderError> {
     }
     // A struct may not be empty.
     let mut members = if params.is_empty() { "mp_none: f32".to_owned() } else { String::new() };
-    for (name, value) in params {
-        members += &format!("@align(16) {name}: {},", value.wgsl_type());
+    for (number, (name, value)) in params.iter().enumerate() {
+        // Each fills 16 bytes. GLSL has no `@align`, so the padding is spelled out.
+        members += &format!("{name}: {},", value.wgsl_type());
+        members.extend((value.components()..4).map(|pad| format!("mp_pad_{number}_{pad}: f32,")));
         let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
         if !is_word || naga::front::wgsl::parse_str(&format!("struct MpParams {{ {members} }}")).is_err() {
             return refuse(format!("{name:?} cannot name a parameter: it is no free WGSL name, or is given twice"));

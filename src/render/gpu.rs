@@ -119,3 +119,22 @@ pub(super) fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Res
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
     errors.first().map_or(Ok(result), |error| Err(super::DrawError::Gpu(error.to_string())))
 }
+
+/// The format of our own textures. Software rasterisers are several times faster with BGRA, and
+/// GPUs do not mind, but OpenGL ES may lack it.
+pub(super) fn native_format(device: &wgpu::Device) -> wgpu::TextureFormat {
+    match device.adapter_info().backend {
+        wgpu::Backend::Gl => wgpu::TextureFormat::Rgba8Unorm,
+        _ => wgpu::TextureFormat::Bgra8Unorm,
+    }
+}
+
+/// From RGBA to `format`, or back.
+pub(super) fn convert(pixels: &mut [[u8; 4]], format: wgpu::TextureFormat) {
+    if format == wgpu::TextureFormat::Bgra8Unorm {
+        for pixel in pixels {
+            let bits = u32::from_le_bytes(*pixel);
+            *pixel = (bits & 0xff00_ff00 | (bits & 0x00ff_00ff).rotate_left(16)).to_le_bytes();
+        }
+    }
+}

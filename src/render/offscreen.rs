@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{DrawError, FrameStats, Gpu, Renderer, gpu::guarded};
+use super::{
+    DrawError, FrameStats, Gpu, Renderer,
+    gpu::{convert, guarded, native_format},
+};
 use crate::{Rect, Scene};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
 /// Larger pictures are drawn in squares of this side, to stay within any GPU's memory.
 const TILE: u32 = 4096;
 
@@ -22,7 +24,11 @@ pub struct Offscreen {
 impl Offscreen {
     /// Draws with `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { renderer: Renderer::new(&gpu.device, &gpu.queue, FORMAT), gpu: gpu.clone(), target: None }
+        Self {
+            renderer: Renderer::new(&gpu.device, &gpu.queue, native_format(&gpu.device)),
+            gpu: gpu.clone(),
+            target: None,
+        }
     }
 
     /// What a window would show of `scene`, with straight alpha.
@@ -98,7 +104,9 @@ impl Offscreen {
         let rows = picture.as_chunks_mut().0.chunks_mut(width).skip(corner.y as usize);
         for (to, from) in rows.zip(bytes.chunks(stride as usize)) {
             let from = &from.as_chunks().0[..texture.width() as usize];
-            to[corner.x as usize..].iter_mut().zip(from).for_each(|(to, from)| *to = straight_rgba(*from));
+            let to = &mut to[corner.x as usize..][..from.len()];
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = straight(*from));
+            convert(to, texture.format());
         }
         Ok(())
     }
@@ -116,14 +124,14 @@ fn new_target(device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::TextureView 
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: FORMAT,
+        format: native_format(device),
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
     };
     device.create_texture(&descriptor).create_view(&Default::default())
 }
 
-fn straight_rgba([b, g, r, a]: [u8; 4]) -> [u8; 4] {
+fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
     if a == 0 || a == 255 { [r, g, b, a] } else { [divide(r), divide(g), divide(b), a] }
 }

@@ -26,6 +26,9 @@ const HUGE: f64 = 16_384.0;
 /// In pixels. `Nearest` reads this far right and down, so that a pixel's centre on the edge between
 /// two texels always takes the same one, and art pixels stay equally wide.
 const NEAREST_NUDGE: f64 = 1.0 / 256.0;
+/// In texels. Samplers cut their weights to 8 bits, some by rounding down. This keeps a pixel that
+/// lies on a texel's centre from falling just short of it, so that art drawn 1:1 stays exact.
+const LINEAR_NUDGE: f64 = 1.0 / 1024.0;
 
 /// Twin of `MpVertex` in `quad.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -258,7 +261,7 @@ impl Canvas<'_> {
                 (range.min[axis], range.max[axis]) = (f64::NEG_INFINITY, f64::INFINITY);
             }
             let Some(range) = range.intersect(visible) else { continue };
-            let mapping = if is_solid { Mapping::solid(part) } else { Mapping::new(part, quad, range, &brush) };
+            let mapping = if is_solid { Mapping::solid(part) } else { Mapping::new(piece, part, quad, range, &brush) };
             brush.state.page = part.page;
             let first = self.geometry.quads.len() as u32;
             let run = Run { rank: brush.rank, state: brush.state, first, count: 0 };
@@ -319,13 +322,15 @@ impl Canvas<'_> {
 }
 
 impl Mapping {
-    fn new(part: &Part, quad: &Quad, range: Rect, brush: &Brush) -> Self {
+    fn new(piece: &Piece, part: &Part, quad: &Quad, range: Rect, brush: &Brush) -> Self {
         let mut shift = DVec2::ZERO;
         if brush.endless != [false; 2] {
             // Whole pairs of periods change nothing, mirrored or not, and would cost `f32` its precision.
             shift -= (range.point(DVec2::splat(0.5)) / 2.0).round() * 2.0;
         }
-        if brush.state.filter == Filter::Nearest && !recedes(quad) {
+        if brush.state.filter == Filter::Linear && brush.state.program == PLAIN {
+            shift += LINEAR_NUDGE / piece.coverage.size.as_dvec2();
+        } else if brush.state.filter == Filter::Nearest && !recedes(quad) {
             let to_quad = glam::DMat2::from_cols(quad.u.truncate(), quad.v.truncate()).inverse_or_zero();
             shift += to_quad * DVec2::splat(NEAREST_NUDGE * quad.origin.z);
         }

@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use glam::{DVec2, UVec2};
 use guillotiere::{AllocId, AtlasAllocator, size2};
 
+use super::gpu::{convert, native_format};
 use crate::{
     Filter, Image, Rect, Region,
     art::{Coverage, Edge, WeakImage},
@@ -18,6 +19,8 @@ use crate::{
 
 /// Pieces up to this side share the atlas, so that they share a draw call.
 const SMALL: u32 = 512;
+/// Pixels go to the GPU in bands of about this many bytes.
+const STAGED: u32 = 2 << 20;
 const FIRST_ATLAS: u32 = 512;
 const LARGEST_ATLAS: u32 = 4096;
 
@@ -84,7 +87,11 @@ struct Store {
     next_page: PageId,
     samplers: HashMap<(Filter, [Edge; 2], Form), wgpu::Sampler>,
     atlas: AtlasAllocator,
+    format: wgpu::TextureFormat,
     uploaded: usize,
+    /// Bytes written since the submission `in_flight`.
+    staged: usize,
+    in_flight: Option<wgpu::SubmissionIndex>,
 }
 
 impl Textures {
@@ -97,7 +104,10 @@ impl Textures {
             next_page: ATLAS,
             samplers: HashMap::default(),
             atlas: AtlasAllocator::new(size2(FIRST_ATLAS as i32, FIRST_ATLAS as i32)),
+            format: native_format(device),
             uploaded: 0,
+            staged: 0,
+            in_flight: None,
         };
         store.add_page(UVec2::splat(FIRST_ATLAS), [Edge::Clamp; 2], Form::Parts);
         let white = Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]);
@@ -178,7 +188,7 @@ impl Store {
             Some(allocation) => (ATLAS, UVec2::from(allocation.rectangle.min.to_u32().to_array())),
             None => (self.add_page(padded, [Edge::Clamp; 2], Form::Parts), UVec2::ZERO),
         };
-        self.write(page, 0, Region { origin: corner, size: padded }, &bordered(image, tile, edges));
+        self.write((page, 0, corner), image, tile, Some(edges));
         let (texture, size) = (&self.pages[&page].texture, image.size().as_dvec2());
         let page_size = UVec2::new(texture.width(), texture.height()).as_dvec2();
         Part {
@@ -197,7 +207,7 @@ impl Store {
             if level > 0 {
                 image = image.cut(image.whole(), (image.size() / 2).max(UVec2::ONE));
             }
-            self.write(page, level, image.whole(), &image.pixels(image.whole()));
+            self.write((page, level, UVec2::ZERO), &image, image.whole(), None);
         }
         Part { range: Rect::UNIT, page, uv_origin: DVec2::ZERO, uv_size: DVec2::ONE, allocation: None }
     }
@@ -220,12 +230,51 @@ impl Store {
         }
     }
 
-    fn write(&mut self, page: PageId, mip_level: u32, place: Region, pixels: &[[u8; 4]]) {
-        let origin = wgpu::Origin3d { x: place.origin.x, y: place.origin.y, z: 0 };
-        let to = wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.pages[&page].texture.as_image_copy() };
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(place.size.x * 4), ..Default::default() };
-        self.queue.write_texture(to, pixels.as_flattened(), layout, extent(place.size));
-        self.uploaded += size_of_val(pixels);
+    /// Copies `tile` of `image` to a page, level and corner. With `border`, it takes one more pixel on each side.
+    fn write(
+        &mut self,
+        (page, mip_level, corner): (PageId, u32, UVec2),
+        image: &Image,
+        tile: Region,
+        border: Option<[Edge; 2]>,
+    ) {
+        let (reach, [across, down]) = border.map_or((0, [Edge::Clamp; 2]), |edges| (1, edges));
+        let (size, start, end) = (tile.size + 2 * reach, tile.origin.as_i64vec2(), tile.end().as_i64vec2());
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() };
+        let (band_height, mut band) = ((STAGED / 4 / size.x).max(1), Vec::new());
+        for top in (0..size.y).step_by(band_height as usize) {
+            let height = band_height.min(size.y - top);
+            band.clear();
+            for y in (top..top + height).map(|y| start.y + i64::from(y) - i64::from(reach)) {
+                let Some(row) = image.row(down.resolve(y, image.size().y)) else {
+                    band.resize(band.len() + size.x as usize, [0; 4]);
+                    continue;
+                };
+                let beyond = |x| border.map(|_| row[across.resolve(x, image.size().x) as usize]);
+                band.extend(beyond(start.x - 1));
+                band.extend_from_slice(&row[start.x as usize..end.x as usize]);
+                band.extend(beyond(end.x));
+            }
+            convert(&mut band, self.format);
+            let origin = wgpu::Origin3d { x: corner.x, y: corner.y + top, z: 0 };
+            let to = wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.pages[&page].texture.as_image_copy() };
+            self.queue.write_texture(to, band.as_flattened(), layout, extent(size.with_y(height)));
+            self.stage(size_of_val(&*band));
+        }
+    }
+
+    /// wgpu keeps a copy of all that is written until the GPU has read it. Waiting for the last
+    /// batch but one keeps that small, and the GPU busy.
+    fn stage(&mut self, bytes: usize) {
+        self.uploaded += bytes;
+        self.staged += bytes;
+        if self.staged >= STAGED as usize / 2 {
+            self.staged = 0;
+            if let submission_index @ Some(_) = self.in_flight.replace(self.queue.submit([])) {
+                // A lost device makes itself known when the frame is drawn.
+                let _ = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+            }
+        }
     }
 
     fn add_page(&mut self, size: UVec2, edges: [Edge; 2], form: Form) -> PageId {
@@ -243,7 +292,7 @@ impl Store {
             mip_level_count: if form == Form::Mipmapped { size.max_element().ilog2() + 1 } else { 1 },
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
+            format: self.format,
             usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST | TextureUsages::COPY_SRC,
             view_formats: &[],
         });
@@ -298,24 +347,6 @@ fn tiles(region: Region, side: u32) -> impl Iterator<Item = Region> {
     let starts = move |axis: usize| (region.origin[axis]..region.end()[axis]).step_by(side as usize);
     let origins = starts(1).flat_map(move |y| starts(0).map(move |x| UVec2::new(x, y)));
     origins.map(move |origin| Region { origin, size: (region.end() - origin).min(UVec2::splat(side)) })
-}
-
-/// The pixels of `tile`, and one more on each side.
-fn bordered(image: &Image, tile: Region, [across, down]: [Edge; 2]) -> Vec<[u8; 4]> {
-    let (size, start, end) = (image.size(), tile.origin.as_i64vec2(), tile.end().as_i64vec2());
-    let width = tile.size.x as usize + 2;
-    let mut pixels = Vec::with_capacity(width * (tile.size.y as usize + 2));
-    for y in start.y - 1..=end.y {
-        match image.row(down.resolve(y, size.y)) {
-            Some(row) => {
-                pixels.push(row[across.resolve(start.x - 1, size.x) as usize]);
-                pixels.extend_from_slice(&row[start.x as usize..end.x as usize]);
-                pixels.push(row[across.resolve(end.x, size.x) as usize]);
-            }
-            None => pixels.resize(pixels.len() + width, [0; 4]),
-        }
-    }
-    pixels
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {

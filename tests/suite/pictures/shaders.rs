@@ -2,7 +2,7 @@
 
 use super::{
     art::noise,
-    compare::{ROUNDING, assert_alike, assert_pixels},
+    compare::{ROUNDING, Tolerance, assert_alike, assert_pixels},
     draw::{BACKENDS, Easel, render_on},
 };
 use crate::support::Folder;
@@ -57,7 +57,8 @@ fn a_shader_that_passes_its_image_on_changes_nothing() {
                 children: [(image: "art.png", position: (3.25, 4.75), {shader} {fields})]"##
             ))
         });
-        assert_alike(fields, &shaded, &plain, ROUNDING);
+        // A software rasteriser filters plain rectangles on a path of their own, which rounds down on each axis.
+        assert_alike(fields, &shaded, &plain, Tolerance { levels: 2, pixels: 0 });
     }
 }
 
