@@ -53,6 +53,8 @@ pub(super) struct App {
     proxy: EventLoopProxy<Message>,
     screen: Option<Screen>,
     window: Option<Arc<Window>>,
+    /// As last reported. Asking takes a trip to the X server, and panics once the window is destroyed.
+    size: [u32; 2],
 
     scene: Scene,
     /// Where `scene` came from, once one has opened.
@@ -85,6 +87,7 @@ impl App {
             proxy,
             screen: None,
             window: None,
+            size: [0, 0],
             camera: Camera::new(Stage::of(&scene)),
             scene,
             shown: None,
@@ -107,7 +110,7 @@ impl App {
         if diagnostics != self.diagnostics && !diagnostics.0.is_empty() {
             tell(&diagnostics);
         }
-        self.diagnostics = diagnostics;
+        (self.diagnostics, self.notice) = (diagnostics, None);
         let name = source.path().file_name().unwrap_or_default().to_string_lossy();
         let title = format!("{} - multiplane", printable(&name));
         if let Some(scene) = scene {
@@ -143,11 +146,12 @@ impl App {
         };
         let window = event_loop.create_window(Window::default_attributes().with_title(title).with_inner_size(size));
         let window = Arc::new(window.map_err(|error| Diagnostic::error(format!("cannot open a window: {error}")))?);
+        self.size = window.inner_size().into();
         self.screen = Some(Screen::new(window.clone(), event_loop.owned_display_handle())?);
         self.window = Some(window);
         self.follow_monitor();
         self.now = Instant::now();
-        self.notice = (!self.options.bare).then_some((GREETING, self.now + NOTICE_TIME));
+        self.notice = (!self.options.bare && self.shown.is_some()).then_some((GREETING, self.now + NOTICE_TIME));
         Ok(())
     }
 
@@ -175,7 +179,9 @@ impl App {
         }
         let Some(screen) = &mut self.screen else { return };
         // The system asks for a frame when the window shows again.
-        let Some(size) = screen.size().filter(|_| !self.is_occluded && window.is_minimized() != Some(true)) else {
+        let Some(size) =
+            screen.drawable(self.size).filter(|_| !self.is_occluded && window.is_minimized() != Some(true))
+        else {
             return;
         };
         self.scene.set_window(size);
@@ -270,9 +276,11 @@ impl ApplicationHandler<Message> for App {
             WindowEvent::RedrawRequested => self.redraw(event_loop, &window),
             WindowEvent::DroppedFile(path) => self.reloader.open(Source::File(path)),
             WindowEvent::Moved(_) => self.follow_monitor(),
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Focused(true) => {
-                self.want_frame()
+            WindowEvent::Resized(size) => {
+                self.size = size.into();
+                self.want_frame();
             }
+            WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Focused(true) => self.want_frame(),
             WindowEvent::Occluded(is_occluded) => {
                 self.is_occluded = is_occluded;
                 self.want_frame();

@@ -157,12 +157,16 @@ impl Camera {
 
     pub fn go_home(&mut self) {
         self.halt();
+        self.drag = None;
         self.glide = self.stage.bounds.clamp(self.stage.start) - self.view.camera;
         self.goals = [self.view.zoom, self.view.dolly].map(|now| Some(Magnification { factor: 1.0, ..now }));
     }
 
     /// As in winit, `notches` is positive to the left and upwards.
     pub fn turn_wheel(&mut self, notches: DVec2, across: bool) {
+        if self.drag.is_some() {
+            return;
+        }
         let is_level = (self.stage.main_axis() == DVec2::X) != across;
         let steps = if is_level { DVec2::new(-notches.x - notches.y, 0.0) } else { DVec2::new(-notches.x, notches.y) };
         self.drift = 0.0;
@@ -210,7 +214,11 @@ impl Camera {
         let (goal, viewport) = (&mut self.goals[lens as usize], &self.stage.viewport);
         let factor = (goal.unwrap_or(now).factor * MAGNIFY_STEP.powf(steps)).clamp(least, most);
         let fraction = |pointer| (viewport.to_world(pointer) - viewport.visible.min) / viewport.visible.size();
-        let focus = pointer.map_or(DVec2::splat(0.5), fraction);
+        let mut focus = pointer.map_or(DVec2::splat(0.5), fraction);
+        if lens == Lens::Dolly {
+            // The zoom magnifies what the dolly has made, so the dolly's point is one from before the zoom.
+            focus = self.view.zoom.focus.lerp(focus, self.view.zoom.factor.recip());
+        }
         *goal = Some(Magnification { factor: if (factor - 1.0).abs() < 1e-9 { 1.0 } else { factor }, focus });
     }
 

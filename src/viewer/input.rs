@@ -14,13 +14,13 @@ use super::camera::{Camera, Lens};
 pub(super) const KEYS: &[(&str, &str)] = &[
     ("Arrows, WASD", "scroll, faster with Shift"),
     ("Drag", "scroll; a flick coasts"),
-    ("Wheel", "scroll along the scene, or across it with Shift"),
+    ("Wheel", "scroll along; across with Shift"),
     ("Ctrl+wheel, pinch, + and -", "zoom"),
     ("Alt+wheel", "dolly into the scene"),
     ("Space", "drift"),
     ("Home", "return to the start"),
     ("Ctrl+O, drop a file", "open another scene"),
-    ("F11", "full screen"),
+    ("F11", "full screen; Esc leaves it"),
     ("F1", "show or hide these keys"),
 ];
 

@@ -7,7 +7,7 @@ mod overlay;
 mod reloader;
 mod screen;
 
-use std::{fmt::Display, io::Write};
+use std::{fmt::Display, io::Write, panic};
 
 use glam::UVec2;
 use winit::event_loop::EventLoop;
@@ -17,6 +17,10 @@ use self::{
     reloader::Reloader,
 };
 use crate::{Diagnostic, Diagnostics, Loader, Source};
+
+const NO_DISPLAY: &str = "run this on a desktop, or draw to a file with `multiplane render -o picture.png`";
+const NO_LIBRARY: &str = "install the X11 libraries: \
+    `sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0` on Debian and Ubuntu";
 
 /// How the window opens.
 #[derive(Clone, Debug, Default)]
@@ -35,18 +39,38 @@ pub fn run(source: Source, options: Options) -> Result<(), Diagnostics> {
     if matches!(&source, Source::File(path) if !path.is_file()) {
         Loader::default().open(&source).into_result()?;
     }
-    let event_loop = EventLoop::<Message>::with_user_event().build().map_err(|error| {
-        // winit's own account starts with a place in its source.
-        let cause = error.to_string();
-        let cause = cause.split_once(": ").map_or(&*cause, |(_, cause)| cause);
-        Diagnostic::error(format!("cannot open a window: {cause}"))
-            .hint("run this on a desktop, or draw to a file with `multiplane render -o picture.png`")
-    })?;
+    let event_loop = connect()?;
     let proxy = event_loop.create_proxy();
     let reloader = Reloader::start(source, move |loaded| drop(proxy.send_event(Message::Loaded(loaded))));
     let mut app = App::new(options, reloader, event_loop.create_proxy());
     event_loop.run_app(&mut app).map_err(|error| Diagnostic::error(format!("the window failed: {error}")))?;
     app.failure.map_or(Ok(()), |failure| Err(failure.into()))
+}
+
+/// Connects to the display.
+fn connect() -> Result<EventLoop<Message>, Diagnostic> {
+    // Where libxkbcommon is missing, winit panics instead of returning an error.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(|| EventLoop::with_user_event().build());
+    panic::set_hook(hook);
+    let account = match outcome {
+        Ok(Ok(event_loop)) => return Ok(event_loop),
+        Ok(Err(error)) => error.to_string(),
+        Err(panic) => match panic.downcast::<String>() {
+            Ok(text) => *text,
+            Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or("winit failed").to_owned(),
+        },
+    };
+    // An error of the system's starts with a place in winit's source.
+    let cause = account.strip_prefix("os error at ").and_then(|rest| Some(rest.split_once(": ")?.1));
+    let cause = cause.unwrap_or(&account);
+    let lacks_library = ["libxkbcommon", "shared libraries"].iter().any(|sign| cause.contains(sign));
+    Err(Diagnostic::error(format!("cannot open a window: {cause}")).hint(if lacks_library {
+        NO_LIBRARY
+    } else {
+        NO_DISPLAY
+    }))
 }
 
 /// Writes to the terminal, if there still is one.

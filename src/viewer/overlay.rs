@@ -8,6 +8,9 @@ use crate::{Diagnostic, Gpu};
 const PAD: f32 = 12.0;
 /// The bar leaves the rest of the window's height to the scene.
 const BAR_SHARE: f32 = 0.35;
+/// In a window of fewer points than these, all is drawn smaller, for as long as it stays legible.
+const ROOMY: Vec2 = vec2(560.0, 320.0);
+const SMALLEST: f32 = 0.7;
 const INK: Color32 = Color32::from_rgb(240, 236, 232);
 const SOFT_INK: Color32 = Color32::from_rgb(190, 184, 180);
 const PANEL: Color32 = Color32::from_rgba_premultiplied(18, 17, 22, 235);
@@ -53,7 +56,9 @@ impl Overlay {
         scale: f32,
         messages: &Messages<'_>,
     ) {
-        let window = Rect::from_min_size(pos2(0.0, 0.0), Vec2::from(size.map(|side| side as f32)) / scale);
+        let pixels = Vec2::from(size.map(|side| side as f32));
+        let scale = (pixels / ROOMY).min_elem().clamp(SMALLEST * scale, scale);
+        let window = Rect::from_min_size(pos2(0.0, 0.0), pixels / scale);
         let mut input = egui::RawInput { screen_rect: Some(window), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
         let mut output = self.context.run_ui(input, |ui| {
@@ -121,6 +126,8 @@ fn keys(painter: &Painter, room: Rect) {
     let (keys, meanings) = (column(|row| row.0, WARNING[1]), column(|row| row.1, INK));
     let second = keys.size().x + 2.0 * PAD;
     let table = Rect::from_center_size(room.center(), vec2(second + meanings.size().x, keys.size().y));
+    // What does not fit is cut from the ends of the lines and of the list.
+    let table = table.translate((room.min + Vec2::splat(PAD) - table.min).max(Vec2::ZERO));
     painter.rect_filled(table.expand(2.0 * PAD), 10.0, PANEL);
     painter.galley(table.min, keys, INK);
     painter.galley(table.min + vec2(second, 0.0), meanings, INK);

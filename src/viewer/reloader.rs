@@ -143,7 +143,9 @@ impl Worker {
 
 /// Watches folders and not files, since a save by renaming replaces the file that a watch would follow.
 fn watch(files: &[FileStamp], orders: Sender<Order>) -> notify::Result<RecommendedWatcher> {
-    let targets: BTreeSet<PathBuf> = files.iter().flat_map(|file| aliases(&file.path)).collect();
+    let linked_folders = files.iter().flat_map(|file| file.path.ancestors().skip(1)).filter(|path| path.is_symlink());
+    let paths = files.iter().map(|file| &*file.path).chain(linked_folders);
+    let targets: BTreeSet<PathBuf> = paths.flat_map(aliases).collect();
     let folders: BTreeSet<PathBuf> =
         targets.iter().filter_map(|target| Some(existing_folder(target)?.to_owned())).collect();
     let handler = move |event: notify::Result<notify::Event>| {

@@ -58,9 +58,8 @@ impl Screen {
         Ok(Self { window, gpu, surface, format, configured: None, renderer, overlay: None, is_broken })
     }
 
-    /// The window's size in pixels, as far as the GPU can draw it. `None` while it has no pixels.
-    pub fn size(&self) -> Option<[u32; 2]> {
-        let size: [u32; 2] = self.window.inner_size().into();
+    /// As much of a window's `size` as the GPU can draw. `None` if it has no pixels.
+    pub fn drawable(&self, size: [u32; 2]) -> Option<[u32; 2]> {
         (!size.contains(&0)).then(|| size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d)))
     }
 
