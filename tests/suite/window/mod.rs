@@ -1,1 +1,16 @@
 //! The real window, under Xvfb.
+//!
+//! Each test has a server of its own. None asserts on speed: they wait for what should come to be.
+
+#![cfg(target_os = "linux")]
+
+mod broken_files;
+mod desktop;
+mod driver;
+mod life;
+mod markers;
+mod opening;
+mod saves;
+mod scrolling;
+mod showing;
+mod zooming;
