@@ -10,12 +10,14 @@
 // this constant cuts off all that is nearer. Twin of `scene::planes::lens::NEAR`.
 const MP_NEAR = 0.01;
 
-// Twin of `render::quads::Vertex`.
-struct MpVertex {
-    @location(0) clip: vec3f,
-    @location(1) uv: vec2f,
-    @location(2) color: vec4f,
-    @location(3) shift: u32,
+// Twin of `render::instance::Instance`. Each vector has one value for each corner.
+struct MpQuad {
+    @location(0) x: vec4f,
+    @location(1) y: vec4f,
+    @location(2) w: vec4f,
+    @location(3) u: vec4f,
+    @location(4) v: vec4f,
+    @location(5) top_bottom_shift: vec3u,
 }
 
 struct MpFragment {
@@ -27,9 +29,15 @@ struct MpFragment {
 }
 
 @vertex
-fn mp_vertex(vertex: MpVertex) -> MpFragment {
-    let clip = vertex.clip + mp_shifts[vertex.shift].xyz;
-    return MpFragment(vec4f(clip.xy, MP_NEAR, clip.z), vertex.uv.yx, vertex.color);
+fn mp_vertex(quad: MpQuad, @builtin(vertex_index) index: u32) -> MpFragment {
+    // Two triangles, of the corners 0 1 3 and 0 3 2.
+    let is_right = ((0x16u >> index) & 1u) == 1u;
+    let is_low = ((0x34u >> index) & 1u) == 1u;
+    let corner = vec4f(vec4(!is_right, is_right, !is_right, is_right) & vec4(!is_low, !is_low, is_low, is_low));
+    let clip = vec3f(dot(quad.x, corner), dot(quad.y, corner), dot(quad.w, corner))
+        + mp_shifts[quad.top_bottom_shift.z].xyz;
+    let color = unpack4x8unorm(select(quad.top_bottom_shift.x, quad.top_bottom_shift.y, is_low));
+    return MpFragment(vec4f(clip.xy, MP_NEAR, clip.z), vec2f(dot(quad.v, corner), dot(quad.u, corner)), color);
 }
 
 @fragment

@@ -101,6 +101,16 @@ impl Image {
         self.0.pixels.get(start..start + width)
     }
 
+    /// With this many transparent pixels on each side.
+    pub(crate) fn padded(&self, padding: UVec2) -> Self {
+        let size = self.size() + 2 * padding;
+        let mut pixels = vec![[0; 4]; size.element_product() as usize];
+        for (to, y) in pixels.chunks_mut(size.x as usize).skip(padding.y as usize).zip(0..) {
+            self.row(y).inspect(|row| to[padding.x as usize..][..row.len()].copy_from_slice(row));
+        }
+        Self::from_premultiplied(size, pixels)
+    }
+
     /// `region`, which must lie inside the image, as an image of its own, averaged down to `size`.
     ///
     /// Each pixel counts in exactly one box. A resizing library finds the boxes in floats, which at

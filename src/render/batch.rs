@@ -3,8 +3,7 @@
 //! *Still* quads are those of indexed items in and around the view. They stay on the GPU, and a
 //! frame uploads only how far each plane has shifted since, until one has used up the margin. As
 //! they are written near the view from `f64`, they are as exact at a camera of 10⁹ as at 0.
-//! *Live* quads, of loose items and sheets, are written for every frame. Both lie in one buffer, so
-//! that the indices can interleave them within one draw call.
+//! *Live* quads, of loose items and sheets, are written for every frame.
 
 use std::ops::Range;
 
@@ -13,8 +12,10 @@ use glam::{DAffine3, DVec3, Vec4};
 use super::{
     DrawError, FrameStats,
     buffer::Buffer,
+    instance::to_clip,
     pipelines::{Mode, PLAIN, Pipelines},
-    quads::{Geometry, Painter, Run, State, to_clip},
+    quads::{Geometry, Painter, Run, State, Target},
+    software,
     textures::Textures,
 };
 use crate::{
@@ -26,17 +27,18 @@ use crate::{
 const MARGIN: f64 = 96.0;
 /// The length of `mp_shifts` in `quad.wgsl`: the 16 KiB that every GPU allows. Entry 0 is always zero.
 const SHIFTS: usize = 1024;
+/// A draw call costs about as much as uploading this many quads.
+const QUADS_PER_CALL: usize = 256;
 const NODE_UNIFORMS: usize = size_of::<Vec4>() * (Shader::MAX_PARAMS + 1);
 
 pub(super) struct Batch {
     device: wgpu::Device,
+    prefers_rectangles: bool,
     /// The still quads and runs, then the live ones.
     geometry: Geometry,
     still: Option<Still>,
-    indices: Vec<[u32; 6]>,
     draws: Vec<Draw>,
-    vertex_buffer: Buffer,
-    index_buffer: Buffer,
+    quad_buffer: Buffer,
     shift_buffer: Buffer,
     node_buffer: Buffer,
     shift_group: wgpu::BindGroup,
@@ -46,8 +48,7 @@ pub(super) struct Batch {
 /// What the still quads were written for.
 struct Still {
     revision: u64,
-    area: Rect,
-    stage: Rect,
+    target: Target,
     lenses: Vec<Option<DAffine3>>,
     /// The plane that each entry of the shifts follows, from entry 1 on.
     shifted: Vec<u32>,
@@ -72,12 +73,11 @@ impl Batch {
         let node_buffer = Buffer::new(device, queue, "multiplane nodes", Usage::UNIFORM);
         Self {
             device: device.clone(),
+            prefers_rectangles: software::prefers_rectangles(device),
             geometry: Geometry::default(),
             still: None,
-            indices: Vec::new(),
             draws: Vec::new(),
-            vertex_buffer: Buffer::new(device, queue, "multiplane vertices", Usage::VERTEX),
-            index_buffer: Buffer::new(device, queue, "multiplane indices", Usage::INDEX),
+            quad_buffer: Buffer::new(device, queue, "multiplane quads", Usage::VERTEX),
             shift_group: uniform_group(device, &pipelines.shift_layout, &shift_buffer, SHIFTS * size_of::<Vec4>()),
             node_group: uniform_group(device, &pipelines.node_layout, &node_buffer, NODE_UNIFORMS),
             shift_buffer,
@@ -94,48 +94,53 @@ impl Batch {
     ) -> FrameStats {
         let stage = scene.viewport().stage();
         let stage = Rect { min: area.clamp(stage.min), max: area.clamp(stage.max) };
+        let viewport = if self.prefers_rectangles { software::viewport(&self.device, area) } else { area };
+        let target = Target { area, stage, viewport, prefers_rectangles: self.prefers_rectangles };
         let (sight, frustum) = (Sight::new(scene), Frustum::new(stage, 0.0));
         let scene_changed = self.still.as_ref().is_none_or(|still| still.revision != scene.planes().revision());
         let lost_textures = textures.sweep(scene_changed);
         pipelines.trim();
         let mut kept = self.still.take().filter(|still| {
-            !scene_changed
-                && !lost_textures
-                && (still.area, still.stage) == (area, stage)
-                && still.serves(&sight, &frustum)
+            !scene_changed && !lost_textures && still.target == target && still.serves(&sight, &frustum)
         });
         let had_live_quads = kept.as_ref().is_some_and(|still| still.runs < self.geometry.runs.len());
 
         let (still, was_kept, is_truncated) = loop {
             let (atlas, was_kept) = (textures.atlas_side(), kept.is_some());
-            let still = kept.take().unwrap_or_else(|| self.write_still(&sight, area, stage, (textures, pipelines)));
+            let still = kept.take().unwrap_or_else(|| self.write_still(&sight, target, (textures, pipelines)));
             let is_truncated = self.write_live(&sight, &still, &frustum, (textures, pipelines));
             if textures.atlas_side() == atlas {
                 break (still, was_kept, is_truncated);
             }
         };
-        let keeps_order = was_kept && !had_live_quads && still.runs == self.geometry.runs.len();
-        if !keeps_order {
-            self.merge(still.runs, scene.settings().background.is_opaque());
+        if !was_kept || had_live_quads || still.runs < self.geometry.runs.len() {
+            self.arrange(&still, scene.settings().background.is_opaque());
         }
         let mut fault = (is_truncated || still.is_truncated).then_some(DrawError::TooManyCopies);
         for draw in &self.draws {
             fault = fault.or(pipelines.require(draw.state.program, draw.state.mode).err());
         }
-        let unchanged = (if was_kept { still.quads } else { 0 }, if keeps_order { self.indices.len() } else { 0 });
-        match self.upload(&still.shifts(&sight), unchanged, pipelines) {
+        match self.upload(&still.shifts(&sight), if was_kept { still.quads } else { 0 }, pipelines) {
             Ok(()) => self.still = Some(still),
             Err(error) => (fault, self.draws) = (Some(error), Vec::new()),
         }
-        let buffers = [&mut self.vertex_buffer, &mut self.index_buffer, &mut self.shift_buffer, &mut self.node_buffer];
+        let buffers = [&mut self.quad_buffer, &mut self.shift_buffer, &mut self.node_buffer];
         let uploaded: usize = buffers.into_iter().map(|buffer| std::mem::take(&mut buffer.uploaded)).sum();
         let upload_bytes = uploaded + textures.take_uploaded();
-        FrameStats { draw_calls: self.draws.len(), quads: self.indices.len(), upload_bytes, fault }
+        let quads = self.draws.iter().map(|draw| draw.quads.len()).sum();
+        FrameStats { draw_calls: self.draws.len(), quads, upload_bytes, fault }
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, textures: &Textures, pipelines: &Pipelines) {
-        pass.set_vertex_buffer(0, self.vertex_buffer.inner.slice(..));
-        pass.set_index_buffer(self.index_buffer.inner.slice(..), wgpu::IndexFormat::Uint32);
+        let Some(Still { target, .. }) = &self.still else { return };
+        let set_viewport = |pass: &mut wgpu::RenderPass<'_>, pixels: Rect| {
+            let (corner, size) = ((pixels.min - target.area.min).as_vec2(), pixels.size().as_vec2());
+            if target.viewport != target.area {
+                pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+            }
+        };
+        set_viewport(pass, target.viewport);
+        pass.set_vertex_buffer(0, self.quad_buffer.inner.slice(..));
         pass.set_bind_group(0, &self.shift_group, &[]);
         // wgpu drops a call that sets what is set already.
         for Draw { state, quads } in &self.draws {
@@ -145,21 +150,16 @@ impl Batch {
             if state.program != PLAIN {
                 pass.set_bind_group(2, &self.node_group, &[state.uniforms * NODE_UNIFORMS as u32]);
             }
-            pass.draw_indexed(quads.start * 6..quads.end * 6, 0, 0..1);
+            pass.draw(0..6, quads.clone());
         }
+        set_viewport(pass, target.area);
     }
 
-    fn write_still(
-        &mut self,
-        sight: &Sight<'_>,
-        area: Rect,
-        stage: Rect,
-        gpu: (&mut Textures, &mut Pipelines),
-    ) -> Still {
-        let (planes, frustum) = (sight.scene.planes(), Frustum::new(stage, MARGIN));
+    fn write_still(&mut self, sight: &Sight<'_>, target: Target, gpu: (&mut Textures, &mut Pipelines)) -> Still {
+        let (planes, frustum) = (sight.scene.planes(), Frustum::new(target.stage, MARGIN));
         self.geometry.quads.clear();
         self.geometry.runs.clear();
-        let mut painter = Painter::new(sight, (area, stage, &frustum), gpu, &mut self.geometry);
+        let mut painter = Painter::new(sight, target, &frustum, gpu, &mut self.geometry);
         let (mut shifted, mut sheets, mut is_pinned) = (Vec::new(), Vec::new(), false);
         let (mut entries, mut budget) = (vec![0; sight.lenses.len()], Budget::new(Budget::COPIES));
         for seen in sight.still(&frustum, &mut budget) {
@@ -179,8 +179,7 @@ impl Batch {
         painter.finish();
         Still {
             revision: planes.revision(),
-            area,
-            stage,
+            target,
             lenses: sight.lenses.clone(),
             shifted,
             is_pinned,
@@ -205,7 +204,7 @@ impl Batch {
         let (mut live, mut budget) = (still.sheets.clone(), Budget::new(Budget::COPIES));
         sight.loose(frustum, &mut budget, &mut live);
         live.sort_by_key(|seen| seen.rank);
-        let mut painter = Painter::new(sight, (still.area, still.stage, frustum), gpu, &mut self.geometry);
+        let mut painter = Painter::new(sight, still.target, frustum, gpu, &mut self.geometry);
         for seen in &live {
             painter.paint(seen, &sight.quad(seen), 0);
         }
@@ -214,36 +213,36 @@ impl Batch {
         budget.is_overdrawn()
     }
 
-    /// Interleaves the still and the live runs by draw order, into indices and draw calls.
-    fn merge(&mut self, still_runs: usize, target_is_opaque: bool) {
-        self.indices.clear();
+    /// Turns the still and the live runs into draw calls.
+    ///
+    /// A call draws quads that are neighbours in the buffer. So where the two kinds alternate often,
+    /// all are copied behind the live ones, in draw order.
+    fn arrange(&mut self, still: &Still, target_is_opaque: bool) {
+        let Geometry { quads, runs, .. } = &mut self.geometry;
+        let pairs = in_order(runs, still.runs).zip(in_order(runs, still.runs).skip(1));
+        let mut breaks = pairs.filter(|(a, b)| a.state == b.state && a.first + a.count != b.first);
+        let copies = still.quads > 0 && breaks.nth(still.quads / QUADS_PER_CALL).is_some();
         self.draws.clear();
-        let (mut still, mut live) = self.geometry.runs.split_at(still_runs);
-        loop {
-            let live_is_next =
-                still.first().is_none_or(|still| live.first().is_some_and(|live| live.rank < still.rank));
-            let Some(&Run { state, first, count, .. }) =
-                if live_is_next { &mut live } else { &mut still }.split_off_first()
-            else {
-                return;
-            };
-            let quads = self.indices.len() as u32..self.indices.len() as u32 + count;
-            self.indices.extend((first..first + count).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)));
+        for &Run { state, mut first, count, .. } in in_order(runs, still.runs) {
+            if copies {
+                quads.extend_from_within(first as usize..(first + count) as usize);
+                first = quads.len() as u32 - count;
+            }
+            let draw = |mode| Draw { state: State { mode, ..state }, quads: first..first + count };
             match self.draws.last_mut() {
-                _ if count == 0 => {}
-                Some(last) if last.state == state => last.quads.end = quads.end,
+                Some(last) if last.state == state && last.quads.end == first => last.quads.end += count,
                 _ if state.mode == Mode::Blend(Blend::Multiply) && !target_is_opaque => {
-                    let under = Draw { state: State { mode: Mode::Under, ..state }, quads: quads.clone() };
-                    self.draws.extend([Draw { state, quads }, under]);
+                    self.draws.extend([state.mode, Mode::Under].map(draw));
                 }
-                _ => self.draws.push(Draw { state, quads }),
+                _ => self.draws.push(draw(state.mode)),
             }
         }
     }
 
-    fn upload(&mut self, shifts: &[Vec4], unchanged: (usize, usize), pipelines: &Pipelines) -> Result<(), DrawError> {
-        self.vertex_buffer.write(&self.geometry.quads, unchanged.0)?;
-        self.index_buffer.write(&self.indices, unchanged.1)?;
+    fn upload(&mut self, shifts: &[Vec4], unchanged: usize, pipelines: &Pipelines) -> Result<(), DrawError> {
+        // After copying, the live quads' first places are not drawn from.
+        let live = self.draws.iter().map(|draw| draw.quads.start as usize).min().unwrap_or(0);
+        self.quad_buffer.write(&self.geometry.quads, if unchanged > 0 { live.max(unchanged) } else { 0 })?;
         self.shift_buffer.write(shifts, 1)?;
         if self.node_buffer.write(&self.geometry.uniforms, 0)? {
             self.node_group = uniform_group(&self.device, &pipelines.node_layout, &self.node_buffer, NODE_UNIFORMS);
@@ -269,10 +268,20 @@ impl Still {
         let shift = |&plane: &u32| {
             let lenses = self.lenses[plane as usize].zip(sight.lenses[plane as usize]);
             let shift = lenses.map_or(DVec3::ZERO, |(then, now)| now.translation - then.translation);
-            to_clip(shift, self.area).as_vec3().extend(0.0)
+            to_clip(shift, self.target.viewport).as_vec3().extend(0.0)
         };
         std::iter::once(Vec4::ZERO).chain(self.shifted.iter().map(shift)).collect()
     }
+}
+
+/// Merges the first `still` runs and the others by rank, and leaves out empty ones.
+fn in_order(runs: &[Run], still: usize) -> impl Iterator<Item = &Run> {
+    let (mut still, mut live) = runs.split_at(still);
+    let next = move || {
+        let live_is_next = still.first().is_none_or(|still| live.first().is_some_and(|live| live.rank < still.rank));
+        if live_is_next { &mut live } else { &mut still }.split_off_first()
+    };
+    std::iter::from_fn(next).filter(|run| run.count > 0)
 }
 
 fn uniform_group(

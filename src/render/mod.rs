@@ -1,15 +1,17 @@
 //! Drawing a scene with wgpu. It knows nothing of files or winit.
 //!
 //! A frame goes from the scene's planes through [`batch`] (what is kept between frames), [`quads`]
-//! (one item's vertices) and [`cover`] (which pixels of large images show) to a few draw calls.
+//! (one item's quads) and [`cover`] (which pixels of large images show) to a few draw calls.
 
 mod batch;
 mod buffer;
 mod cover;
 mod gpu;
+mod instance;
 mod offscreen;
 mod pipelines;
 mod quads;
+mod software;
 mod textures;
 
 use glam::DVec2;
@@ -38,7 +40,7 @@ pub struct FrameStats {
     pub draw_calls: usize,
     /// Quads sent to the rasteriser.
     pub quads: usize,
-    /// Vertices, indices, uniforms and pixels sent to the GPU.
+    /// Quads, uniforms and pixels sent to the GPU.
     pub upload_bytes: usize,
     /// Why the picture is incomplete, if it is.
     pub fault: Option<DrawError>,
@@ -51,7 +53,7 @@ pub enum DrawError {
     /// A repeating layer with a subtree has a tiny period.
     #[error("the view needs more than {} copies of repeating nodes", Budget::COPIES)]
     TooManyCopies,
-    /// The vertices do not fit in one buffer of this GPU.
+    /// The quads do not fit in one buffer of this GPU.
     #[error("more nodes are in view at once than this GPU can hold")]
     TooManyQuads,
     /// The GPU or its driver refused, for the reason given.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-use super::{DrawError, gpu::guarded, quads::Vertex};
+use super::{DrawError, gpu::guarded, instance::Instance};
 use crate::{Blend, Shader};
 
 /// Each save of a shader makes a new pipeline. Past this many shaders, all are dropped and made again.
@@ -129,7 +129,7 @@ impl Pipelines {
                 module: &module,
                 entry_point: Some("mp_vertex"),
                 compilation_options: Default::default(),
-                buffers: &[Some(Vertex::LAYOUT)],
+                buffers: &[Some(Instance::LAYOUT)],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &module,

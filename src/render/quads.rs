@@ -1,13 +1,14 @@
-//! From one visible item to its vertices.
+//! From one visible item to its quads.
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec4};
 
 use super::{
     cover::{Cover, Sheet},
+    instance::{Instance, corners},
     pipelines::{Mode, PLAIN, Pipelines, Program},
+    software,
     textures::{Form, PageId, Part, Piece, Request, Textures},
 };
 use crate::{
@@ -29,26 +30,6 @@ const NEAREST_NUDGE: f64 = 1.0 / 256.0;
 /// In texels. Samplers cut their weights to 8 bits, some by rounding down. This keeps a pixel that
 /// lies on a texel's centre from falling just short of it, so that art drawn 1:1 stays exact.
 const LINEAR_NUDGE: f64 = 1.0 / 1024.0;
-
-/// Twin of `MpVertex` in `quad.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Vertex {
-    /// x, y and w.
-    clip: [f32; 3],
-    uv: [f32; 2],
-    /// Premultiplied.
-    color: [u8; 4],
-    shift: u32,
-}
-
-impl Vertex {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Self>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32],
-    };
-}
 
 /// All that quads must share to share a draw call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,9 +54,21 @@ pub(super) struct Run {
 /// The quads of a frame.
 #[derive(Default)]
 pub(super) struct Geometry {
-    pub quads: Vec<[Vertex; 4]>,
+    pub quads: Vec<Instance>,
     pub runs: Vec<Run>,
     pub uniforms: Vec<[Vec4; Shader::MAX_PARAMS + 1]>,
+}
+
+/// Where a frame goes, in the window's pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Target {
+    /// Those that the target holds.
+    pub area: Rect,
+    /// Those of them between the bars.
+    pub stage: Rect,
+    /// Those that clip space spans.
+    pub viewport: Rect,
+    pub prefers_rectangles: bool,
 }
 
 /// Writes the quads of items, which come in draw order.
@@ -88,9 +81,7 @@ pub(super) struct Painter<'a> {
 
 struct Canvas<'a> {
     geometry: &'a mut Geometry,
-    /// The pixels of the target, and those between the bars.
-    area: Rect,
-    stage: Rect,
+    target: Target,
     frustum: &'a Frustum,
     /// Cut when all are known, from the front to the back.
     sheets: Vec<Waiting>,
@@ -129,17 +120,18 @@ struct Waiting {
 impl<'a> Painter<'a> {
     pub fn new(
         sight: &'a Sight<'a>,
-        (area, stage, frustum): (Rect, Rect, &'a Frustum),
+        target: Target,
+        frustum: &'a Frustum,
         (textures, pipelines): (&'a mut Textures, &'a mut Pipelines),
         geometry: &'a mut Geometry,
     ) -> Self {
-        Self { sight, textures, pipelines, canvas: Canvas { geometry, area, stage, frustum, sheets: Vec::new() } }
+        Self { sight, textures, pipelines, canvas: Canvas { geometry, target, frustum, sheets: Vec::new() } }
     }
 
     /// Whether `quad` is cut anew for each frame, and so cannot be kept.
     pub fn is_sheet(&self, quad: &Quad) -> bool {
         let is_upright = quad.u.y == 0.0 && quad.v.x == 0.0 && !recedes(quad) && quad.origin.z > 0.5;
-        let stage = self.canvas.stage.size();
+        let stage = self.canvas.target.stage.size();
         let size = (DVec2::new(quad.u.x, quad.v.y) / quad.origin.z).abs().min(stage);
         is_upright && size.element_product() >= stage.element_product() * SHEET_SHARE
     }
@@ -182,7 +174,7 @@ impl<'a> Painter<'a> {
 
     /// Paints the black bars around the stage, over all else.
     pub fn paint_bars(&mut self) {
-        let Canvas { area, stage, .. } = self.canvas;
+        let Target { area, stage, .. } = self.canvas.target;
         let bars = [
             Rect { max: area.max.with_x(stage.min.x), ..area },
             Rect { min: area.min.with_x(stage.max.x), ..area },
@@ -199,7 +191,7 @@ impl<'a> Painter<'a> {
 
     /// Writes the quads that have waited until all were known.
     pub fn finish(mut self) {
-        let mut cover = Cover::new(self.canvas.stage);
+        let mut cover = Cover::new(self.canvas.target.stage);
         for waiting in std::mem::take(&mut self.canvas.sheets).iter().rev() {
             self.canvas.cut(waiting, &mut cover);
         }
@@ -221,8 +213,18 @@ impl<'a> Painter<'a> {
             form if is_linear => (form, [0, 1].map(|axis| mip_level(quad, axis, region.size[axis]))),
             form => (form, [0; 2]),
         };
-        let piece = self.textures.piece(image, Request { region, level, edges: brush.edges, form });
-        self.canvas.stamp(piece, quad, brush, false);
+        let request = Request { region, level, edges: brush.edges, form };
+        let is_turned = quad.u.y != 0.0 && form == Form::Parts && !recedes(quad) && quad.origin.z > 0.5;
+        if is_turned
+            && self.canvas.target.prefers_rectangles
+            && software::can_be_boxed(self.textures.piece(image, request))
+        {
+            let padded = self.textures.piece(image, Request { form: Form::Padded, ..request });
+            if self.canvas.stamp_boxed(padded, quad, brush).is_some() {
+                return;
+            }
+        }
+        self.canvas.stamp(self.textures.piece(image, request), quad, brush, false);
     }
 
     fn paint_text(&mut self, text: &Text, mut quad: Quad, mut brush: Brush, stands_still: bool) {
@@ -283,6 +285,20 @@ impl Canvas<'_> {
         }
     }
 
+    /// Draws a padded `piece` by way of the upright box around `quad`, if that is possible.
+    fn stamp_boxed(&mut self, piece: &Piece, quad: &Quad, brush: Brush) -> Option<()> {
+        let part = piece.parts.first()?;
+        let (pixels, fractions) =
+            software::boxed(quad, piece, part).filter(|(pixels, _)| pixels.size().max_element() < HUGE)?;
+        let mapping = Mapping::new(piece, part, quad, part.range, &brush);
+        let uvs = software::exactly_linear(fractions.map(|at| mapping.uv(at)));
+        let places = corners(pixels).map(|pixel| pixel.extend(1.0) * quad.origin.z);
+        let (state, first) = (State { page: part.page, ..brush.state }, self.geometry.quads.len() as u32);
+        self.geometry.runs.push(Run { rank: brush.rank, state, first, count: 1 });
+        self.geometry.quads.push(Instance::new(places, self.target.viewport, uvs, brush.colors, brush.shift));
+        Some(())
+    }
+
     fn cut(&mut self, Waiting { run, brush, quad, range, mapping, coverage }: &Waiting, cover: &mut Cover) {
         let (origin, size) = (quad.origin.truncate() / quad.origin.z, DVec2::new(quad.u.x, quad.v.y) / quad.origin.z);
         let (a, b) = (origin + size * range.min, origin + size * range.max);
@@ -302,22 +318,14 @@ impl Canvas<'_> {
 
     /// Adds the quad over `range`, whose corners `place` takes to screen space.
     fn push(&mut self, brush: &Brush, range: Rect, mapping: Mapping, place: impl Fn(DVec2) -> DVec3) {
-        let [top, bottom] = match brush.colors {
+        let colors = match brush.colors {
             [top, bottom] if top == bottom => brush.colors,
             [top, bottom] => {
                 [range.min.y, range.max.y].map(|t| Color::from_vec4(top.to_vec4().lerp(bottom.to_vec4(), t as f32)))
             }
         };
-        let vertex = |at: DVec2, color: Color| Vertex {
-            clip: to_clip(place(at), self.area).as_vec3().to_array(),
-            uv: (mapping.origin + mapping.size * at).as_vec2().to_array(),
-            color: color.0,
-            shift: brush.shift,
-        };
-        let Rect { min, max } = range;
-        let corners =
-            [vertex(min, top), vertex(min.with_x(max.x), top), vertex(max, bottom), vertex(max.with_x(min.x), bottom)];
-        self.geometry.quads.push(corners);
+        let (places, uvs) = (corners(range).map(place), corners(range).map(|at| mapping.uv(at)));
+        self.geometry.quads.push(Instance::new(places, self.target.viewport, uvs, colors, brush.shift));
     }
 }
 
@@ -337,15 +345,13 @@ impl Mapping {
         Self { origin: part.uv_origin + part.uv_size * shift, size: part.uv_size }
     }
 
+    fn uv(self, at: DVec2) -> DVec2 {
+        self.origin + self.size * at
+    }
+
     fn solid(part: &Part) -> Self {
         Self { origin: part.uv_origin + part.uv_size / 2.0, size: DVec2::ZERO }
     }
-}
-
-/// From screen space to x, y and w in the clip space of a target that holds `area`. It is linear.
-pub(super) fn to_clip(point: DVec3, area: Rect) -> DVec3 {
-    let clip = (point.truncate() - area.min * point.z) * (2.0 / area.size()) - point.z;
-    DVec3::new(clip.x, -clip.y, point.z)
 }
 
 /// Whether the quad's distance from the eye varies enough to show. A half turn about X or Y does not count.

@@ -11,7 +11,10 @@ use foldhash::HashMap;
 use glam::{DVec2, UVec2};
 use guillotiere::{AllocId, AtlasAllocator, size2};
 
-use super::gpu::{convert, native_format};
+use super::{
+    gpu::{convert, native_format},
+    software,
+};
 use crate::{
     Filter, Image, Rect, Region,
     art::{Coverage, Edge, WeakImage},
@@ -42,6 +45,8 @@ pub(super) struct Request {
 pub(super) enum Form {
     /// Trimmed to its painted pixels, and cut to fit the GPU's textures.
     Parts,
+    /// Amid transparent pixels, for [`software::boxed`].
+    Padded,
     /// A texture of its own, for quads that read beyond its edges.
     Whole,
     /// The same with all smaller levels, for quads that recede from the eye.
@@ -176,6 +181,7 @@ impl Store {
                 let tiles = tiles(painted(&image, edges), limit - 2);
                 tiles.map(|tile| self.upload_part(&image, tile, edges)).collect()
             }
+            Form::Padded => vec![self.upload_padded(&image)],
             Form::Whole | Form::Mipmapped => vec![self.upload_whole(&image, edges, form)],
         };
         Piece { source: source.downgrade(), coverage: image.coverage().clone(), parts }
@@ -198,6 +204,16 @@ impl Store {
             uv_size: size / page_size,
             allocation: allocation.map(|allocation| allocation.id),
         }
+    }
+
+    fn upload_padded(&mut self, image: &Image) -> Part {
+        let (size, padding) = (image.size().as_dvec2(), software::padding(image.size()));
+        let padded = image.padded(padding);
+        let part = self.upload_part(&padded, padded.whole(), [Edge::Clamp; 2]);
+        let (texel, paint) = (part.uv_size / padded.size().as_dvec2(), image.coverage().bounds);
+        // Filtering spreads the paint by half a texel.
+        let range = Rect { min: (paint.origin.as_dvec2() - 0.5) / size, max: (paint.end().as_dvec2() + 0.5) / size };
+        Part { range, uv_origin: part.uv_origin + texel * padding.as_dvec2(), uv_size: texel * size, ..part }
     }
 
     fn upload_whole(&mut self, image: &Image, edges: [Edge; 2], form: Form) -> Part {

@@ -1,0 +1,59 @@
+//! A quad as the GPU gets it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3};
+
+use crate::{Color, Rect};
+
+/// Twin of `MpQuad` in `quad.wgsl`. The corners are top left, top right, bottom left and bottom right.
+///
+/// All four are spelled out, so that neighbours share theirs to the bit and no crack opens between them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    /// In clip space.
+    x: [f32; 4],
+    y: [f32; 4],
+    w: [f32; 4],
+    u: [f32; 4],
+    v: [f32; 4],
+    /// Premultiplied, at the top and at the bottom.
+    colors: [[u8; 4]; 2],
+    /// The entry of `mp_shifts` that it follows.
+    shift: u32,
+}
+
+impl Instance {
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32x3
+        ],
+    };
+
+    /// `places` are in screen space, and `viewport` is the pixels that clip space spans.
+    pub fn new(places: [DVec3; 4], viewport: Rect, uvs: [DVec2; 4], colors: [Color; 2], shift: u32) -> Self {
+        let clip = places.map(|place| to_clip(place, viewport).as_vec3());
+        Self {
+            x: clip.map(|clip| clip.x),
+            y: clip.map(|clip| clip.y),
+            w: clip.map(|clip| clip.z),
+            u: uvs.map(|uv| uv.x as f32),
+            v: uvs.map(|uv| uv.y as f32),
+            colors: colors.map(|color| color.0),
+            shift,
+        }
+    }
+}
+
+/// In the order of an [`Instance`].
+pub(super) fn corners(Rect { min, max }: Rect) -> [DVec2; 4] {
+    [min, min.with_x(max.x), max.with_x(min.x), max]
+}
+
+/// From screen space to x, y and w in clip space. It is linear.
+pub(super) fn to_clip(point: DVec3, viewport: Rect) -> DVec3 {
+    let clip = (point.truncate() - viewport.min * point.z) * (2.0 / viewport.size()) - point.z;
+    DVec3::new(clip.x, -clip.y, point.z)
+}
