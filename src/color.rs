@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use glam::Vec4;
+use glam::{U8Vec4, Vec4};
 
 /// An sRGB colour with straight (not premultiplied) alpha.
 ///
@@ -26,12 +26,12 @@ impl Color {
 
     /// Red, green, blue and alpha, each from 0 to 1.
     pub fn to_vec4(self) -> Vec4 {
-        Vec4::from_array(self.0.map(f32::from)) / 255.0
+        U8Vec4::from(self.0).as_vec4() / 255.0
     }
 
     pub(crate) fn from_vec4(color: Vec4) -> Self {
         let bytes = color.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5;
-        Self(bytes.to_array().map(|channel| channel as u8))
+        Self(bytes.as_u8vec4().to_array())
     }
 
     pub(crate) fn is_opaque(self) -> bool {

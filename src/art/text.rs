@@ -16,8 +16,8 @@ use serde::Deserialize;
 use super::Image;
 use crate::Rect;
 
-/// Past this many cached pixels, a font forgets its glyphs and rasterises those in use again.
-const CACHED_PIXELS: usize = 16 << 20;
+/// After rasterising this many pixels, a font forgets the glyphs that it has not used meanwhile.
+const CACHED_PIXELS: usize = 8 << 20;
 /// Glyphs are rasterised up to this many pixels to the em, and magnified beyond.
 const MAX_EM: f64 = 2048.0;
 /// Text is shaped at this size and scaled, so that its measures are in proportion at any other.
@@ -32,7 +32,8 @@ struct Typesetter {
     system: FontSystem,
     face: fontdb::FaceInfo,
     rasteriser: SwashCache,
-    glyphs: HashMap<CacheKey, Option<(Image, DVec2)>>,
+    /// Those used since the cache was last turned over, and those used only before.
+    glyphs: [HashMap<CacheKey, Option<(Image, DVec2)>>; 2],
     cached_pixels: usize,
 }
 
@@ -98,7 +99,7 @@ impl Font {
         // The system's fonts stay out, so that a scene looks the same on every machine.
         let mut system = FontSystem::new_with_locale_and_db("en-US".to_owned(), fonts);
         system.get_font(id, face.weight).ok_or(FontError)?;
-        let (rasteriser, glyphs) = (SwashCache::new(), HashMap::default());
+        let (rasteriser, glyphs) = (SwashCache::new(), Default::default());
         Ok(Self(Arc::new(Mutex::new(Typesetter { system, face, rasteriser, glyphs, cached_pixels: 0 }))))
     }
 
@@ -204,6 +205,12 @@ impl Text {
         Rect { min: -self.em(), max: 1.0 + self.em() }
     }
 
+    /// The text's own box, in fractions of its reach.
+    pub(crate) fn box_in_reach(&self) -> Rect {
+        let margin = self.em() / self.reach().size();
+        Rect { min: margin, max: 1.0 - margin }
+    }
+
     /// The glyphs whose pen `is_wanted`, for drawing the whole text `pixels` large.
     /// Where that is their own size, they lie a whole number of pixels from the text's top left.
     pub(crate) fn glyphs(&self, pixels: DVec2, is_wanted: impl Fn(DVec2) -> bool) -> Vec<Glyph> {
@@ -239,8 +246,9 @@ impl PartialEq for Text {
 impl Typesetter {
     /// A glyph's picture, and the way from the pen to its top left.
     fn glyph(&mut self, key: CacheKey) -> Option<(Image, DVec2)> {
+        let [recent, older] = &mut self.glyphs;
         if self.cached_pixels > CACHED_PIXELS {
-            self.glyphs.clear();
+            *older = std::mem::take(recent);
             self.cached_pixels = 0;
         }
         let rasterise = || {
@@ -260,6 +268,6 @@ impl Typesetter {
             self.cached_pixels += image.pixels().len();
             Some((Image::from_rgba(image), DVec2::new(place.left.into(), (-place.top).into()) - 1.0))
         };
-        self.glyphs.entry(key).or_insert_with(rasterise).clone()
+        recent.entry(key).or_insert_with(|| older.remove(&key).unwrap_or_else(rasterise)).clone()
     }
 }

@@ -62,6 +62,13 @@ impl Files {
     /// Without a byte order mark.
     pub fn text(&self, path: &Path) -> Result<String, Unusable> {
         let mut text = String::from_utf8(self.read(path, MAX_TEXT)?.into_owned()).map_err(|error| {
+            if image::guess_format(error.as_bytes()).is_ok() {
+                return Unusable::content(
+                    path,
+                    "it is an image",
+                    "show it with a scene such as `Scene(children: [(image: \"sky.png\")])`",
+                );
+            }
             let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = before.split(|&byte| byte == b'\n').count();
             Unusable::content(path, format!("line {line} is not UTF-8 text"), NOT_UTF8)

@@ -12,9 +12,10 @@ use glam::{DAffine3, DVec3, Vec4};
 use super::{
     DrawError, FrameStats,
     buffer::Buffer,
+    canvas::{Canvas, Geometry, Run, State, Target},
     instance::to_clip,
+    painter::Painter,
     pipelines::{Mode, PLAIN, Pipelines},
-    quads::{Geometry, Painter, Run, State, Target},
     software,
     textures::Textures,
 };
@@ -106,10 +107,10 @@ impl Batch {
         let had_live_quads = kept.as_ref().is_some_and(|still| still.runs < self.geometry.runs.len());
 
         let (still, was_kept, is_truncated) = loop {
-            let (atlas, was_kept) = (textures.atlas_side(), kept.is_some());
+            let was_kept = kept.is_some();
             let still = kept.take().unwrap_or_else(|| self.write_still(&sight, target, (textures, pipelines)));
             let is_truncated = self.write_live(&sight, &still, &frustum, (textures, pipelines));
-            if textures.atlas_side() == atlas {
+            if !textures.follow_growth() {
                 break (still, was_kept, is_truncated);
             }
         };
@@ -159,24 +160,22 @@ impl Batch {
         let (planes, frustum) = (sight.scene.planes(), Frustum::new(target.stage, MARGIN));
         self.geometry.quads.clear();
         self.geometry.runs.clear();
-        let mut painter = Painter::new(sight, target, &frustum, gpu, &mut self.geometry);
-        let (mut shifted, mut sheets, mut is_pinned) = (Vec::new(), Vec::new(), false);
-        let (mut entries, mut budget) = (vec![0; sight.lenses.len()], Budget::new(Budget::COPIES));
-        for seen in sight.still(&frustum, &mut budget) {
-            let (quad, plane) = (sight.quad(&seen), planes.item(seen.slot).plane);
-            if painter.is_sheet(&quad) {
-                sheets.push(seen);
-                continue;
-            }
+        let mut budget = Budget::new(Budget::COPIES);
+        let mut items = sight.still(&frustum, &mut budget);
+        let sheets = items.extract_if(.., |seen| target.is_sheet(&sight.quad(seen))).collect();
+        let plane = |seen: &Seen| planes.item(seen.slot).plane;
+        let (mut entries, mut shifted, mut is_pinned) = (vec![0; sight.lenses.len()], Vec::new(), false);
+        for plane in items.iter().map(plane) {
             let entry = &mut entries[plane as usize];
             if *entry == 0 && shifted.len() + 1 < SHIFTS {
                 shifted.push(plane);
                 *entry = shifted.len() as u32;
             }
             is_pinned |= *entry == 0;
-            painter.paint(&seen, &quad, *entry);
         }
-        painter.finish();
+        let mut painter = Painter::new(sight, gpu, Canvas::new(&mut self.geometry, target, &frustum));
+        painter.paint_all(&items, |seen| entries[plane(seen) as usize]);
+        painter.canvas.finish();
         Still {
             revision: planes.revision(),
             target,
@@ -204,12 +203,10 @@ impl Batch {
         let (mut live, mut budget) = (still.sheets.clone(), Budget::new(Budget::COPIES));
         sight.loose(frustum, &mut budget, &mut live);
         live.sort_by_key(|seen| seen.rank);
-        let mut painter = Painter::new(sight, still.target, frustum, gpu, &mut self.geometry);
-        for seen in &live {
-            painter.paint(seen, &sight.quad(seen), 0);
-        }
+        let mut painter = Painter::new(sight, gpu, Canvas::new(&mut self.geometry, still.target, frustum));
+        painter.paint_all(&live, |_| 0);
         painter.paint_bars();
-        painter.finish();
+        painter.canvas.finish();
         budget.is_overdrawn()
     }
 

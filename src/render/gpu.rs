@@ -1,5 +1,7 @@
 //! Choosing an adapter and opening a device.
 
+use std::{error::Error, sync::Arc};
+
 use wgpu::Backends;
 
 use crate::Diagnostic;
@@ -16,12 +18,12 @@ pub struct Gpu {
 
 /// No device could be opened.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("found no graphics adapter to draw with ({0})")]
-pub struct GpuError(String);
+#[error("found no graphics adapter to draw with")]
+pub struct GpuError(#[source] Arc<dyn Error + Send + Sync>);
 
 impl GpuError {
-    fn from(cause: impl ToString) -> Self {
-        Self(cause.to_string())
+    fn from(cause: impl Error + Send + Sync + 'static) -> Self {
+        Self(Arc::new(cause))
     }
 }
 

@@ -33,15 +33,16 @@ impl Instance {
     };
 
     /// `places` are in screen space, and `viewport` is the pixels that clip space spans.
+    #[inline]
     pub fn new(places: [DVec3; 4], viewport: Rect, uvs: [DVec2; 4], colors: [Color; 2], shift: u32) -> Self {
-        let clip = places.map(|place| to_clip(place, viewport).as_vec3());
+        let [a, b, c, d] = each(places, |place| to_clip(place, viewport).as_vec3());
         Self {
-            x: clip.map(|clip| clip.x),
-            y: clip.map(|clip| clip.y),
-            w: clip.map(|clip| clip.z),
-            u: uvs.map(|uv| uv.x as f32),
-            v: uvs.map(|uv| uv.y as f32),
-            colors: colors.map(|color| color.0),
+            x: [a.x, b.x, c.x, d.x],
+            y: [a.y, b.y, c.y, d.y],
+            w: [a.z, b.z, c.z, d.z],
+            u: each(uvs, |uv| uv.x as f32),
+            v: each(uvs, |uv| uv.y as f32),
+            colors: [colors[0].0, colors[1].0],
             shift,
         }
     }
@@ -50,6 +51,12 @@ impl Instance {
 /// In the order of an [`Instance`].
 pub(super) fn corners(Rect { min, max }: Rect) -> [DVec2; 4] {
     [min, min.with_x(max.x), max.with_x(min.x), max]
+}
+
+/// `array::map`, which the compiler does not inline where every quad passes.
+#[inline(always)]
+pub(super) fn each<T, U>([a, b, c, d]: [T; 4], change: impl Fn(T) -> U) -> [U; 4] {
+    [change(a), change(b), change(c), change(d)]
 }
 
 /// From screen space to x, y and w in clip space. It is linear.

@@ -1,16 +1,17 @@
 //! Drawing a scene with wgpu. It knows nothing of files or winit.
 //!
-//! A frame goes from the scene's planes through [`batch`] (what is kept between frames), [`quads`]
-//! (one item's quads) and [`cover`] (which pixels of large images show) to a few draw calls.
+//! A frame goes from the scene's planes through `batch` (what is kept between frames), `painter` (each item's
+//! textures), `canvas` (its quads) and `cover` (which pixels of large ones show) to a few draw calls.
 
 mod batch;
 mod buffer;
+mod canvas;
 mod cover;
 mod gpu;
 mod instance;
 mod offscreen;
+mod painter;
 mod pipelines;
-mod quads;
 mod software;
 mod textures;
 

@@ -5,7 +5,10 @@
 //! atlas, and the fragment shader has nothing to clamp. The level is chosen on the CPU, which keeps
 //! the other levels out of memory.
 
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use foldhash::HashMap;
 use glam::{DVec2, UVec2};
@@ -32,7 +35,7 @@ pub(super) type PageId = u32;
 pub(super) const ATLAS: PageId = 0;
 
 /// What is asked of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Request {
     pub region: Region,
     /// How often the region is halved on each axis.
@@ -53,9 +56,24 @@ pub(super) enum Form {
     Mipmapped,
 }
 
+/// An image's id, and what is asked of it.
+#[derive(PartialEq, Eq)]
+struct Key(usize, Request);
+
+impl Hash for Key {
+    /// Every quad looks its piece up, and a field at a time is several times as slow.
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self(image, Request { region, level, .. }) = self;
+        hasher.write_usize(*image);
+        hasher.write_u64(u64::from(region.origin.x) << 36 ^ u64::from(region.origin.y) << 8 ^ u64::from(level[0]));
+    }
+}
+
 pub(super) struct Piece {
     source: WeakImage,
     pub coverage: Arc<Coverage>,
+    /// One texel, in fractions of the piece.
+    pub texel: DVec2,
     pub parts: Vec<Part>,
 }
 
@@ -67,7 +85,8 @@ pub(super) struct Part {
     /// The piece's top left and size in the texture's coordinates.
     pub uv_origin: DVec2,
     pub uv_size: DVec2,
-    allocation: Option<AllocId>,
+    /// Its place in the atlas, and the atlas's side that its coordinates are for.
+    allocation: Option<(AllocId, f64)>,
 }
 
 struct Page {
@@ -78,10 +97,11 @@ struct Page {
 
 pub(super) struct Textures {
     store: Store,
-    pieces: HashMap<(usize, Request), Piece>,
+    pieces: HashMap<Key, Piece>,
     white: Image,
     /// Whether pieces have been added since the last sweep.
-    grown: bool,
+    has_new_pieces: bool,
+    atlas_side: f64,
 }
 
 struct Store {
@@ -116,36 +136,37 @@ impl Textures {
         };
         store.add_page(UVec2::splat(FIRST_ATLAS), [Edge::Clamp; 2], Form::Parts);
         let white = Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]);
-        Self { store, pieces: HashMap::default(), white, grown: false }
+        Self { store, pieces: HashMap::default(), white, has_new_pieces: false, atlas_side: FIRST_ATLAS.into() }
     }
 
-    /// Uploads the piece if it is not there yet. That may change [`Self::atlas_side`].
-    pub fn piece(&mut self, image: &Image, request: Request) -> &Piece {
-        let side = self.atlas_side();
-        if !self.pieces.contains_key(&(image.id(), request)) {
-            let piece = self.store.upload(image, request);
-            let shrink = f64::from(side) / f64::from(self.atlas_side());
-            if shrink != 1.0 {
-                let parts = self.pieces.values_mut().flat_map(|piece| &mut piece.parts);
-                for part in parts.filter(|part| part.page == ATLAS) {
-                    (part.uv_origin, part.uv_size) = (part.uv_origin * shrink, part.uv_size * shrink);
-                }
-            }
-            self.pieces.insert((image.id(), request), piece);
-            self.grown = true;
+    /// A piece that has been uploaded. No image stands for one white pixel.
+    #[inline]
+    pub fn get(&self, image: Option<&Image>, request: Request) -> Option<&Piece> {
+        self.pieces.get(&Key(image.unwrap_or(&self.white).id(), request))
+    }
+
+    /// As `get`, but uploads the piece if it is not there yet. That may make the atlas grow.
+    pub fn require(&mut self, image: Option<&Image>, request: Request) -> &Piece {
+        let image = image.unwrap_or(&self.white);
+        self.pieces.entry(Key(image.id(), request)).or_insert_with(|| {
+            self.has_new_pieces = true;
+            self.store.upload(image, request)
+        })
+    }
+
+    /// If the atlas has grown, corrects the pieces in it and returns `true`: all quads must then be written again.
+    pub fn follow_growth(&mut self) -> bool {
+        let side = f64::from(self.store.atlas.size().width);
+        if std::mem::replace(&mut self.atlas_side, side) == side {
+            return false;
         }
-        &self.pieces[&(image.id(), request)]
-    }
-
-    /// One white pixel, for quads that have no image.
-    pub fn white(&mut self, form: Form) -> &Piece {
-        let white = self.white.clone();
-        self.piece(&white, Request { region: white.whole(), level: [0; 2], edges: [Edge::Clamp; 2], form })
-    }
-
-    /// When this changes, the texture coordinates of all quads written before are wrong.
-    pub fn atlas_side(&self) -> u32 {
-        self.store.atlas.size().width as u32
+        for part in self.pieces.values_mut().flat_map(|piece| &mut piece.parts) {
+            if let Some((_, known_side)) = &mut part.allocation {
+                let shrink = std::mem::replace(known_side, side) / side;
+                (part.uv_origin, part.uv_size) = (part.uv_origin * shrink, part.uv_size * shrink);
+            }
+        }
+        true
     }
 
     pub fn group(&self, page: PageId, filter: Filter) -> &wgpu::BindGroup {
@@ -155,10 +176,10 @@ impl Textures {
     /// Frees the pieces of images that are gone, and tells whether there were any.
     pub fn sweep(&mut self, scene_changed: bool) -> bool {
         let count = self.pieces.len();
-        if std::mem::take(&mut self.grown) || scene_changed {
+        if std::mem::take(&mut self.has_new_pieces) || scene_changed {
             for part in self.pieces.extract_if(|_, piece| !piece.source.is_alive()).flat_map(|(_, piece)| piece.parts) {
                 match part.allocation {
-                    Some(allocation) => self.store.atlas.deallocate(allocation),
+                    Some((allocation, _)) => self.store.atlas.deallocate(allocation),
                     None => drop(self.store.pages.remove(&part.page)),
                 }
             }
@@ -172,6 +193,7 @@ impl Textures {
 }
 
 impl Store {
+    #[cold]
     fn upload(&mut self, source: &Image, Request { region, level, edges, form }: Request) -> Piece {
         let limit = self.device.limits().max_texture_dimension_2d;
         let size = UVec2::from([0, 1].map(|axis| region.size[axis].div_ceil(1 << level[axis])));
@@ -184,7 +206,12 @@ impl Store {
             Form::Padded => vec![self.upload_padded(&image)],
             Form::Whole | Form::Mipmapped => vec![self.upload_whole(&image, edges, form)],
         };
-        Piece { source: source.downgrade(), coverage: image.coverage().clone(), parts }
+        Piece {
+            source: source.downgrade(),
+            coverage: image.coverage().clone(),
+            texel: image.size().as_dvec2().recip(),
+            parts,
+        }
     }
 
     fn upload_part(&mut self, image: &Image, tile: Region, edges: [Edge; 2]) -> Part {
@@ -202,7 +229,7 @@ impl Store {
             page,
             uv_origin: (corner.as_dvec2() + 1.0 - tile.origin.as_dvec2()) / page_size,
             uv_size: size / page_size,
-            allocation: allocation.map(|allocation| allocation.id),
+            allocation: allocation.map(|allocation| (allocation.id, page_size.x)),
         }
     }
 

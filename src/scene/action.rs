@@ -199,7 +199,8 @@ impl Action {
     fn seek_laps(&self, laps: f64, time: f64, effect: &mut Effect) {
         let lap = self.duration();
         let whole = if lap > 0.0 { (time / lap + HAIR).floor().clamp(0.0, laps) } else { laps.min(u32::MAX.into()) };
-        if whole >= 1.0 {
+        // There and back changes nothing.
+        if whole >= 1.0 && !matches!(self, Self::PingPong(_)) {
             let mut once = Effect::NONE;
             self.seek(lap, &mut once);
             effect.repeat(&once, whole);
@@ -238,6 +239,7 @@ impl Effect {
         self.pair(SCALE, scale)
     }
 
+    #[inline(always)]
     pub fn rotation(&self, rotation: Rotation) -> Rotation {
         let turn = |angle| self.value(ANGLE.start, angle);
         match rotation {
@@ -250,7 +252,8 @@ impl Effect {
 
     /// Takes and gives red, green, blue and opacity.
     pub fn color(&self, color: Vec4) -> Vec4 {
-        Vec4::from_array(std::array::from_fn(|index| self.value(TINT.start + index, color[index].into()) as f32))
+        let channel = |index: usize| self.value(TINT.start + index, color[index].into()) as f32;
+        Vec4::new(channel(0), channel(1), channel(2), channel(3))
     }
 
     fn pair(&self, channels: Range<usize>, pair: DVec2) -> DVec2 {
@@ -283,6 +286,7 @@ impl Effect {
     }
 
     /// Follows each of `channels` with the factor and term that `step` makes of its value.
+    #[inline(always)]
     fn then<T: Copy>(&mut self, channels: Range<usize>, values: &[T], step: impl Fn(T) -> (f64, f64)) {
         for (channel, &value) in self.channels[channels].iter_mut().zip(values) {
             let (factor, term) = step(value);

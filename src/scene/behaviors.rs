@@ -36,7 +36,7 @@ impl Scene {
         &mut self,
         id: NodeId,
         timer: Timer,
-        mut callback: impl FnMut(&mut Context<'_>) + Send + 'static,
+        mut callback: impl FnMut(&mut Context<'_>) + Send + Sync + 'static,
     ) -> Result<BehaviorId, TreeError> {
         let (mut elapsed, mut fired) = (0.0, 0_u32);
         self.on_event(id, move |event, context| {

@@ -172,7 +172,7 @@ impl Scene {
     }
 
     /// Attaches a value of the program's own to a node, in place of any earlier one.
-    pub fn set_user_data(&mut self, id: NodeId, value: impl Any + Send) -> Result<()> {
+    pub fn set_user_data(&mut self, id: NodeId, value: impl Any + Send + Sync) -> Result<()> {
         self.user_data.insert(self.tree.slot(id)?, Box::new(value));
         Ok(())
     }

@@ -121,7 +121,9 @@ impl Layouts {
 
     /// The node's size, scale, anchor or position may have changed.
     pub fn note_change(&mut self, slot: Slot, parent: Option<Slot>) {
-        self.to_solve.extend(parent.into_iter().chain([slot]).filter(|slot| self.plans.contains_key(slot)));
+        if !self.plans.is_empty() {
+            self.to_solve.extend(parent.into_iter().chain([slot]).filter(|slot| self.plans.contains_key(slot)));
+        }
     }
 
     pub fn note_window(&mut self) {

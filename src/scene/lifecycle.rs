@@ -25,14 +25,14 @@ pub enum Event {
 }
 
 /// Code that is attached to a node. Callbacks, components, timers and started actions are all behaviours.
-pub trait Behavior: Send + 'static {
+pub trait Behavior: Send + Sync + 'static {
     /// Hears an event, and may change the scene in any way.
     ///
     /// It is never re-entered: events that it causes on its own node reach it when it has returned.
     fn on(&mut self, event: Event, context: &mut Context<'_>);
 }
 
-impl<F: FnMut(Event, &mut Context<'_>) + Send + 'static> Behavior for F {
+impl<F: FnMut(Event, &mut Context<'_>) + Send + Sync + 'static> Behavior for F {
     fn on(&mut self, event: Event, context: &mut Context<'_>) {
         self(event, context);
     }
@@ -171,7 +171,7 @@ impl Scene {
     pub fn on_event(
         &mut self,
         id: NodeId,
-        callback: impl FnMut(Event, &mut Context<'_>) + Send + 'static,
+        callback: impl FnMut(Event, &mut Context<'_>) + Send + Sync + 'static,
     ) -> Result<BehaviorId, TreeError> {
         self.add_behavior(id, callback)
     }

@@ -36,6 +36,9 @@ pub use view::{Magnification, View};
 use self::{animation::Animations, layout::Layouts, lifecycle::Behaviors, planes::Planes, tree::Tree};
 use crate::Rect;
 
+/// Fewer nodes than this are not worth waking a thread for.
+const PARALLEL_SHARE: usize = 1024;
+
 /// A tree of nodes, with the window, the view and the clock that it is seen through.
 ///
 /// Changes are noted as they are made, and worked out when something asks for the result. That is
@@ -49,7 +52,7 @@ pub struct Scene {
     layouts: Layouts,
     animations: Animations,
     behaviors: Behaviors,
-    user_data: HashMap<Slot, Box<dyn Any + Send>>,
+    user_data: HashMap<Slot, Box<dyn Any + Send + Sync>>,
     /// The nodes whose subtrees `planes` has yet to catch up with.
     touched: Vec<Slot>,
     planes: Planes,

@@ -297,6 +297,7 @@ impl Node {
     }
 
     /// The rotation about the anchor.
+    #[inline]
     pub fn rotation(&self) -> Rotation {
         self.rare().turn.unwrap_or(Rotation::Angle(self.angle))
     }

@@ -107,6 +107,7 @@ impl Scene {
 }
 
 /// `T(position) · R · S · K · T(-anchor)`, as in cocos2d-x 3.17.
+#[inline(always)]
 fn local_transform(node: &Node, position: DVec2, scale: DVec2, rotation: Rotation) -> DAffine3 {
     let turn = rotation.matrix();
     let mut linear = DMat3::from_cols(turn.x_axis * scale.x, turn.y_axis * scale.y, turn.z_axis * node.scale_z());
@@ -120,6 +121,7 @@ fn local_transform(node: &Node, position: DVec2, scale: DVec2, rotation: Rotatio
 }
 
 impl Rotation {
+    #[inline(always)]
     fn matrix(self) -> DMat3 {
         let axes = |(sin_x, cos_x): (f64, f64), (sin_y, cos_y): (f64, f64)| {
             DMat3::from_cols(DVec3::new(cos_y, -sin_y, 0.0), DVec3::new(sin_x, cos_x, 0.0), DVec3::Z)

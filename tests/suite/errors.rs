@@ -206,9 +206,15 @@ fn many_faults_are_counted_and_long_lines_cut() {
 #[test]
 fn what_is_no_text_file_is_named() {
     let folder = Folder::new();
+    folder.paint("sky.png", 1, 1, |_, _| [0; 4]);
     folder.write("wide.ron", "\u{feff}Scene()".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    for (path, cause) in [("wide.ron", "UTF-16"), (".", "folder"), ("/dev/zero", "regular"), ("no.ron", "cannot find")]
-    {
+    for (path, cause) in [
+        ("wide.ron", "UTF-16"),
+        ("sky.png", "is an image"),
+        (".", "folder"),
+        ("/dev/zero", "regular"),
+        ("no.ron", "cannot find"),
+    ] {
         assert!(stderr(&folder, &["check", path]).contains(cause), "{path}");
     }
 }

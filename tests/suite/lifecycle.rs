@@ -46,7 +46,7 @@ fn running_scene() -> (Scene, Log) {
     (scene, Log::default())
 }
 
-fn on(scene: &mut Scene, node: NodeId, wanted: Event, act: impl FnOnce(&mut Scene) + Send + 'static) {
+fn on(scene: &mut Scene, node: NodeId, wanted: Event, act: impl FnOnce(&mut Scene) + Send + Sync + 'static) {
     let mut act = Some(act);
     let callback = move |event, context: &mut Context<'_>| {
         if let Some(act) = act.take_if(|_| event == wanted) {

@@ -95,12 +95,13 @@ impl<'a> Sight<'a> {
         for slots in planes.loose.chunk_by(|&a, &b| planes.item(a).plane == planes.item(b).plane) {
             let Some(lens) = &self.lenses[planes.item(slots[0]).plane as usize] else { continue };
             let (lattice, frustum) = (&planes.plane_of(slots[0]).lattice, frustum.before(lens));
+            if !lattice.repeats() {
+                let is_seen = |&&slot: &&Slot| frustum.sees(&planes.item(slot).quad());
+                seen.extend(slots.iter().filter(is_seen).map(|&slot| self.copy(slot, DVec2::ZERO)));
+                continue;
+            }
             for &slot in slots {
-                let quad = self.painted_quad(slot);
-                if !lattice.repeats() {
-                    seen.extend(frustum.sees(&quad).then(|| self.copy(slot, DVec2::ZERO)));
-                    continue;
-                }
+                let quad = planes.item(slot).quad();
                 let cells = lattice.cells(&quad.bounds(), &frustum);
                 if self.can_be_endless(slot) && cells.are_more_than(FEW_COPIES) {
                     seen.push(Seen { endless: lattice.axes(), ..self.copy(slot, DVec2::ZERO) });
@@ -111,7 +112,7 @@ impl<'a> Sight<'a> {
         }
     }
 
-    /// In screen space, from the node's top left.
+    /// All that the item may paint, in screen space and from its top left.
     pub fn quad(&self, seen: &Seen) -> Quad {
         let item = self.planes().item(seen.slot);
         let quad = match seen.cell {
@@ -137,15 +138,6 @@ impl<'a> Sight<'a> {
         is_uniform && node.shader().is_none() && self.edges(slot).map(|edge| edge != Edge::Clamp) == axes
     }
 
-    /// At rest, with room for glyphs that overhang.
-    fn painted_quad(&self, slot: Slot) -> Quad {
-        let quad = self.planes().item(slot).quad();
-        match self.scene.node_at(slot).content() {
-            Content::Text(text) => quad.part(text.reach()),
-            _ => quad,
-        }
-    }
-
     fn copy(&self, slot: Slot, cell: DVec2) -> Seen {
         Seen { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2] }
     }
@@ -164,7 +156,11 @@ impl Scene {
         let frustum = Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0);
         let mut seen = sight.still(&frustum, budget);
         sight.loose(&frustum, budget, &mut seen);
-        let hits = seen.iter().filter(|seen| frustum.visible_range(&sight.quad(seen), seen.endless).is_some());
+        let node_box = |seen: &Seen| match self.node_at(seen.slot).content() {
+            Content::Text(text) => sight.quad(seen).part(text.box_in_reach()),
+            _ => sight.quad(seen),
+        };
+        let hits = seen.iter().filter(|seen| frustum.visible_range(&node_box(seen), seen.endless).is_some());
         let is_on_stage = self.viewport.stage().clamp(pixel) == pixel;
         hits.max_by_key(|seen| seen.rank).filter(|_| is_on_stage).map(|seen| self.tree.id(seen.slot))
     }

@@ -56,11 +56,17 @@ impl Quad {
         self.origin + self.u * s + self.v * t
     }
 
+    /// Whether, in screen space, its distance from the eye varies enough to show. A half turn about X or Y does not count.
+    pub fn recedes(&self) -> bool {
+        self.u.z.abs() + self.v.z.abs() > 1e-9
+    }
+
     /// The part that spans `range` of `s` and `t`.
     pub fn part(&self, range: Rect) -> Self {
         Self { origin: self.point(range.min.x, range.min.y), u: self.u * range.size().x, v: self.v * range.size().y }
     }
 
+    #[inline]
     pub(super) fn transformed(&self, transform: &DAffine3) -> Self {
         let axes = &transform.matrix3;
         Self { origin: transform.transform_point3(self.origin), u: *axes * self.u, v: *axes * self.v }
@@ -124,7 +130,8 @@ impl Frustum {
     pub fn sees(&self, quad: &Quad) -> bool {
         self.sides.iter().all(|side| {
             let normal = side.truncate();
-            normal.dot(quad.origin) + side.w + normal.dot(quad.u).max(0.0) + normal.dot(quad.v).max(0.0) >= 0.0
+            let at_origin = normal.dot(quad.origin) + side.w;
+            at_origin >= 0.0 || at_origin + normal.dot(quad.u).max(0.0) + normal.dot(quad.v).max(0.0) >= 0.0
         })
     }
 

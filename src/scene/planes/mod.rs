@@ -6,24 +6,28 @@
 
 mod cull;
 mod index;
+mod item;
 mod lattice;
 mod lens;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{DAffine2, DMat2, DVec2, Vec3};
+use glam::{DMat2, DVec2};
 use rayon::prelude::*;
 
 pub(crate) use cull::{Budget, Seen, Sight};
 pub(crate) use lens::{Frustum, Quad};
 
-use self::{index::Index, lattice::Lattice};
+use self::{
+    index::Index,
+    item::{Activity, Home, Item},
+    lattice::Lattice,
+};
 use super::{
-    Content, ROOT, Scene, Slot,
+    PARALLEL_SHARE, ROOT, Scene, Slot,
     pose::{Motion, Pose},
     tree::Tree,
 };
-use crate::{Color, color::premultiply};
 
 /// The indexes are built again when this many loose items have come to rest, or a sixteenth of all.
 const RESTING_LIMIT: usize = 2048;
@@ -52,64 +56,6 @@ struct Plane {
     /// Whether the plane's place depends on the window's size by way of a reference point.
     measured_from_view: bool,
     index: Index,
-}
-
-/// What is kept of each node for drawing it.
-#[derive(Clone, Debug)]
-pub(crate) struct Item {
-    /// From fractions of the node's size, from its top left, to the root's space at rest.
-    flat: DAffine2,
-    /// The z of the same: at the origin, and along each axis.
-    depth: Vec3,
-    /// The displayed colour, premultiplied.
-    pub tint: Color,
-    pub plane: u32,
-    pub frame: u16,
-    home: Home,
-    activity: Activity,
-}
-
-/// Where culling finds an item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Home {
-    Nowhere,
-    Index,
-    Loose,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Activity {
-    /// Not drawn.
-    Hidden,
-    /// Changed once, so it may go into an index.
-    Resting,
-    /// Changed again in this update.
-    Moving,
-    /// It or an ancestor has actions, so it stays loose.
-    Animated,
-    /// Its quads are worked out for each frame, so it stays loose.
-    Live,
-}
-
-impl Item {
-    const NONE: Self = Self {
-        flat: DAffine2::ZERO,
-        depth: Vec3::ZERO,
-        tint: Color::WHITE,
-        plane: u32::MAX,
-        frame: 0,
-        home: Home::Nowhere,
-        activity: Activity::Hidden,
-    };
-
-    fn quad(&self) -> Quad {
-        let (DAffine2 { matrix2, translation }, depth) = (self.flat, self.depth.as_dvec3());
-        Quad {
-            origin: translation.extend(depth.x),
-            u: matrix2.x_axis.extend(depth.y),
-            v: matrix2.y_axis.extend(depth.z),
-        }
-    }
 }
 
 impl Planes {
@@ -178,22 +124,30 @@ impl Planes {
     pub(super) fn catch_up(&mut self, scene: &Scene) {
         let tree = &scene.tree;
         self.items.resize(tree.slots(), Item::NONE);
-        // Siblings tend to change together, so the way down to their parent is kept. It is `None`
-        // if the parent is out of the tree, or will be reached from a touched ancestor.
-        let mut way_down: Option<(Option<Slot>, Option<Pose>)> = None;
         let mut poses = Vec::new();
-        for &top in scene.touched.iter().filter(|&&slot| tree.links(slot).touched) {
-            let parent = tree.parent(top);
-            if way_down.as_ref().is_none_or(|(known, _)| *known != parent) {
-                way_down = Some((parent, Self::clean_pose(scene, parent)));
-            }
-            let Some((_, Some(inherited))) = way_down.as_ref().filter(|_| parent.is_some() || top == ROOT) else {
-                continue;
+        // Siblings tend to change together, and share the way down to their parent.
+        for siblings in scene.touched.chunk_by(|&a, &b| tree.parent(a) == tree.parent(b)) {
+            let parent = tree.parent(siblings[0]);
+            let Some(inherited) = Self::clean_pose(scene, parent) else { continue };
+            // Plain leaves depend on nothing else that changes here, so many of them can be worked out at once.
+            let leaf = |&slot: &Slot| {
+                let (node, plane) = (tree.node(slot), self.item(parent?).plane);
+                let is_plain = self.item(slot).plane == plane && node.layer().is_none() && node.parallax().is_none();
+                (is_plain && tree.children(slot).next().is_none())
+                    .then(|| Item::new(node, &scene.pose(slot, &inherited), plane))
             };
-            for (slot, depth) in tree.walk(top) {
-                poses.truncate(depth);
-                let pose = self.refresh(scene, slot, poses.last().unwrap_or(inherited));
-                poses.push(pose);
+            let leaves: Vec<_> = siblings.par_iter().with_min_len(PARALLEL_SHARE).map(leaf).collect();
+            for (&top, leaf) in siblings.iter().zip(leaves) {
+                match leaf {
+                    Some(item) => self.put(top, item),
+                    None if parent.is_none() && top != ROOT => {}
+                    None => {
+                        for (slot, depth) in tree.walk(top) {
+                            poses.truncate(depth);
+                            poses.push(self.refresh(scene, slot, poses.last().unwrap_or(&inherited)));
+                        }
+                    }
+                }
             }
         }
         if std::mem::take(&mut self.stirred) {
@@ -201,6 +155,7 @@ impl Planes {
         }
     }
 
+    /// `None` if the node is out of the tree, or will be reached from one that was touched.
     fn clean_pose(scene: &Scene, slot: Option<Slot>) -> Option<Pose> {
         let Some(slot) = slot else { return Some(Pose::NONE) };
         let is_clean = scene.tree.lineage(slot).all(|slot| !scene.tree.links(slot).touched);
@@ -209,31 +164,10 @@ impl Planes {
     }
 
     fn refresh(&mut self, scene: &Scene, slot: Slot, parent: &Pose) -> Pose {
-        let (node, pose) = (scene.tree.node(slot), scene.pose(slot, parent));
-        let plane = self.assign_plane(scene, slot, parent, &pose);
-        let (size, axes) = (node.size(), pose.transform.matrix3);
-        let origin = pose.transform.translation + axes.y_axis * size.y;
-        let (u, v) = (axes.x_axis * size.x, axes.y_axis * -size.y);
-        let is_drawn = pose.visible && node.draws() && pose.color.w > 0.0 && (origin + u + v).is_finite();
-        let repeats = node.layer().is_some_and(|layer| layer.repeat.axes() != [false; 2]);
-        let item = Item {
-            flat: DAffine2::from_cols(u.truncate(), v.truncate(), origin.truncate()),
-            depth: Vec3::new(origin.z as f32, u.z as f32, v.z as f32),
-            tint: Color::from_vec4(premultiply(pose.color)),
-            plane,
-            frame: pose.frame,
-            home: Home::Nowhere,
-            activity: match is_drawn && size.x != 0.0 && size.y != 0.0 {
-                false => Activity::Hidden,
-                true if pose.animated => Activity::Animated,
-                true if repeats || node.shader().is_some() => Activity::Live,
-                true if matches!(node.content(), Content::Text(_)) => Activity::Live,
-                true => Activity::Resting,
-            },
-        };
-        let old = self.item(slot);
-        let looks = |item: &Item| (item.flat, item.depth, item.tint, item.plane, item.frame, item.activity);
-        if scene.tree.links(slot).touched || looks(old) != looks(&item) {
+        let pose = scene.pose(slot, parent);
+        let item = Item::new(scene.tree.node(slot), &pose, self.assign_plane(scene, slot, parent, &pose));
+        // What the node draws is no part of its item, and may have changed if it was touched itself.
+        if scene.tree.links(slot).touched || !item.looks_like(self.item(slot)) {
             self.put(slot, item);
         }
         pose
@@ -297,8 +231,9 @@ impl Planes {
             item.home = Home::Loose;
             self.loose.extend((was != Home::Loose).then_some(slot));
         }
+        // An animated item that moves on gives no cause to review the loose ones.
+        self.stirred |= was != Home::Loose || item.activity != Activity::Animated;
         self.items[slot as usize] = item;
-        self.stirred = true;
     }
 
     /// Drops hidden items from the loose ones, and indexes the resting ones if that is worth it.
@@ -337,13 +272,6 @@ impl Planes {
             self.indexed += 1;
         }
         self.invalidate();
-    }
-}
-
-impl Item {
-    /// An index keeps listing an item that has left it until it is built again.
-    fn is_indexed_in(&self, plane: usize) -> bool {
-        self.home == Home::Index && self.plane as usize == plane
     }
 }
 

@@ -178,7 +178,12 @@ impl Pen {
     fn image(&mut self, name: &str, size: DVec2) -> (Paint, String) {
         let texels = if self.chance(0.6) { size } else { size * self.pair(-2.0, 1.5).map(f64::exp2) };
         let UVec2 { x: width, y: height } = self.whole(texels);
-        let pixels = art::scenery(&mut self.rng, width, height);
+        let mut pixels = art::scenery(&mut self.rng, width, height);
+        // Most sprites have a clear rim, which lets the renderer trim them and box them when they are turned.
+        let rim = self.pick([0, 0, 1, 3]);
+        for (x, y, pixel) in pixels.enumerate_pixels_mut() {
+            pixel[3] *= u8::from(x.min(y).min(width - 1 - x).min(height - 1 - y) >= rim);
+        }
         let (mut file, mut fields) = (pixels.clone(), format!("image: \"{name}.png\""));
         if self.chance(0.3) {
             let (left, top) = (self.rng.u32(..20), self.rng.u32(..20));
@@ -236,14 +241,9 @@ impl Pen {
         draft.fields.extend(choices.into_iter().filter(|(chance, _)| self.chance(*chance)).map(|(_, field)| field));
     }
 
-    /// A little more than `size`, so that in shrinking no texel's centre lies on the line between two
-    /// new texels, where either may take it.
+    /// For nodes in depth, a size that halves evenly, since their mip levels are the GPU's to blend.
     fn whole(&self, size: DVec2) -> UVec2 {
-        let is_clear = |side: &u32| match self.recipe.deep {
-            0.0 => [2, 4, 8].iter().all(|&by| side.div_ceil(by).trailing_zeros() <= side.trailing_zeros()),
-            _ => side.is_multiple_of(8),
-        };
-        size.ceil().as_uvec2().map(|side| (side..u32::MAX).find(is_clear).unwrap())
+        size.ceil().as_uvec2().map(|side| side.next_multiple_of(if self.recipe.deep > 0.0 { 8 } else { 1 }))
     }
 
     fn color(&mut self) -> [u8; 4] {

@@ -1,0 +1,245 @@
+//! From a piece of an image and its place on screen to quads.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec4};
+
+use super::{
+    cover::{Cover, Sheet},
+    instance::{Instance, corners, each},
+    pipelines::{Mode, PLAIN, Program},
+    software,
+    textures::{PageId, Part, Piece},
+};
+use crate::{
+    Blend, Color, Filter, Rect, Shader,
+    art::{Coverage, Edge},
+    scene::planes::{Frustum, Quad},
+};
+
+/// An upright quad that covers this share of the stage is worth cutting to the pixels that show.
+const SHEET_SHARE: f64 = 1.0 / 32.0;
+/// At most this many sheets are cut in a frame, since each takes two draw calls.
+const MAX_SHEETS: usize = 64;
+/// Beyond this many pixels a side, `f32` corners are too coarse, so a quad is first cut down to the view.
+const HUGE: f64 = 16_384.0;
+/// In pixels. `Nearest` reads this far right and down, so that a pixel's centre on the edge between
+/// two texels always takes the same one, and art pixels stay equally wide.
+const NEAREST_NUDGE: f64 = 1.0 / 256.0;
+/// In texels. Samplers cut their weights to 8 bits, some by rounding down. This keeps a pixel that
+/// lies on a texel's centre from falling just short of it, so that art drawn 1:1 stays exact.
+const LINEAR_NUDGE: f64 = 1.0 / 1024.0;
+
+/// All that quads must share to share a draw call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct State {
+    pub page: PageId,
+    pub filter: Filter,
+    pub mode: Mode,
+    pub program: Program,
+    /// Which of [`Geometry::uniforms`] a node's own shader reads.
+    pub uniforms: u32,
+}
+
+/// Neighbouring quads of one item.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub rank: u32,
+    pub state: State,
+    pub first: u32,
+    pub count: u32,
+}
+
+/// The quads of a frame.
+#[derive(Default)]
+pub(super) struct Geometry {
+    pub quads: Vec<Instance>,
+    pub runs: Vec<Run>,
+    pub uniforms: Vec<[Vec4; Shader::MAX_PARAMS + 1]>,
+}
+
+/// Where a frame goes, in the window's pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Target {
+    /// Those that the target holds.
+    pub area: Rect,
+    /// Those of them between the bars.
+    pub stage: Rect,
+    /// Those that clip space spans.
+    pub viewport: Rect,
+    pub prefers_rectangles: bool,
+}
+
+pub(super) struct Canvas<'a> {
+    pub geometry: &'a mut Geometry,
+    pub target: Target,
+    pub frustum: &'a Frustum,
+    /// Cut when all are known, from the front to the back.
+    sheets: Vec<Waiting>,
+}
+
+/// How one item is drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Brush {
+    pub rank: u32,
+    pub state: State,
+    /// Premultiplied, at the top and the bottom.
+    pub colors: [Color; 2],
+    pub shift: u32,
+    pub edges: [Edge; 2],
+    pub endless: [bool; 2],
+    pub is_sheet: bool,
+}
+
+/// From fractions of a quad to texture coordinates.
+#[derive(Clone, Copy)]
+struct Mapping {
+    origin: DVec2,
+    size: DVec2,
+}
+
+struct Waiting {
+    /// The first of the two runs that are kept for it.
+    run: usize,
+    brush: Brush,
+    quad: Quad,
+    range: Rect,
+    mapping: Mapping,
+    coverage: Arc<Coverage>,
+}
+
+impl Target {
+    /// Whether `quad` is cut anew for each frame, and so cannot be kept.
+    pub fn is_sheet(&self, quad: &Quad) -> bool {
+        let (stage, w) = (self.stage.size(), quad.origin.z);
+        let size = DVec2::new(quad.u.x, quad.v.y).abs().min(stage * w);
+        let is_large = size.element_product() >= stage.element_product() * SHEET_SHARE * w * w;
+        is_large && quad.u.y == 0.0 && quad.v.x == 0.0 && !quad.recedes() && w > 0.5
+    }
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(geometry: &'a mut Geometry, target: Target, frustum: &'a Frustum) -> Self {
+        Self { geometry, target, frustum, sheets: Vec::new() }
+    }
+
+    /// Adds what was painted elsewhere, which has no sheets or shaders.
+    pub fn append(&mut self, other: &Geometry) {
+        let base = self.geometry.quads.len() as u32;
+        self.geometry.quads.extend_from_slice(&other.quads);
+        self.geometry.runs.extend(other.runs.iter().map(|run| Run { first: base + run.first, ..*run }));
+    }
+
+    /// Writes the quads that have waited until all were known.
+    pub fn finish(mut self) {
+        let mut cover = Cover::new(self.target.stage);
+        for waiting in std::mem::take(&mut self.sheets).iter().rev() {
+            self.cut(waiting, &mut cover);
+        }
+    }
+
+    /// Draws `piece` on `quad`. A solid one reads a single texel.
+    pub fn stamp(&mut self, piece: &Piece, quad: &Quad, mut brush: Brush, is_solid: bool) {
+        let is_endless = brush.endless != [false; 2];
+        let mut visible = Rect::EVERYTHING;
+        if is_endless || quad.u.abs().max(quad.v.abs()).max_element() > HUGE {
+            let Some(range) = self.frustum.visible_range(quad, brush.endless) else { return };
+            // Some slack, so that the cut itself never falls on a pixel's centre.
+            visible = Rect { min: range.point(DVec2::splat(-0.01)), max: range.point(DVec2::splat(1.01)) };
+        }
+        for part in &piece.parts {
+            let mut range = part.range;
+            for axis in (0..2).filter(|&axis| brush.endless[axis]) {
+                (range.min[axis], range.max[axis]) = (f64::NEG_INFINITY, f64::INFINITY);
+            }
+            let Some(range) = range.intersect(visible) else { continue };
+            let mapping = if is_solid { Mapping::solid(part) } else { Mapping::new(piece, part, quad, range, &brush) };
+            brush.state.page = part.page;
+            let first = self.geometry.quads.len() as u32;
+            let run = Run { rank: brush.rank, state: brush.state, first, count: 0 };
+            if brush.is_sheet && self.sheets.len() < MAX_SHEETS {
+                let coverage = piece.coverage.clone();
+                self.sheets.push(Waiting {
+                    run: self.geometry.runs.len(),
+                    brush,
+                    quad: *quad,
+                    range,
+                    mapping,
+                    coverage,
+                });
+                self.geometry.runs.extend([Run { state: State { mode: Mode::Replace, ..run.state }, ..run }, run]);
+            } else {
+                self.geometry.runs.push(Run { count: 1, ..run });
+                self.push(&brush, range, mapping, |at| quad.point(at.x, at.y));
+            }
+        }
+    }
+
+    /// Draws a padded `piece` by way of the upright box around `quad`, if that is possible.
+    pub fn stamp_boxed(&mut self, piece: &Piece, quad: &Quad, brush: Brush) -> Option<()> {
+        let part = piece.parts.first()?;
+        let (pixels, fractions) =
+            software::boxed(quad, piece, part).filter(|(pixels, _)| pixels.size().max_element() < HUGE)?;
+        let mapping = Mapping::new(piece, part, quad, part.range, &brush);
+        let uvs = software::exactly_linear(fractions.map(|at| mapping.uv(at)));
+        let places = corners(pixels).map(|pixel| pixel.extend(1.0) * quad.origin.z);
+        let (state, first) = (State { page: part.page, ..brush.state }, self.geometry.quads.len() as u32);
+        self.geometry.runs.push(Run { rank: brush.rank, state, first, count: 1 });
+        self.geometry.quads.push(Instance::new(places, self.target.viewport, uvs, brush.colors, brush.shift));
+        Some(())
+    }
+
+    fn cut(&mut self, Waiting { run, brush, quad, range, mapping, coverage }: &Waiting, cover: &mut Cover) {
+        let (origin, size) = (quad.origin.truncate() / quad.origin.z, DVec2::new(quad.u.x, quad.v.y) / quad.origin.z);
+        let (a, b) = (origin + size * range.min, origin + size * range.max);
+        let hides =
+            brush.state.mode == Mode::Blend(Blend::Normal) && brush.colors.iter().all(|color| color.is_opaque());
+        let pixels = Rect { min: a.min(b), max: a.max(b) };
+        let cuts = cover.cut(&Sheet { pixels, origin, size, coverage, edges: brush.edges, hides });
+        for (run, rectangles) in (*run..).zip(cuts) {
+            let run = &mut self.geometry.runs[run];
+            (run.first, run.count) = (self.geometry.quads.len() as u32, rectangles.len() as u32);
+            for Rect { min, max } in rectangles {
+                let range = Rect { min: (min - origin) / size, max: (max - origin) / size };
+                self.push(brush, range, *mapping, |at| (origin + size * at).extend(1.0));
+            }
+        }
+    }
+
+    /// Adds the quad over `range`, whose corners `place` takes to screen space.
+    fn push(&mut self, brush: &Brush, range: Rect, mapping: Mapping, place: impl Fn(DVec2) -> DVec3) {
+        let colors = match brush.colors {
+            [top, bottom] if top == bottom => brush.colors,
+            [top, bottom] => {
+                [range.min.y, range.max.y].map(|t| Color::from_vec4(top.to_vec4().lerp(bottom.to_vec4(), t as f32)))
+            }
+        };
+        let (places, uvs) = (each(corners(range), place), each(corners(range), |at| mapping.uv(at)));
+        self.geometry.quads.push(Instance::new(places, self.target.viewport, uvs, colors, brush.shift));
+    }
+}
+
+impl Mapping {
+    fn new(piece: &Piece, part: &Part, quad: &Quad, range: Rect, brush: &Brush) -> Self {
+        let mut shift = DVec2::ZERO;
+        if brush.endless != [false; 2] {
+            // Whole pairs of periods change nothing, mirrored or not, and would cost `f32` its precision.
+            shift -= (range.point(DVec2::splat(0.5)) / 2.0).round() * 2.0;
+        }
+        if brush.state.filter == Filter::Linear && brush.state.program == PLAIN {
+            shift += LINEAR_NUDGE * piece.texel;
+        } else if brush.state.filter == Filter::Nearest && !quad.recedes() {
+            let to_quad = glam::DMat2::from_cols(quad.u.truncate(), quad.v.truncate()).inverse_or_zero();
+            shift += to_quad * DVec2::splat(NEAREST_NUDGE * quad.origin.z);
+        }
+        Self { origin: part.uv_origin + part.uv_size * shift, size: part.uv_size }
+    }
+
+    fn uv(self, at: DVec2) -> DVec2 {
+        self.origin + self.size * at
+    }
+
+    fn solid(part: &Part) -> Self {
+        Self { origin: part.uv_origin + part.uv_size / 2.0, size: DVec2::ZERO }
+    }
+}

@@ -1,0 +1,209 @@
+//! From one visible item to the pieces that it is drawn with.
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::{
+    canvas::{Brush, Canvas, Geometry, State, Target},
+    pipelines::{Mode, PLAIN, Pipelines},
+    software,
+    textures::{Form, Piece, Request, Textures},
+};
+use crate::{
+    Color, Content, Filter, Image, Rect, Region, Text,
+    art::Edge,
+    color::premultiply,
+    scene::planes::{Quad, Seen, Sight},
+};
+
+/// The items that one thread paints at a time.
+const SHARE: usize = 2048;
+
+/// Writes the quads of items, which come in draw order.
+pub(super) struct Painter<'a> {
+    sight: &'a Sight<'a>,
+    supply: Supply<'a>,
+    pub canvas: Canvas<'a>,
+}
+
+enum Supply<'a> {
+    /// Uploads and compiles what is not there yet.
+    Own(&'a mut Textures, &'a mut Pipelines),
+    /// For one of several threads. Its painter gives `None` for an item that needs more, or is a sheet.
+    Shared(&'a Textures),
+}
+
+impl Supply<'_> {
+    #[inline]
+    fn piece(&mut self, image: Option<&Image>, request: Request) -> Option<&Piece> {
+        match self {
+            Self::Own(textures, _) => Some(textures.require(image, request)),
+            Self::Shared(textures) => textures.get(image, request),
+        }
+    }
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(
+        sight: &'a Sight<'a>,
+        (textures, pipelines): (&'a mut Textures, &'a mut Pipelines),
+        canvas: Canvas<'a>,
+    ) -> Self {
+        Self { sight, supply: Supply::Own(textures, pipelines), canvas }
+    }
+
+    /// Paints each of `items` so that it follows the entry of the shifts that `shift` gives for it.
+    pub fn paint_all(&mut self, items: &[Seen], shift: impl Fn(&Seen) -> u32 + Sync) {
+        // The first share goes alone. It is all that most scenes have, and uploads what the others are likely to need.
+        let (first, others) = items.split_at(items.len().min(SHARE));
+        self.paint_each(first, &shift);
+        let Supply::Own(textures, _) = &self.supply else { return };
+        let (sight, textures, Canvas { target, frustum, .. }) = (self.sight, &**textures, &self.canvas);
+        let attempt = |items: &[Seen]| {
+            let mut geometry = Geometry::default();
+            geometry.quads.reserve(items.len());
+            geometry.runs.reserve(items.len());
+            let canvas = Canvas::new(&mut geometry, *target, frustum);
+            Painter { sight, supply: Supply::Shared(textures), canvas }.paint_each(items, &shift).map(|()| geometry)
+        };
+        let attempts: Vec<_> = others.par_chunks(SHARE).map(attempt).collect();
+        for (items, attempt) in others.chunks(SHARE).zip(attempts) {
+            match attempt {
+                Some(geometry) => self.canvas.append(&geometry),
+                None => _ = self.paint_each(items, &shift),
+            }
+        }
+    }
+
+    /// Paints the black bars around the stage, over all else.
+    pub fn paint_bars(&mut self) {
+        let Target { area, stage, .. } = self.canvas.target;
+        let bars = [
+            Rect { max: area.max.with_x(stage.min.x), ..area },
+            Rect { min: area.min.with_x(stage.max.x), ..area },
+            Rect { max: area.max.with_y(stage.min.y), ..area },
+            Rect { min: area.min.with_y(stage.max.y), ..area },
+        ];
+        let state = State { page: 0, filter: Filter::Nearest, mode: Mode::Replace, program: PLAIN, uniforms: 0 };
+        let (colors, edges, endless) = ([Color::BLACK; 2], [Edge::Clamp; 2], [false; 2]);
+        let brush = Brush { rank: u32::MAX, state, colors, shift: 0, edges, endless, is_sheet: false };
+        for bar in bars.into_iter().filter_map(|bar| bar.intersect(area)) {
+            self.paint_solid(&Quad { origin: DVec3::Z, u: DVec3::X, v: DVec3::Y }.part(bar), brush);
+        }
+    }
+
+    fn paint_each(&mut self, items: &[Seen], shift: impl Fn(&Seen) -> u32) -> Option<()> {
+        items.iter().try_for_each(|seen| self.paint(seen, shift(seen)))
+    }
+
+    fn paint(&mut self, seen: &Seen, shift: u32) -> Option<()> {
+        let (scene, quad) = (self.sight.scene, &self.sight.quad(seen));
+        let (node, item) = (scene.node_at(seen.slot), scene.planes().item(seen.slot));
+        let filter = node.filter().unwrap_or_else(|| scene.settings().effective_filter());
+        let mut brush = Brush {
+            rank: seen.rank,
+            state: State { page: 0, filter, mode: Mode::Blend(node.blend()), program: PLAIN, uniforms: 0 },
+            colors: [item.tint; 2],
+            shift,
+            edges: self.sight.edges(seen.slot),
+            endless: seen.endless,
+            is_sheet: seen.endless == [false; 2] && self.canvas.target.is_sheet(quad),
+        };
+        if brush.is_sheet && matches!(self.supply, Supply::Shared(_)) {
+            return None;
+        }
+        if let Content::Text(text) = node.content() {
+            return self.paint_text(text, quad, brush, scene.planes().stands_still(seen.slot));
+        }
+        if let Some(shader) = node.shader() {
+            let Supply::Own(_, pipelines) = &mut self.supply else { return None };
+            let uniforms = &mut self.canvas.geometry.uniforms;
+            (brush.state.program, brush.state.uniforms) = (pipelines.program(shader), uniforms.len() as u32);
+            uniforms.push(shader.uniforms(node.size().as_vec2(), scene.time() as f32));
+            brush.is_sheet = false;
+        }
+        let tinted = |color: Color| Color::from_vec4(premultiply(color.to_vec4()) * item.tint.to_vec4());
+        match node.content() {
+            Content::Image(image) => {
+                let region = node.region().map_or(image.whole(), |region| region.cell(item.frame, image));
+                return self.paint_image(image, region, quad, brush);
+            }
+            Content::Fill(color) => brush.colors = [tinted(*color); 2],
+            Content::Gradient(gradient) => brush.colors = [gradient.top, gradient.bottom].map(tinted),
+            Content::None | Content::Text(_) => {}
+        }
+        self.paint_solid(quad, brush)
+    }
+
+    fn paint_solid(&mut self, quad: &Quad, brush: Brush) -> Option<()> {
+        let is_plain = brush.state.program == PLAIN;
+        let form = if is_plain { Form::Parts } else { Form::Whole };
+        let request = Request { region: Region::new(0, 0, 1, 1), level: [0; 2], edges: [Edge::Clamp; 2], form };
+        self.canvas.stamp(self.supply.piece(None, request)?, quad, brush, is_plain);
+        Some(())
+    }
+
+    fn paint_image(&mut self, image: &Image, region: Region, quad: &Quad, brush: Brush) -> Option<()> {
+        if !region.fits(image) {
+            return Some(());
+        }
+        let is_linear = brush.state.filter == Filter::Linear;
+        let reads_beyond = brush.endless != [false; 2] || brush.state.program != PLAIN;
+        let (form, level) = match if reads_beyond { Form::Whole } else { Form::Parts } {
+            _ if is_linear && quad.recedes() => (Form::Mipmapped, [0; 2]),
+            form if is_linear => (
+                form,
+                [mip_level(quad.u, quad.origin.z, region.size.x), mip_level(quad.v, quad.origin.z, region.size.y)],
+            ),
+            form => (form, [0; 2]),
+        };
+        let request = Request { region, level, edges: brush.edges, form };
+        let is_turned = quad.u.y != 0.0 && form == Form::Parts && !quad.recedes() && quad.origin.z > 0.5;
+        if is_turned
+            && self.canvas.target.prefers_rectangles
+            && software::can_be_boxed(self.supply.piece(Some(image), request)?)
+        {
+            let padded = self.supply.piece(Some(image), Request { form: Form::Padded, ..request })?;
+            if self.canvas.stamp_boxed(padded, quad, brush).is_some() {
+                return Some(());
+            }
+        }
+        self.canvas.stamp(self.supply.piece(Some(image), request)?, quad, brush, false);
+        Some(())
+    }
+
+    fn paint_text(&mut self, text: &Text, reach: &Quad, mut brush: Brush, stands_still: bool) -> Option<()> {
+        let Some(visible) = self.canvas.frustum.visible_range(reach, [false; 2]) else { return Some(()) };
+        let mut quad = reach.part(text.box_in_reach());
+        let middle = text.reach().point(visible.point(DVec2::splat(0.5)));
+        let distance = quad.point(middle.x, middle.y).z.max(0.1);
+        let pixels = DVec2::new(quad.u.truncate().length(), quad.v.truncate().length()) / distance;
+        if stands_still && quad.origin.z == 1.0 && quad.u.y == 0.0 && !quad.recedes() {
+            // On whole pixels the glyphs are not filtered. Text that moves must keep pace with its neighbours instead.
+            // The hair keeps rounding noise from deciding where text on a half pixel goes.
+            quad.origin = (quad.origin + DVec3::new(1e-6, 1e-6, 0.0)).round();
+        }
+        let slack = text.em() * 2.0;
+        let near = Rect { min: text.reach().point(visible.min) - slack, max: text.reach().point(visible.max) + slack };
+        (brush.is_sheet, brush.edges) = (false, [Edge::Clamp; 2]);
+        for glyph in text.glyphs(pixels, |pen| near.clamp(pen) == pen) {
+            let place = quad.part(Rect { min: glyph.origin, max: glyph.origin + glyph.size });
+            let state = State { filter: Filter::Linear, ..brush.state };
+            self.paint_image(&glyph.image, glyph.image.whole(), &place, Brush { state, ..brush })?;
+        }
+        Some(())
+    }
+}
+
+/// How often to halve `texels` that run along `side`, at the distance `w`.
+///
+/// One level, filtered linearly, is sharper than a blend of two and costs half. A level serves
+/// from 0.59 to 1.19 pixels a texel, where it neither skips texels nor visibly blurs.
+fn mip_level(side: DVec3, w: f64, texels: u32) -> u8 {
+    const SMALLEST: f64 = 0.594;
+    let (squared, limit) = (side.truncate().length_squared(), f64::from(texels) * SMALLEST * w);
+    if squared >= limit * limit {
+        return 0;
+    }
+    ((limit / squared.sqrt()).log2().ceil() as u8).min(texels.next_power_of_two().ilog2() as u8)
+}

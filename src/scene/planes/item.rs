@@ -1,0 +1,100 @@
+//! One node's quad at rest.
+
+use glam::{DAffine2, Vec3};
+
+use super::lens::Quad;
+use crate::{Color, Content, Node, Repeat, color::premultiply, scene::pose::Pose};
+
+/// What is kept of each node for drawing it.
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    /// From fractions of what the node may paint, from its top left, to the root's space at rest.
+    flat: DAffine2,
+    /// The z of the same: at the origin, and along each axis.
+    depth: Vec3,
+    /// The displayed colour, premultiplied.
+    pub tint: Color,
+    pub plane: u32,
+    pub frame: u16,
+    pub(super) home: Home,
+    pub(super) activity: Activity,
+}
+
+/// Where culling finds an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Home {
+    Nowhere,
+    Index,
+    Loose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Activity {
+    /// Not drawn.
+    Hidden,
+    /// Changed once, so it may go into an index.
+    Resting,
+    /// Changed again in this update.
+    Moving,
+    /// It or an ancestor has actions, so it stays loose.
+    Animated,
+    /// Its quads are worked out for each frame, so it stays loose.
+    Live,
+}
+
+impl Item {
+    pub(super) const NONE: Self = Self {
+        flat: DAffine2::ZERO,
+        depth: Vec3::ZERO,
+        tint: Color::WHITE,
+        plane: u32::MAX,
+        frame: 0,
+        home: Home::Nowhere,
+        activity: Activity::Hidden,
+    };
+
+    /// Of a node in `pose`.
+    pub(super) fn new(node: &Node, pose: &Pose, plane: u32) -> Self {
+        let (size, axes) = (node.size(), pose.transform.matrix3);
+        let top_left = pose.transform.translation + axes.y_axis * size.y;
+        let quad = Quad { origin: top_left, u: axes.x_axis * size.x, v: axes.y_axis * -size.y };
+        let Quad { origin, u, v } =
+            if let Content::Text(text) = node.content() { quad.part(text.reach()) } else { quad };
+        let has_area = size.x != 0.0 && size.y != 0.0 && (origin + u + v).is_finite();
+        let repeats = node.layer().is_some_and(|layer| layer.repeat != Repeat::No);
+        let activity = match pose.visible && node.draws() && pose.color.w > 0.0 && has_area {
+            false => Activity::Hidden,
+            true if pose.animated => Activity::Animated,
+            true if repeats || node.shader().is_some() => Activity::Live,
+            true => Activity::Resting,
+        };
+        Self {
+            flat: DAffine2::from_cols(u.truncate(), v.truncate(), origin.truncate()),
+            depth: Vec3::new(origin.z as f32, u.z as f32, v.z as f32),
+            tint: Color::from_vec4(premultiply(pose.color)),
+            plane,
+            frame: pose.frame,
+            home: Home::Nowhere,
+            activity,
+        }
+    }
+
+    pub(super) fn looks_like(&self, other: &Self) -> bool {
+        let looks = |item: &Self| (item.flat, item.depth, item.tint, item.plane, item.frame, item.activity);
+        looks(self) == looks(other)
+    }
+
+    /// An index keeps listing an item that has left it until it is built again.
+    pub(super) fn is_indexed_in(&self, plane: usize) -> bool {
+        self.home == Home::Index && self.plane as usize == plane
+    }
+
+    pub(super) fn quad(&self) -> Quad {
+        let (DAffine2 { matrix2, translation }, depth) = (self.flat, self.depth.as_dvec3());
+        Quad {
+            origin: translation.extend(depth.x),
+            u: matrix2.x_axis.extend(depth.y),
+            v: matrix2.y_axis.extend(depth.z),
+        }
+    }
+}
