@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DVec2, Vec4};
 
 use super::{
     cover::{Cover, Sheet},
-    instance::{Instance, corners, each},
+    instance::{Instance, corners, each, to_clip},
     pipelines::{Mode, PLAIN, Program},
     software,
     textures::{PageId, Part, Piece},
@@ -109,6 +109,12 @@ struct Waiting {
 }
 
 impl Target {
+    #[inline]
+    fn clip(&self, quad: &Quad) -> Quad {
+        let change = |vector| to_clip(vector, self.viewport);
+        Quad { origin: change(quad.origin), u: change(quad.u), v: change(quad.v) }
+    }
+
     /// Whether `quad` is cut anew for each frame, and so cannot be kept.
     pub fn is_sheet(&self, quad: &Quad) -> bool {
         let (stage, w) = (self.stage.size(), quad.origin.z);
@@ -141,18 +147,18 @@ impl<'a> Canvas<'a> {
     /// Draws `piece` on `quad`. A solid one reads a single texel.
     pub fn stamp(&mut self, piece: &Piece, quad: &Quad, mut brush: Brush, is_solid: bool) {
         let is_endless = brush.endless != [false; 2];
-        let mut visible = Rect::EVERYTHING;
+        let mut visible = None;
         if is_endless || quad.u.abs().max(quad.v.abs()).max_element() > HUGE {
             let Some(range) = self.frustum.visible_range(quad, brush.endless) else { return };
             // Some slack, so that the cut itself never falls on a pixel's centre.
-            visible = Rect { min: range.point(DVec2::splat(-0.01)), max: range.point(DVec2::splat(1.01)) };
+            visible = Some(Rect { min: range.point(DVec2::splat(-0.01)), max: range.point(DVec2::splat(1.01)) });
         }
+        let clip = self.target.clip(quad);
         for part in &piece.parts {
-            let mut range = part.range;
-            for axis in (0..2).filter(|&axis| brush.endless[axis]) {
-                (range.min[axis], range.max[axis]) = (f64::NEG_INFINITY, f64::INFINITY);
-            }
-            let Some(range) = range.intersect(visible) else { continue };
+            let Some(range) = visible.map_or(Some(part.range), |visible| brush.extend(part.range).intersect(visible))
+            else {
+                continue;
+            };
             let mapping = if is_solid { Mapping::solid(part) } else { Mapping::new(piece, part, quad, range, &brush) };
             brush.state.page = part.page;
             let first = self.geometry.quads.len() as u32;
@@ -170,7 +176,7 @@ impl<'a> Canvas<'a> {
                 self.geometry.runs.extend([Run { state: State { mode: Mode::Replace, ..run.state }, ..run }, run]);
             } else {
                 self.geometry.runs.push(Run { count: 1, ..run });
-                self.push(&brush, range, mapping, |at| quad.point(at.x, at.y));
+                self.push(&brush, range, mapping, &clip);
             }
         }
     }
@@ -182,10 +188,10 @@ impl<'a> Canvas<'a> {
             software::boxed(quad, piece, part).filter(|(pixels, _)| pixels.size().max_element() < HUGE)?;
         let mapping = Mapping::new(piece, part, quad, part.range, &brush);
         let uvs = software::exactly_linear(fractions.map(|at| mapping.uv(at)));
-        let places = corners(pixels).map(|pixel| pixel.extend(1.0) * quad.origin.z);
+        let places = each(corners(pixels), |pixel| to_clip(pixel.extend(1.0) * quad.origin.z, self.target.viewport));
         let (state, first) = (State { page: part.page, ..brush.state }, self.geometry.quads.len() as u32);
         self.geometry.runs.push(Run { rank: brush.rank, state, first, count: 1 });
-        self.geometry.quads.push(Instance::new(places, self.target.viewport, uvs, brush.colors, brush.shift));
+        self.geometry.quads.push(Instance::new(places, uvs, brush.colors, brush.shift));
         Some(())
     }
 
@@ -196,30 +202,42 @@ impl<'a> Canvas<'a> {
             brush.state.mode == Mode::Blend(Blend::Normal) && brush.colors.iter().all(|color| color.is_opaque());
         let pixels = Rect { min: a.min(b), max: a.max(b) };
         let cuts = cover.cut(&Sheet { pixels, origin, size, coverage, edges: brush.edges, hides });
+        let clip = self.target.clip(quad);
         for (run, rectangles) in (*run..).zip(cuts) {
             let run = &mut self.geometry.runs[run];
             (run.first, run.count) = (self.geometry.quads.len() as u32, rectangles.len() as u32);
             for Rect { min, max } in rectangles {
                 let range = Rect { min: (min - origin) / size, max: (max - origin) / size };
-                self.push(brush, range, *mapping, |at| (origin + size * at).extend(1.0));
+                self.push(brush, range, *mapping, &clip);
             }
         }
     }
 
-    /// Adds the quad over `range`, whose corners `place` takes to screen space.
-    fn push(&mut self, brush: &Brush, range: Rect, mapping: Mapping, place: impl Fn(DVec2) -> DVec3) {
+    /// Adds the part `range` of a quad in clip space.
+    #[inline]
+    fn push(&mut self, brush: &Brush, range: Rect, mapping: Mapping, clip: &Quad) {
         let colors = match brush.colors {
             [top, bottom] if top == bottom => brush.colors,
             [top, bottom] => {
                 [range.min.y, range.max.y].map(|t| Color::from_vec4(top.to_vec4().lerp(bottom.to_vec4(), t as f32)))
             }
         };
-        let (places, uvs) = (each(corners(range), place), each(corners(range), |at| mapping.uv(at)));
-        self.geometry.quads.push(Instance::new(places, self.target.viewport, uvs, colors, brush.shift));
+        let (places, uvs) =
+            (each(corners(range), |at| clip.point(at.x, at.y)), each(corners(range), |at| mapping.uv(at)));
+        self.geometry.quads.push(Instance::new(places, uvs, colors, brush.shift));
+    }
+}
+
+impl Brush {
+    /// `range`, without an end on the endless axes.
+    fn extend(&self, range: Rect) -> Rect {
+        let (endless, all) = (self.endless.into(), Rect::EVERYTHING);
+        Rect { min: DVec2::select(endless, all.min, range.min), max: DVec2::select(endless, all.max, range.max) }
     }
 }
 
 impl Mapping {
+    #[inline]
     fn new(piece: &Piece, part: &Part, quad: &Quad, range: Rect, brush: &Brush) -> Self {
         let mut shift = DVec2::ZERO;
         if brush.endless != [false; 2] {

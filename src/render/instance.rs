@@ -32,10 +32,10 @@ impl Instance {
         ],
     };
 
-    /// `places` are in screen space, and `viewport` is the pixels that clip space spans.
+    /// `places` are x, y and w in clip space.
     #[inline]
-    pub fn new(places: [DVec3; 4], viewport: Rect, uvs: [DVec2; 4], colors: [Color; 2], shift: u32) -> Self {
-        let [a, b, c, d] = each(places, |place| to_clip(place, viewport).as_vec3());
+    pub fn new(places: [DVec3; 4], uvs: [DVec2; 4], colors: [Color; 2], shift: u32) -> Self {
+        let [a, b, c, d] = each(places, |place| place.as_vec3());
         Self {
             x: [a.x, b.x, c.x, d.x],
             y: [a.y, b.y, c.y, d.y],
@@ -59,7 +59,8 @@ pub(super) fn each<T, U>([a, b, c, d]: [T; 4], change: impl Fn(T) -> U) -> [U; 4
     [change(a), change(b), change(c), change(d)]
 }
 
-/// From screen space to x, y and w in clip space. It is linear.
+/// From screen space to x, y and w in a clip space that spans the pixels `viewport`. It is linear.
+#[inline]
 pub(super) fn to_clip(point: DVec3, viewport: Rect) -> DVec3 {
     let clip = (point.truncate() - viewport.min * point.z) * (2.0 / viewport.size()) - point.z;
     DVec3::new(clip.x, -clip.y, point.z)

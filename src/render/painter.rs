@@ -143,6 +143,7 @@ impl<'a> Painter<'a> {
         Some(())
     }
 
+    #[inline(always)]
     fn paint_image(&mut self, image: &Image, region: Region, quad: &Quad, brush: Brush) -> Option<()> {
         if !region.fits(image) {
             return Some(());

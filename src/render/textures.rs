@@ -62,6 +62,7 @@ struct Key(usize, Request);
 
 impl Hash for Key {
     /// Every quad looks its piece up, and a field at a time is several times as slow.
+    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let Self(image, Request { region, level, .. }) = self;
         hasher.write_usize(*image);

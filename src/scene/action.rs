@@ -143,6 +143,7 @@ impl Action {
     }
 
     /// Adds to `effect` what the action has done after `time`.
+    #[inline]
     pub(super) fn play(&self, time: f64, effect: &mut Effect) {
         self.seek(time.max(0.0).min(self.duration()), effect);
     }
@@ -223,13 +224,13 @@ const OPACITY: Range<usize> = 8..9;
 /// Every action has this form, whatever the value that it starts from, and so has any run of them.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Effect {
-    /// Each is `(factor, term)`.
-    channels: [(f64, f64); OPACITY.end],
+    /// Each is `[factor, term]`.
+    channels: [[f64; 2]; OPACITY.end],
     pub frame: Option<u16>,
 }
 
 impl Effect {
-    pub const NONE: Self = Self { channels: [(1.0, 0.0); OPACITY.end], frame: None };
+    pub const NONE: Self = Self { channels: [[1.0, 0.0]; OPACITY.end], frame: None };
 
     pub fn position(&self, position: DVec2) -> DVec2 {
         self.pair(POSITION, position)
@@ -261,7 +262,7 @@ impl Effect {
     }
 
     fn value(&self, channel: usize, value: f64) -> f64 {
-        let (factor, term) = self.channels[channel];
+        let [factor, term] = self.channels[channel];
         value * factor + term
     }
 
@@ -279,7 +280,7 @@ impl Effect {
 
     fn repeat(&mut self, lap: &Self, times: f64) {
         self.frame = lap.frame.or(self.frame);
-        self.then(0..OPACITY.end, &lap.channels, |(factor, term)| match factor {
+        self.then(0..OPACITY.end, &lap.channels, |[factor, term]| match factor {
             1.0 => (1.0, term * times),
             _ => (factor.powf(times), term * (1.0 - factor.powf(times)) / (1.0 - factor)),
         });
@@ -290,7 +291,7 @@ impl Effect {
     fn then<T: Copy>(&mut self, channels: Range<usize>, values: &[T], step: impl Fn(T) -> (f64, f64)) {
         for (channel, &value) in self.channels[channels].iter_mut().zip(values) {
             let (factor, term) = step(value);
-            *channel = (channel.0 * factor, channel.1 * factor + term);
+            *channel = [channel[0] * factor, channel[1] * factor + term];
         }
     }
 }

@@ -146,6 +146,7 @@ impl Scene {
     }
 
     /// A node's position after layout and before actions. For a layer, its offset.
+    #[inline]
     pub(super) fn laid_out_position(&self, slot: Slot) -> DVec2 {
         let node = self.tree.node(slot);
         match node.placement() {

@@ -64,6 +64,7 @@ impl Pose {
 
 impl Scene {
     /// The pose of the node in `slot`, given its parent's. Actions and layouts must be solved.
+    #[inline(always)]
     pub(super) fn pose(&self, slot: Slot, parent: &Pose) -> Pose {
         let node = self.tree.node(slot);
         let (mut position, mut scale, mut rotation) = (self.laid_out_position(slot), node.scale(), node.rotation());
@@ -82,7 +83,7 @@ impl Scene {
         let color = color.clamp(Vec4::ZERO, Vec4::ONE) * parent.cascade * Vec4::ONE.with_w(tint.w);
         let cascade = if node.cascade_color() { color } else { Vec4::ONE };
         Pose {
-            transform: parent.transform * local_transform(node, position, scale, rotation),
+            transform: transform(&parent.transform, node, position, scale, rotation),
             position,
             scale,
             color,
@@ -106,28 +107,28 @@ impl Scene {
     }
 }
 
-/// `T(position) · R · S · K · T(-anchor)`, as in cocos2d-x 3.17.
+/// `parent · T(position) · R · S · K · T(-anchor)`, as in cocos2d-x 3.17. Most nodes have no `R` or `K`.
 #[inline(always)]
-fn local_transform(node: &Node, position: DVec2, scale: DVec2, rotation: Rotation) -> DAffine3 {
-    let turn = rotation.matrix();
-    let mut linear = DMat3::from_cols(turn.x_axis * scale.x, turn.y_axis * scale.y, turn.z_axis * node.scale_z());
+fn transform(parent: &DAffine3, node: &Node, position: DVec2, scale: DVec2, rotation: Rotation) -> DAffine3 {
+    let turned =
+        if matches!(rotation, Rotation::Angle(0.0)) { parent.matrix3 } else { parent.matrix3 * rotation.matrix() };
+    let mut axes = DMat3::from_cols(turned.x_axis * scale.x, turned.y_axis * scale.y, turned.z_axis * node.scale_z());
     if node.skew() != DVec2::ZERO {
         let shear = node.skew().map(|degrees| degrees.to_radians().tan());
-        linear *= DMat3::from_cols(DVec3::new(1.0, shear.y, 0.0), DVec3::new(shear.x, 1.0, 0.0), DVec3::Z);
+        axes *= DMat3::from_cols(DVec3::new(1.0, shear.y, 0.0), DVec3::new(shear.x, 1.0, 0.0), DVec3::Z);
     }
     let anchor = node.anchor_in_points();
     let pivot = if node.ignore_anchor() { position + anchor } else { position };
-    DAffine3::from_mat3_translation(linear, pivot.extend(node.position_z()) - linear * anchor.extend(0.0))
+    let pivot = parent.transform_point3(pivot.extend(node.position_z()));
+    DAffine3::from_mat3_translation(axes, pivot - axes.x_axis * anchor.x - axes.y_axis * anchor.y)
 }
 
 impl Rotation {
-    #[inline(always)]
     fn matrix(self) -> DMat3 {
         let axes = |(sin_x, cos_x): (f64, f64), (sin_y, cos_y): (f64, f64)| {
             DMat3::from_cols(DVec3::new(cos_y, -sin_y, 0.0), DVec3::new(sin_x, cos_x, 0.0), DVec3::Z)
         };
         match self {
-            Self::Angle(0.0) => DMat3::IDENTITY,
             Self::Angle(angle) => {
                 let angle = angle.to_radians().sin_cos();
                 axes(angle, angle)

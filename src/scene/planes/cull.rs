@@ -113,6 +113,7 @@ impl<'a> Sight<'a> {
     }
 
     /// All that the item may paint, in screen space and from its top left.
+    #[inline]
     pub fn quad(&self, seen: &Seen) -> Quad {
         let item = self.planes().item(seen.slot);
         let quad = match seen.cell {
@@ -123,6 +124,7 @@ impl<'a> Sight<'a> {
     }
 
     /// What filtering reads beyond the edges of a node's image.
+    #[inline]
     pub fn edges(&self, slot: Slot) -> [Edge; 2] {
         let plane = self.planes().plane_of(slot);
         if plane.owner == slot { plane.lattice.edges(&self.planes().item(slot).quad()) } else { [Edge::Clamp; 2] }

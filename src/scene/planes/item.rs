@@ -54,6 +54,7 @@ impl Item {
     };
 
     /// Of a node in `pose`.
+    #[inline(always)]
     pub(super) fn new(node: &Node, pose: &Pose, plane: u32) -> Self {
         let (size, axes) = (node.size(), pose.transform.matrix3);
         let top_left = pose.transform.translation + axes.y_axis * size.y;
