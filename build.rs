@@ -10,9 +10,10 @@ const NODE_SHADER: &str = "fn shade(uv: vec2f) -> vec4f { return image(uv); } st
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=shaders");
     println!("cargo::rerun-if-changed=assets/demo");
-    let (quad, custom) = (fs::read_to_string("shaders/quad.wgsl")?, fs::read_to_string("shaders/custom.wgsl")?);
-    validate("shaders/quad.wgsl", &quad);
-    validate("shaders/custom.wgsl", &format!("{custom}\n{quad}\n{NODE_SHADER}"));
+    let fragment = fs::read_to_string("shaders/fragment.wgsl")?;
+    for (path, rest) in [("shaders/quad.wgsl", ""), ("shaders/custom.wgsl", NODE_SHADER)] {
+        validate(path, &format!("{}\n{fragment}\n{rest}", fs::read_to_string(path)?));
+    }
 
     let mut entries = Vec::new();
     for file in fs::read_dir("assets/demo")? {

@@ -1,5 +1,6 @@
-// Surrounds a node's own shader. It follows that shader, `quad.wgsl` and a generated
+// Surrounds a node's own shader. It follows that shader, `fragment.wgsl` and a generated
 // `struct MpParams`, so that line numbers in messages are those of the user's file.
+// It calls no built-in function but `textureSample`, since the user's text may redefine any.
 
 // Twin of `Shader::uniforms`.
 struct MpNode {
@@ -17,7 +18,13 @@ var<private> params: MpParams;
 // The node's image, or white if it has none. Shaders take and give straight alpha.
 fn image(uv: vec2f) -> vec4f {
     let color = textureSample(mp_texture, mp_sampler, uv);
-    return vec4f(color.rgb / max(color.a, 1e-6), color.a);
+    return vec4f(color.rgb / (color.a + 1e-7), color.a);
+}
+
+fn mp_unit(value: f32) -> f32 {
+    if value > 1.0 { return 1.0; }
+    if value > 0.0 { return value; }
+    return 0.0;
 }
 
 @fragment
@@ -25,6 +32,7 @@ fn mp_custom(fragment: MpFragment) -> @location(0) vec4f {
     time = mp_node.time;
     size = mp_node.size;
     params = mp_node.params;
-    let color: vec4f = saturate(shade(fragment.vu.yx));
+    let loose: vec4f = shade(fragment.vu.yx);
+    let color = vec4f(mp_unit(loose.r), mp_unit(loose.g), mp_unit(loose.b), mp_unit(loose.a));
     return vec4f(color.rgb * color.a, color.a) * fragment.color;
 }

@@ -1,10 +1,8 @@
-// Draws every quad. All colours are premultiplied sRGB.
+// Draws every quad. It follows `fragment.wgsl`.
 
 // How far each plane has moved since its quads were written, as (x, y, w) in clip space.
 // Twin of `render::batch::SHIFTS`.
 @group(0) @binding(0) var<uniform> mp_shifts: array<vec4f, 1024>;
-@group(1) @binding(0) var mp_texture: texture_2d<f32>;
-@group(1) @binding(1) var mp_sampler: sampler;
 
 // w is the distance from the eye, as a share of the eye's distance from z = 0. As the clip-space z,
 // this constant cuts off all that is nearer. Twin of `scene::planes::lens::NEAR`.
@@ -18,14 +16,6 @@ struct MpQuad {
     @location(3) u: vec4f,
     @location(4) v: vec4f,
     @location(5) top_bottom_shift: vec3u,
-}
-
-struct MpFragment {
-    @builtin(position) position: vec4f,
-    // Swapped, and swapped back when it is read: Mesa's software rasteriser takes its fast path
-    // for rectangles only if the coordinates are put together from single components.
-    @location(0) vu: vec2f,
-    @location(1) color: vec4f,
 }
 
 @vertex

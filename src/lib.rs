@@ -29,6 +29,7 @@ mod demo;
 mod diagnostic;
 mod document;
 mod open;
+mod panics;
 mod rect;
 mod render;
 mod scene;

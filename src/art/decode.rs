@@ -1,13 +1,14 @@
 //! From the bytes of a PNG, JPEG or WebP file to an [`Image`].
 
-use std::io::Cursor;
+use std::{io::Cursor, path::Path};
 
+use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
 
 use super::Image;
 
 const MAX_SIDE: u32 = 65_536;
-const MAX_PIXELS: u64 = 1 << 28;
+pub(super) const MAX_PIXELS: u64 = 1 << 28;
 
 /// Why bytes could not be read as an image.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +26,11 @@ pub enum ImageError {
 }
 
 impl Image {
+    /// Whether `path` is named like a file that [`Self::decode`] reads.
+    pub(crate) fn is_named(path: &Path) -> bool {
+        super::has_extension(path, &["png", "jpg", "jpeg", "webp"])
+    }
+
     /// Decodes a PNG, JPEG or WebP file's content, and turns it upright as its EXIF data says.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         let format =
@@ -35,13 +41,21 @@ impl Image {
         let damaged = |error: image::ImageError| ImageError::Damaged(error.to_string().trim().to_owned());
         let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
         let (width, height) = decoder.dimensions();
-        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
-            return Err(ImageError::TooLarge(width, height));
-        }
+        check_size(width, height)?;
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         image.apply_orientation(orientation);
         Ok(Self::from_rgba(image.into_rgba8()))
+    }
+}
+
+pub(super) fn check_size(width: u32, height: u32) -> Result<UVec2, ImageError> {
+    if width.min(height) == 0 {
+        Err(ImageError::Damaged("it has no pixels".to_owned()))
+    } else if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+        Err(ImageError::TooLarge(width, height))
+    } else {
+        Ok(UVec2::new(width, height))
     }
 }
 

@@ -1,8 +1,9 @@
-//! What nodes draw with: images, text and shaders. Nothing here knows of files or a GPU.
+//! What nodes draw with: images, the layers of paint files, text and shaders. Nothing here reads files or knows of a GPU.
 
 mod coverage;
 mod decode;
 mod image;
+mod painting;
 mod shader;
 mod text;
 
@@ -10,5 +11,11 @@ pub(crate) use coverage::Coverage;
 pub use decode::ImageError;
 pub(crate) use image::{Edge, WeakImage};
 pub use image::{Image, Region};
+pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};
 pub use shader::{Param, Shader, ShaderError};
 pub use text::{Align, Font, FontError, Text, TextStyle};
+
+/// In either letter case.
+pub(crate) fn has_extension(path: &std::path::Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}

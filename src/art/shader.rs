@@ -3,11 +3,15 @@
 use std::{error::Error, ops::Range, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec4};
+use naga::front::wgsl;
 use naga::valid::{
     Capabilities, ExpressionError, FunctionError, GlobalUse, ValidationError, ValidationFlags, Validator,
 };
 
-const SURROUNDINGS: &str = concat!(include_str!("../../shaders/quad.wgsl"), include_str!("../../shaders/custom.wgsl"));
+const SURROUNDINGS: &str =
+    concat!(include_str!("../../shaders/fragment.wgsl"), include_str!("../../shaders/custom.wgsl"));
+/// Compilers recurse over a chain of operators, and would run out of stack.
+const MAX_OPERATORS: usize = 2000;
 const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
 
 /// Valid WGSL that defines `fn shade(uv: vec2f) -> vec4f`, with the values of its parameters.
@@ -124,7 +128,7 @@ fn params_struct(params: &[(String, Param)]) -> Result<String, ShaderError> {
         members += &format!("{name}: {},", value.wgsl_type());
         members.extend((value.components()..4).map(|pad| format!("mp_pad_{number}_{pad}: f32,")));
         let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if !is_word || naga::front::wgsl::parse_str(&format!("struct MpParams {{ {members} }}")).is_err() {
+        if !is_word || wgsl::parse_str(&format!("struct MpParams {{ {members} }}")).is_err() {
             return refuse(format!("{name:?} cannot name a parameter: it is no free WGSL name, or is given twice"));
         }
     }
@@ -142,7 +146,16 @@ fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
             span: Some(text[..own].find("fn shade").map_or(0..0, |at| at..at + "fn shade".len())),
         },
     };
-    let module = naga::front::wgsl::parse_str(text)
+    let is_operator = |c: &char| "+-*/%&|^<>[(".contains(*c);
+    if let Some(long) =
+        text.split([';', '{', '}']).find(|statement| statement.chars().filter(is_operator).count() > MAX_OPERATORS)
+    {
+        let start = long.trim_start().as_ptr().addr() - text.as_ptr().addr();
+        return Err(fault(format!("this statement has more than {MAX_OPERATORS} operators"), Some(start..start + 1)));
+    }
+    let options = wgsl::Options { capabilities: Capabilities::empty(), ..wgsl::Options::new() };
+    let module = wgsl::Frontend::new_with_options(options)
+        .parse(text)
         .map_err(|error| fault(error.message().to_owned(), error.labels().find_map(|(span, _)| own_span(span))))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
         let cause = match error.as_inner() {

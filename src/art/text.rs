@@ -145,7 +145,9 @@ impl Text {
             let family = face.families.first().map_or(Family::SansSerif, |(name, _)| Family::Name(name));
             let attrs = Attrs::new().family(family).weight(face.weight).style(face.style).stretch(face.stretch);
             buffer.set_size(width.map(|width| width as f32 * SHAPING_EM), None);
-            buffer.set_text(&string, &attrs, Shaping::Advanced, Some(cosmic_text::Align::Left));
+            // The shaper asserts that a line is one paragraph.
+            let lines = string.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2029}'], "\n");
+            buffer.set_text(&lines, &attrs, Shaping::Advanced, Some(cosmic_text::Align::Left));
             buffer.shape_until_scroll(system, false);
         }
         let ems = |length: f32| f64::from(length / SHAPING_EM);
@@ -168,7 +170,7 @@ impl Text {
             }));
             let blank = line.glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
             missing = missing.or(blank
-                .filter_map(|glyph| line.text.get(glyph.start..)?.chars().next())
+                .filter_map(|glyph| line.text.get(glyph.start..glyph.end)?.chars().find(|c| !c.is_ascii()))
                 .find(|c| !c.is_whitespace()));
             height += style.line_height;
         }
@@ -195,6 +197,10 @@ impl Text {
         self.0.missing
     }
 
+    pub(crate) fn glyph_count(&self) -> usize {
+        self.0.glyphs.len()
+    }
+
     /// One em, in fractions of the text's size.
     pub(crate) fn em(&self) -> DVec2 {
         self.0.size.recip()
@@ -213,10 +219,10 @@ impl Text {
 
     /// The glyphs whose pen `is_wanted`, for drawing the whole text `pixels` large.
     /// Where that is their own size, they lie a whole number of pixels from the text's top left.
-    pub(crate) fn glyphs(&self, pixels: DVec2, is_wanted: impl Fn(DVec2) -> bool) -> Vec<Glyph> {
+    pub(crate) fn glyphs(&self, pixels: DVec2, is_exact: bool, is_wanted: impl Fn(DVec2) -> bool) -> Vec<Glyph> {
         let wanted_em = (pixels * self.em()).max_element();
-        // Coarser steps for large text keep a zoom from rasterising in every frame.
-        let em = if wanted_em <= 96.0 { wanted_em } else { ((wanted_em.log2() * 4.0).ceil() / 4.0).exp2() };
+        // Coarser steps keep a zoom, or copies in the distance, from rasterising at every size.
+        let em = if wanted_em <= 96.0 && is_exact { wanted_em } else { ((wanted_em.log2() * 4.0).ceil() / 4.0).exp2() };
         let em = em.clamp(1.0, MAX_EM);
         let raster_em = ((em * 8.0).round() / 8.0) as f32;
         let raster_size = self.0.size * em;

@@ -15,6 +15,8 @@ const EXAMPLES: &str = "Examples:
   multiplane                                  open the demo
   multiplane new lake                         write the demo to a folder
   multiplane lake/demo.ron                    open it; every save shows at once
+  multiplane my-pack/                         open a folder of layers, or a paint file
+  multiplane convert my-pack/ -o pack.ron     write a scene file for it
   multiplane render lake/demo.ron -o lake.png --size 1920x1080 --camera 400,0
   multiplane dump lake/demo.ron --find '//.*'";
 
@@ -41,6 +43,18 @@ pub(super) enum Command {
         /// It is made if need be, and nothing in it is overwritten
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+    },
+    /// Write a scene file for a folder of layers or a paint file, which it goes on reading its art from
+    #[command(mut_arg("paths", |paths| paths.required(true).value_name("PATH").help("A folder of layers, several images, or a paint file")))]
+    Convert {
+        #[command(flatten)]
+        scene: SceneFile,
+        /// The scene file to write
+        #[arg(short, long, value_name = "OUT.ron", value_parser = ron_path)]
+        output: PathBuf,
+        /// Overwrite it if it exists
+        #[arg(long)]
+        force: bool,
     },
     /// Draw a scene to a picture
     Render {
@@ -87,9 +101,12 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct SceneFile {
-    /// A scene file [default: the built-in demo]
+    /// A scene file, a folder of layers, several images, or an Aseprite, PSD or OpenRaster file [default: the built-in demo]
     #[arg(value_name = "SCENE")]
-    path: Option<PathBuf>,
+    paths: Vec<PathBuf>,
+    /// Flip the order of the layers, for art that has no scene file
+    #[arg(long, requires = "paths")]
+    reverse: bool,
 }
 
 /// A scene, and how it is seen.
@@ -116,7 +133,11 @@ pub(super) struct Shot {
 
 impl SceneFile {
     pub fn source(&self) -> Source {
-        self.path.clone().map_or(Source::Demo, Source::File)
+        match self.paths.clone() {
+            paths if paths.is_empty() => Source::Demo,
+            paths if self.reverse => Source::Art { paths, reversed: true },
+            paths => Source::from_paths(paths),
+        }
     }
 }
 
@@ -155,4 +176,10 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
     let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
     is_png.then_some(path).ok_or_else(|| "the picture is a PNG, so its name must end in .png".to_owned())
+}
+
+fn ron_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    is_ron.then_some(path).ok_or_else(|| "a scene file's name must end in .ron".to_owned())
 }

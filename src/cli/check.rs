@@ -23,21 +23,19 @@ struct Finding<'a> {
 
 pub fn run(source: &Source, json: bool) -> Outcome {
     let opened = Loader::default().open(source);
-    let diagnostics = &opened.diagnostics.0;
     if json {
-        let findings = diagnostics.iter().map(|diagnostic| Finding { kind: "load", path: None, diagnostic });
+        let findings = opened.diagnostics.0.iter().map(|diagnostic| Finding { kind: "load", path: None, diagnostic });
         output::print_json(&Report { findings: findings.collect() })?;
-    } else {
-        output::tell(&opened.diagnostics);
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-        let verdict = match (errors, diagnostics.len()) {
-            (0, 0) => "no faults found",
-            (0, _) => "opens, with warnings",
-            _ => "does not open",
-        };
-        output::print(|out| {
-            writeln!(out, "{}: {verdict}", source.path().to_string_lossy().replace(char::is_control, "?"))
-        })?;
+        return opened.scene.map(drop).ok_or_else(Diagnostics::default);
     }
-    opened.scene.map(drop).ok_or_else(Diagnostics::default)
+    let verdict = match opened.scene {
+        Some(_) if opened.diagnostics.0.is_empty() => "no faults found",
+        Some(_) => "opens, with warnings",
+        None => "does not open",
+    };
+    let outcome = output::report(opened).map(drop);
+    output::print(|out| {
+        writeln!(out, "{}: {verdict}", source.path().to_string_lossy().replace(char::is_control, "?"))
+    })?;
+    outcome
 }

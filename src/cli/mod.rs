@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod check;
+mod convert;
 mod dump;
 mod output;
 mod render;
@@ -21,6 +22,7 @@ pub fn run(arguments: Arguments) -> ExitCode {
     let outcome = match arguments.command {
         None => viewer::run(arguments.scene.source(), viewer::Options { size: arguments.size, bare: arguments.bare }),
         Some(Command::New { folder }) => new(&folder),
+        Some(Command::Convert { scene, output, force }) => convert::run(&scene.source(), &output, force),
         Some(Command::Render { shot, output }) => render::run(&shot, &output),
         Some(Command::Dump { shot, json, find }) => dump::run(&shot, json, find.as_ref()),
         Some(Command::Check { scene, json }) => check::run(&scene.source(), json),
@@ -45,9 +47,7 @@ fn new(folder: &std::path::Path) -> Outcome {
 impl Shot {
     /// Opens the scene as the arguments ask to see it, and tells its warnings.
     fn open(&self) -> Result<Scene, Diagnostics> {
-        let opened = Loader::default().open(&self.scene.source());
-        let Some(mut scene) = opened.scene else { return Err(opened.diagnostics) };
-        output::tell(&opened.diagnostics);
+        let mut scene = output::report(Loader::default().open(&self.scene.source()))?;
         scene.set_window(self.size.unwrap_or(scene.viewport().window));
         scene.set_time(self.time);
         let view = scene.view_mut();

@@ -55,7 +55,12 @@ pub(super) fn in_file(
     let next = scan::token(text, span.end);
     let end = text.trim_end().len();
     let Some(first) = scan::token(text, 0) else {
-        return (0..0, Diagnostic::error("the file holds no scene").hint(STRUCTURE));
+        let hint = if text.contains('\r') && !text.contains('\n') {
+            "a comment runs on to the end: save it with LF or CRLF line ends, not CR"
+        } else {
+            STRUCTURE
+        };
+        return (0..0, Diagnostic::error("the file holds no scene").hint(hint));
     };
     let diagnostic = |message: &str, hint: &str| Diagnostic::error(message).hint(hint);
     match (&error.code, next, field) {

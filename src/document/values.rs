@@ -43,7 +43,7 @@ checked! {
     };
     DesignSize(DVec2) from Pair, |Pair(size)| {
         let fits = size.min_element() >= 0.001 && size.max_element() <= 1e9;
-        require(fits, size, "a design size must be above 0 and at most 1000000000 on each side", None)
+        require(fits, size, "a design size must be from 0.001 to 1000000000 on each side", None)
     };
     Quaternion(DQuat) from [Number; 4], |parts| {
         let quat = DQuat::from_array(parts.map(|part| part.0));

@@ -10,12 +10,10 @@ use crate::{
 const NAMED_MEMBERS: usize = 12;
 
 pub(super) fn nodes(document: &Document, report: &mut Report<'_>) {
-    for (node, entry) in document.nodes.iter().zip(&document.entries).filter(|(_, entry)| !entry.is_faulty) {
-        let fault = region(node)
-            .or_else(|| frames(node))
-            .or_else(|| period(node))
-            .or_else(|| emptiness(node))
-            .or_else(|| characters(node));
+    for (node, entry) in document.nodes.iter().zip(&document.entries) {
+        // These may only follow from an image that is missing or a value that was refused.
+        let doubtful = || frames(node).or_else(|| period(node)).or_else(|| emptiness(node));
+        let fault = region(node).or_else(|| characters(node)).or_else(|| (!entry.is_faulty).then(doubtful)?);
         if let Some((field, diagnostic)) = fault {
             report.add(Place::Value(entry.at, field), diagnostic);
         }

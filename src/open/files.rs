@@ -8,12 +8,12 @@ use std::{
     time::SystemTime,
 };
 
-use crate::{Diagnostic, demo, diagnostic::nearest};
+use crate::{Diagnostic, ImageError, art::Painting, demo, diagnostic::nearest};
 
 const MAX_TEXT: u64 = 512 << 20;
 const MAX_BINARY: u64 = 2 << 30;
 
-/// A file that a scene uses, as it was just before it was read.
+/// A file or folder that a scene uses, as it was just before it was read.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileStamp {
     /// The file, which may be missing.
@@ -47,7 +47,7 @@ pub(super) struct Unusable {
 pub(super) enum Cause {
     Io(io::Error),
     /// What is wrong, and the remedy.
-    Content(String, &'static str),
+    Content(String, String),
 }
 
 impl Files {
@@ -62,13 +62,6 @@ impl Files {
     /// Without a byte order mark.
     pub fn text(&self, path: &Path) -> Result<String, Unusable> {
         let mut text = String::from_utf8(self.read(path, MAX_TEXT)?.into_owned()).map_err(|error| {
-            if image::guess_format(error.as_bytes()).is_ok() {
-                return Unusable::content(
-                    path,
-                    "it is an image",
-                    "show it with a scene such as `Scene(children: [(image: \"sky.png\")])`",
-                );
-            }
             let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = before.split(|&byte| byte == b'\n').count();
             Unusable::content(path, format!("line {line} is not UTF-8 text"), NOT_UTF8)
@@ -77,6 +70,25 @@ impl Files {
             text.remove(0);
         }
         Ok(text)
+    }
+
+    /// A folder's files and folders, without hidden ones.
+    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Unusable> {
+        self.note(folder);
+        let entries =
+            fs::read_dir(folder).and_then(|entries| entries.map(|entry| entry.map(|entry| entry.path())).collect());
+        let mut paths: Vec<PathBuf> =
+            entries.map_err(|error| Unusable { path: folder.to_owned(), cause: Cause::Io(error) })?;
+        // Archives from a Mac bring `__MACOSX`, full of files that are named like images and are none.
+        paths.retain(|path| {
+            path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX")
+        });
+        paths.sort();
+        Ok(paths)
+    }
+
+    fn note(&self, path: &Path) {
+        self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).push(FileStamp::take(path));
     }
 
     pub fn into_stamps(self) -> Vec<FileStamp> {
@@ -92,7 +104,7 @@ impl Files {
             let found = demo::files().find(|(name, _)| Path::new(name) == path);
             return found.map(|(_, bytes)| bytes).ok_or_else(|| failed(io::ErrorKind::NotFound.into()));
         }
-        self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).push(FileStamp::take(path));
+        self.note(path);
         let file = fs::metadata(path).map_err(failed)?;
         if file.is_dir() {
             Err(Unusable::content(path, "it is a folder", "name a file in it"))
@@ -122,8 +134,17 @@ pub(super) fn beside(holder: &Path, written: &str) -> Result<PathBuf, Unusable> 
 }
 
 impl Unusable {
-    pub fn content(path: &Path, what: impl ToString, remedy: &'static str) -> Self {
-        Self { path: path.to_owned(), cause: Cause::Content(what.to_string(), remedy) }
+    pub fn content(path: &Path, what: impl ToString, remedy: impl Into<String>) -> Self {
+        Self { path: path.to_owned(), cause: Cause::Content(what.to_string(), remedy.into()) }
+    }
+
+    pub fn image(path: &Path, error: ImageError) -> Self {
+        let remedy = match error {
+            ImageError::TooLarge(..) => "cut it into parts",
+            _ if Painting::is_named(path) => "save it again, in 8-bit RGB",
+            _ => "export it again, as PNG",
+        };
+        Self::content(path, error, remedy)
     }
 
     /// `kind` is what the file was wanted as.
@@ -136,7 +157,7 @@ impl Unusable {
             Cause::Io(error) => {
                 Diagnostic::error(format!("cannot read {file}: {error}")).hint("check the path and its permissions")
             }
-            Cause::Content(what, remedy) => Diagnostic::error(format!("cannot use {file}: {what}")).hint(*remedy),
+            Cause::Content(what, remedy) => Diagnostic::error(format!("cannot use {file}: {what}")).hint(remedy),
         }
     }
 }

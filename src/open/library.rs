@@ -6,17 +6,18 @@
 use std::{
     hash::BuildHasher,
     path::Path,
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use foldhash::{HashMap, quality::RandomState};
 
 use super::files::{Files, Unusable};
-use crate::{Font, Image, ImageError};
+use crate::{Font, Image, art::Painting};
 
 #[derive(Default)]
 pub(super) struct Library {
     images: Shelf<Image>,
+    paintings: Shelf<Arc<Painting>>,
     fonts: Shelf<Font>,
 }
 
@@ -28,12 +29,12 @@ struct Shelf<T> {
 
 impl Library {
     pub fn image(&self, files: &Files, path: &Path) -> Result<Image, Unusable> {
-        let bytes = files.bytes(path)?;
-        self.images.get(&bytes, Image::decode).map_err(|error| {
-            let remedy =
-                if matches!(error, ImageError::TooLarge(..)) { "cut it into parts" } else { "export it again, as PNG" };
-            Unusable::content(path, error, remedy)
-        })
+        self.images.get(&files.bytes(path)?, Image::decode).map_err(|error| Unusable::image(path, error))
+    }
+
+    pub fn painting(&self, files: &Files, path: &Path) -> Result<Arc<Painting>, Unusable> {
+        let painting = self.paintings.get(&files.bytes(path)?, |bytes| Painting::decode(bytes).map(Arc::new));
+        painting.map_err(|error| Unusable::image(path, error))
     }
 
     pub fn font(&self, files: &Files, path: &Path) -> Result<Font, Unusable> {
@@ -44,6 +45,7 @@ impl Library {
     /// Call after an opening that succeeded. One that failed may not have got as far as all its art.
     pub fn drop_unused(&mut self) {
         self.images.drop_unused();
+        self.paintings.drop_unused();
         self.fonts.drop_unused();
     }
 }

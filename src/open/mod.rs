@@ -3,6 +3,8 @@
 mod assemble;
 mod checks;
 mod files;
+mod images;
+mod import;
 mod library;
 mod resolve;
 
@@ -10,10 +12,10 @@ use std::path::{Path, PathBuf};
 
 pub use files::FileStamp;
 
-use self::{files::Files, library::Library, resolve::Resolver};
-use crate::{Diagnostics, Scene, demo};
+use self::{files::Files, import::Importer, library::Library, resolve::Resolver};
+use crate::{Diagnostic, Diagnostics, Scene, demo, panics};
 
-/// Opens a scene file. Use a [`Loader`] to get the warnings too, or to open it again.
+/// Opens a scene file, a folder of layers or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene, Diagnostics> {
     Loader::default().open(&Source::File(path.as_ref().to_owned())).into_result()
 }
@@ -31,8 +33,15 @@ impl std::str::FromStr for Scene {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A scene file.
+    /// A scene file, a folder of layers, a paint file or one image.
     File(PathBuf),
+    /// Art that has no scene file.
+    Art {
+        /// Several images, or else one folder or paint file.
+        paths: Vec<PathBuf>,
+        /// Turns the order of the layers round.
+        reversed: bool,
+    },
     /// RON text, read as if it were the content of the file `path`.
     #[expect(missing_docs)]
     Text { path: PathBuf, text: String },
@@ -41,12 +50,32 @@ pub enum Source {
 }
 
 impl Source {
+    /// One file or folder, or several images.
+    pub fn from_paths(paths: Vec<PathBuf>) -> Self {
+        <[_; 1]>::try_from(paths).map_or_else(|paths| Self::Art { paths, reversed: false }, |[path]| Self::File(path))
+    }
+
     /// The path that messages name.
     pub fn path(&self) -> &Path {
         match self {
             Self::File(path) | Self::Text { path, .. } => path,
+            Self::Art { paths, .. } => paths.first().map_or(Path::new(""), PathBuf::as_path),
             Self::Demo => Path::new(demo::SCENE),
         }
+    }
+
+    /// The files and folders that were named.
+    pub fn paths(&self) -> &[PathBuf] {
+        match self {
+            Self::File(path) => std::slice::from_ref(path),
+            Self::Art { paths, .. } => paths,
+            Self::Text { .. } | Self::Demo => &[],
+        }
+    }
+
+    /// Whether the scene is made up from art, and not read from a scene file.
+    pub fn is_imported(&self) -> bool {
+        matches!(self, Self::Art { .. }) || self.paths().iter().any(|path| import::takes(path))
     }
 }
 
@@ -64,6 +93,8 @@ pub struct Opened {
     pub scene: Option<Scene>,
     /// Errors and warnings.
     pub diagnostics: Diagnostics,
+    /// For art without a scene file, a few lines on what was guessed and what was left out.
+    pub notes: Vec<String>,
     /// Every file that was read or missed: those to watch.
     pub files: Vec<FileStamp>,
 }
@@ -71,14 +102,41 @@ pub struct Opened {
 impl Loader {
     /// Reads `source` and all that it names.
     pub fn open(&mut self, source: &Source) -> Opened {
-        let mut resolver = Resolver::new(Files::new(*source == Source::Demo), &self.library);
-        let scene = resolver.open(source);
-        let (diagnostics, files) = resolver.finish();
-        let scene = scene.filter(|_| !diagnostics.iter().any(|diagnostic| diagnostic.is_error()));
+        let path = source.path();
+        self.open_with_text(source, if path.is_dir() { path } else { path.parent().unwrap_or(path) }).0
+    }
+
+    /// As [`Self::open`], and also gives the scene's text. That of imported art is written to be saved in `folder`.
+    pub fn open_with_text(&mut self, source: &Source, folder: &Path) -> (Opened, String) {
+        let (files, is_imported) = (Files::new(*source == Source::Demo), source.is_imported());
+        let (mut importer, mut resolver) = (Importer::new(&files, &self.library), Resolver::new(&files, &self.library));
+        let text = match source {
+            Source::Text { text, .. } => Ok(text.clone()),
+            _ if is_imported => {
+                importer.text(source.paths(), matches!(source, Source::Art { reversed: true, .. }), folder)
+            }
+            _ => files.text(source.path()).map_err(|fault| fault.diagnostic("scene")),
+        };
+        let path = if is_imported { &folder.join("imported") } else { source.path() };
+        let open = |text: &String| panics::catch(|| resolver.open(path, text));
+        let scene = text.as_ref().map_or(Ok(None), open).unwrap_or_else(|cause| {
+            // A font or an image may trip up the library that reads it, and the window must go on reloading.
+            let message = format!("a file that `{}` uses could not be read: {cause}", source.path().display());
+            resolver.diagnostics.push(Diagnostic::error(message).hint("undo the latest change to its art or text"));
+            None
+        });
+
+        // No one has seen an imported scene's text, so places in it would tell nothing.
+        let placed = |found: Diagnostic| Diagnostic { location: found.location.filter(|_| !is_imported), ..found };
+        let Importer { notes, warnings: mut diagnostics, .. } = importer;
+        diagnostics.extend(resolver.diagnostics.into_iter().map(placed));
+        let text = text.map_err(|fault| diagnostics.push(fault)).unwrap_or_default();
+        let scene = scene.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         if scene.is_some() {
             self.library.drop_unused();
         }
-        Opened { scene, diagnostics: Diagnostics(diagnostics), files }
+        let notes = notes.iter().map(|note| crate::diagnostic::printable(note)).collect();
+        (Opened { scene, diagnostics: Diagnostics(diagnostics), notes, files: files.into_stamps() }, text)
     }
 }
 

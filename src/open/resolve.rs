@@ -6,19 +6,17 @@ use std::{
 };
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::{
-    FileStamp, Source,
     assemble::Subtree,
     checks,
     files::{Files, Unusable, beside},
+    images,
     library::Library,
 };
 use crate::{
     Diagnostic, Font, Param, Scene, Shader, Text, TextStyle,
     document::{self, Document, Field, MAX_DEPTH, Place, Report, TextSpec, Want},
-    scene::Slot,
 };
 
 /// A shader's file, and the names and types of its parameters.
@@ -26,9 +24,9 @@ type ShaderKey = (String, Vec<(String, &'static str)>);
 
 /// The state of one opening. Each file is read once, however often it is named.
 pub(super) struct Resolver<'a> {
-    files: Files,
+    files: &'a Files,
     library: &'a Library,
-    diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     /// By real path. `None` for a scene with errors.
     included: HashMap<PathBuf, Option<Rc<Subtree>>>,
     /// The real and the given path of each scene that is being read, outermost first.
@@ -43,25 +41,16 @@ struct Known {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(files: Files, library: &'a Library) -> Self {
+    pub fn new(files: &'a Files, library: &'a Library) -> Self {
         Self { files, library, diagnostics: Vec::new(), included: HashMap::default(), chain: Vec::new() }
     }
 
-    pub fn open(&mut self, source: &Source) -> Option<Scene> {
-        let text = match source {
-            Source::Text { text, .. } => Ok(text.clone()),
-            Source::File(_) | Source::Demo => self.files.text(source.path()),
-        };
-        let text = text.map_err(|fault| self.diagnostics.push(fault.diagnostic("scene"))).ok()?;
-        self.read(source.path(), &text, |subtree, report| {
+    pub fn open(&mut self, path: &Path, text: &str) -> Option<Scene> {
+        self.read(path, text, |subtree, report| {
             let (mut scene, entries) = subtree.into_scene();
             checks::layouts(&mut scene, &entries, report);
             scene
         })
-    }
-
-    pub fn finish(self) -> (Vec<Diagnostic>, Vec<FileStamp>) {
-        (self.diagnostics, self.files.into_stamps())
     }
 
     /// Reads one scene file, and lets `then` finish it while faults can still be placed in its text.
@@ -78,7 +67,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn resolve(&mut self, mut document: Document, report: &mut Report<'_>) -> Subtree {
-        self.load_images(&mut document, report);
+        images::load(&mut document, self.files, self.library, report);
         let (mut known, mut includes) = (Known::default(), Vec::new());
         for (slot, want) in std::mem::take(&mut document.wants) {
             let (node, entry) = (&mut document.nodes[slot as usize], &mut document.entries[slot as usize]);
@@ -100,28 +89,10 @@ impl<'a> Resolver<'a> {
         Subtree::new(document, includes, report)
     }
 
-    fn load_images(&self, document: &mut Document, report: &mut Report<'_>) {
-        let (files, library, holder) = (&self.files, self.library, report.file);
-        let load = |(written, _): &(String, Slot)| library.image(files, &beside(holder, written)?);
-        let images: Vec<_> = document.images.par_iter().with_max_len(1).map(load).collect();
-        for (image, (_, user)) in images.iter().zip(&document.images) {
-            if let Err(fault) = image {
-                refuse(report, document.entries[*user as usize].at, Field::Image, "image", fault);
-            }
-        }
-        for (node, entry) in document.nodes.iter_mut().zip(&mut document.entries) {
-            match entry.image.map(|number| &images[number as usize]) {
-                Some(Ok(image)) => node.set_content(image.clone()),
-                Some(Err(_)) => entry.is_faulty = true,
-                None => {}
-            }
-        }
-    }
-
     fn text(&self, spec: TextSpec, known: &mut Known, at: u32, report: &mut Report<'_>) -> Option<Text> {
         let (TextSpec { string, font, size, line_height, width, align }, plain) = (spec, TextStyle::default());
         let load = |written: &String| {
-            let font = beside(report.file, written).and_then(|path| self.library.font(&self.files, &path));
+            let font = beside(report.file, written).and_then(|path| self.library.font(self.files, &path));
             font.map_err(|fault| refuse(report, at, Field::Font, "font", &fault)).ok()
         };
         let font = match font {
@@ -196,7 +167,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn refuse(report: &mut Report<'_>, at: u32, field: Field, kind: &str, fault: &Unusable) {
+pub(super) fn refuse(report: &mut Report<'_>, at: u32, field: Field, kind: &str, fault: &Unusable) {
     report.add_with(Place::Value(at, field), true, || fault.diagnostic(kind));
 }
 

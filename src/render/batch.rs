@@ -5,7 +5,7 @@
 //! they are written near the view from `f64`, they are as exact at a camera of 10⁹ as at 0.
 //! *Live* quads, of loose items and sheets, are written for every frame.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use glam::{DAffine3, DVec3, Vec4};
 
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Blend, Rect, Scene, Shader,
-    scene::planes::{Budget, Frustum, Seen, Sight},
+    scene::planes::{Budget, Frustum, Lattice, Seen, Sight},
 };
 
 /// How far beyond the view still quads are kept, in pixels.
@@ -51,6 +51,7 @@ struct Still {
     revision: u64,
     target: Target,
     lenses: Vec<Option<DAffine3>>,
+    mirrored: BTreeMap<u32, Lattice>,
     /// The plane that each entry of the shifts follows, from entry 1 on.
     shifted: Vec<u32>,
     /// Whether more planes show than have an entry, so that none may move.
@@ -180,6 +181,7 @@ impl Batch {
             revision: planes.revision(),
             target,
             lenses: sight.lenses.clone(),
+            mirrored: sight.mirrored.clone(),
             shifted,
             is_pinned,
             sheets,
@@ -252,13 +254,14 @@ impl Still {
     /// Whether every plane has only shifted, and by no more than the margin.
     fn serves(&self, sight: &Sight<'_>, frustum: &Frustum) -> bool {
         let margin = if self.is_pinned { 0.0 } else { MARGIN };
-        self.lenses.iter().zip(&sight.lenses).zip(0..).all(|(lenses, plane)| match lenses {
-            _ if !sight.scene.planes().has_index(plane) => true,
-            (Some(then), Some(now)) => {
-                then.matrix3 == now.matrix3 && frustum.allows(now.translation - then.translation, margin)
-            }
-            (then, now) => then.is_none() && now.is_none(),
-        })
+        self.mirrored == sight.mirrored
+            && self.lenses.iter().zip(&sight.lenses).zip(0..).all(|(lenses, plane)| match lenses {
+                _ if !sight.scene.planes().has_index(plane) => true,
+                (Some(then), Some(now)) => {
+                    then.matrix3 == now.matrix3 && frustum.allows(now.translation - then.translation, margin)
+                }
+                (then, now) => then.is_none() && now.is_none(),
+            })
     }
 
     fn shifts(&self, sight: &Sight<'_>) -> Vec<Vec4> {

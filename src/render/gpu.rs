@@ -119,7 +119,9 @@ pub(super) fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Res
     let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let result = work();
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(Ok(result), |error| Err(super::DrawError::Gpu(error.to_string())))
+    errors.first().map_or(Ok(result), |error| {
+        Err(super::DrawError::Gpu(error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")))
+    })
 }
 
 /// The format of our own textures. Software rasterisers are several times faster with BGRA, and

@@ -65,7 +65,7 @@ pub enum DrawError {
 impl From<DrawError> for Diagnostic {
     fn from(error: DrawError) -> Self {
         Self::error(error.to_string()).hint(match error {
-            DrawError::TooManyCopies => "give the repeating layer a larger `size`, or no children",
+            DrawError::TooManyCopies => "give the repeating layer a larger `size`, or only an image: one without children, text or shader repeats without limit",
             DrawError::TooManyQuads => "zoom in, or use a smaller window",
             DrawError::Gpu(_) => "try a smaller size, or another backend with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan",
         })

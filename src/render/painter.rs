@@ -117,16 +117,19 @@ impl<'a> Painter<'a> {
         }
         if let Some(shader) = node.shader() {
             let Supply::Own(_, pipelines) = &mut self.supply else { return None };
-            let uniforms = &mut self.canvas.geometry.uniforms;
-            (brush.state.program, brush.state.uniforms) = (pipelines.program(shader), uniforms.len() as u32);
-            uniforms.push(shader.uniforms(node.size().as_vec2(), scene.time() as f32));
+            let Geometry { uniforms, runs, .. } = &mut self.canvas.geometry;
+            // The copies of a node share their uniforms, and so a draw call.
+            if runs.last().is_none_or(|run| run.rank != seen.rank) {
+                uniforms.push(shader.uniforms(node.size().as_vec2(), scene.time() as f32));
+            }
+            (brush.state.program, brush.state.uniforms) = (pipelines.program(shader), uniforms.len() as u32 - 1);
             brush.is_sheet = false;
         }
         let tinted = |color: Color| Color::from_vec4(premultiply(color.to_vec4()) * item.tint.to_vec4());
         match node.content() {
             Content::Image(image) => {
                 let region = node.region().map_or(image.whole(), |region| region.cell(item.frame, image));
-                return self.paint_image(image, region, quad, brush);
+                return self.paint_image(image, region, quad, brush, quad.recedes());
             }
             Content::Fill(color) => brush.colors = [tinted(*color); 2],
             Content::Gradient(gradient) => brush.colors = [gradient.top, gradient.bottom].map(tinted),
@@ -144,14 +147,21 @@ impl<'a> Painter<'a> {
     }
 
     #[inline(always)]
-    fn paint_image(&mut self, image: &Image, region: Region, quad: &Quad, brush: Brush) -> Option<()> {
+    fn paint_image(
+        &mut self,
+        image: &Image,
+        region: Region,
+        quad: &Quad,
+        brush: Brush,
+        needs_all_levels: bool,
+    ) -> Option<()> {
         if !region.fits(image) {
             return Some(());
         }
         let is_linear = brush.state.filter == Filter::Linear;
         let reads_beyond = brush.endless != [false; 2] || brush.state.program != PLAIN;
         let (form, level) = match if reads_beyond { Form::Whole } else { Form::Parts } {
-            _ if is_linear && quad.recedes() => (Form::Mipmapped, [0; 2]),
+            _ if is_linear && needs_all_levels => (Form::Mipmapped, [0; 2]),
             form if is_linear => (
                 form,
                 [mip_level(quad.u, quad.origin.z, region.size.x), mip_level(quad.v, quad.origin.z, region.size.y)],
@@ -187,10 +197,11 @@ impl<'a> Painter<'a> {
         let slack = text.em() * 2.0;
         let near = Rect { min: text.reach().point(visible.min) - slack, max: text.reach().point(visible.max) + slack };
         (brush.is_sheet, brush.edges) = (false, [Edge::Clamp; 2]);
-        for glyph in text.glyphs(pixels, |pen| near.clamp(pen) == pen) {
+        for glyph in text.glyphs(pixels, !quad.recedes(), |pen| near.clamp(pen) == pen) {
             let place = quad.part(Rect { min: glyph.origin, max: glyph.origin + glyph.size });
             let state = State { filter: Filter::Linear, ..brush.state };
-            self.paint_image(&glyph.image, glyph.image.whole(), &place, Brush { state, ..brush })?;
+            // A glyph was made for this size, so it needs no texture of its own for mip levels.
+            self.paint_image(&glyph.image, glyph.image.whole(), &place, Brush { state, ..brush }, false)?;
         }
         Some(())
     }

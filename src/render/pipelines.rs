@@ -79,7 +79,9 @@ impl Pipelines {
             shift_layout: layout("multiplane shifts", ShaderStages::VERTEX, &[uniform(false)]),
             texture_layout: layout("multiplane texture", ShaderStages::FRAGMENT, &[texture, sampler]),
             node_layout: layout("multiplane node", ShaderStages::FRAGMENT, &[uniform(true)]),
-            sources: vec![include_str!("../../shaders/quad.wgsl").into()],
+            sources: vec![
+                concat!(include_str!("../../shaders/fragment.wgsl"), include_str!("../../shaders/quad.wgsl")).into(),
+            ],
             programs: HashMap::default(),
             made: HashMap::default(),
         }
@@ -115,9 +117,12 @@ impl Pipelines {
     }
 
     fn make(&self, program: Program, mode: Mode) -> wgpu::RenderPipeline {
-        let (label, source) = (Some("multiplane quads"), self.sources[usize::from(program)].as_ref());
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let label = Some("multiplane quads");
+        let module = |program: Program| {
+            let source = wgpu::ShaderSource::Wgsl(self.sources[usize::from(program)].as_ref().into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
+        };
+        let (plain, own) = (module(PLAIN), (program != PLAIN).then(|| module(program)));
         let groups = [&self.shift_layout, &self.texture_layout, &self.node_layout].map(Some);
         let (groups, entry) = if program == PLAIN { (&groups[..2], "mp_plain") } else { (&groups[..], "mp_custom") };
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
@@ -126,13 +131,13 @@ impl Pipelines {
             label,
             layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
-                module: &module,
+                module: &plain,
                 entry_point: Some("mp_vertex"),
                 compilation_options: Default::default(),
                 buffers: &[Some(Instance::LAYOUT)],
             },
             fragment: Some(wgpu::FragmentState {
-                module: &module,
+                module: own.as_ref().unwrap_or(&plain),
                 entry_point: Some(entry),
                 compilation_options: Default::default(),
                 targets: &[Some(color)],

@@ -130,18 +130,26 @@ impl Rotation {
         };
         match self {
             Self::Angle(angle) => {
-                let angle = angle.to_radians().sin_cos();
+                let angle = sin_cos(angle);
                 axes(angle, angle)
             }
-            Self::Skew(angles) => axes(angles.x.to_radians().sin_cos(), angles.y.to_radians().sin_cos()),
+            Self::Skew(angles) => axes(sin_cos(angles.x), sin_cos(angles.y)),
             Self::Euler(angles) => {
-                let [x, y, z] = angles.to_array().map(f64::to_radians);
-                DMat3::from_rotation_z(-z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x)
+                let [(sin_x, cos_x), (sin_y, cos_y), z] = angles.to_array().map(sin_cos);
+                let about_x = DMat3::from_cols(DVec3::X, DVec3::new(0.0, cos_x, sin_x), DVec3::new(0.0, -sin_x, cos_x));
+                let about_y = DMat3::from_cols(DVec3::new(cos_y, 0.0, -sin_y), DVec3::Y, DVec3::new(sin_y, 0.0, cos_y));
+                axes(z, z) * about_y * about_x
             }
             Self::Quaternion(quat) if quat.length() > 0.0 => DMat3::from_quat(quat.normalize()),
             Self::Quaternion(_) => DMat3::IDENTITY,
         }
     }
+}
+
+/// Exact at quarter turns, so that a node turned by 180° is upright and one seen edge-on has no area.
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    if (degrees / 90.0).fract() == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
 }
 
 impl Motion {

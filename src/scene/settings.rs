@@ -76,6 +76,8 @@ pub struct Viewport {
     pub scale: DVec2,
     /// Pixels from the window's lower left to the root's origin.
     origin: DVec2,
+    /// The share of the way to the eye that a point of z is. 0 without perspective.
+    pub(super) toward_eye: f64,
 }
 
 impl Default for Settings {
@@ -109,8 +111,8 @@ impl Viewport {
         let window = window.max(UVec2::ONE);
         let (pixels, wanted) = (window.as_dvec2(), settings.design_size);
         let fit = pixels / wanted;
-        // Multiplying first keeps a quotient that is a whole number exact, so its ceiling is too.
-        let follow = (pixels * DVec2::new(wanted.y, wanted.x) / DVec2::new(pixels.y, pixels.x)).ceil();
+        // A quotient that is a whole number must not be rounded up for its last bits.
+        let follow = (pixels * DVec2::new(wanted.y, wanted.x) / DVec2::new(pixels.y, pixels.x) * (1.0 - 1e-14)).ceil();
         let (scale, design) = match settings.policy {
             Policy::ExactFit => (fit, wanted),
             Policy::ShowAll => (DVec2::splat(fit.min_element()), wanted),
@@ -133,7 +135,11 @@ impl Viewport {
             }
             _ => all,
         };
-        Self { window, design, visible, scale, origin }
+        let toward_eye = match settings.projection {
+            Projection::Perspective => 30_f64.to_radians().tan() / (design.y / 2.0),
+            Projection::Orthographic => 0.0,
+        };
+        Self { window, design, visible, scale, origin, toward_eye }
     }
 
     /// The point of the root's space under a pixel position, counted from the window's top left.

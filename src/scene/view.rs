@@ -45,8 +45,14 @@ impl Magnification {
     fn transform(self, ratio: f64, viewport: &Viewport) -> Option<DAffine3> {
         let distance = 1.0 - ratio * (1.0 - self.factor.recip());
         let (scale, focus) = (distance.recip(), viewport.visible.point(self.focus));
-        let mut transform = DAffine3::from_scale(DVec3::new(scale, scale, 1.0));
-        transform.translation = (focus * (1.0 - scale)).extend(0.0);
+        // Away from z = 0, what stays put is the point that shows at the focus.
+        let along_sight = (viewport.design / 2.0 - focus) * viewport.toward_eye * (1.0 - scale);
+        let transform = DAffine3::from_cols(
+            DVec3::X * scale,
+            DVec3::Y * scale,
+            along_sight.extend(1.0),
+            (focus * (1.0 - scale)).extend(0.0),
+        );
         (distance > 1e-9).then_some(transform)
     }
 }

@@ -24,11 +24,14 @@ use super::{
     screen::{Outcome, Screen},
     tell,
 };
-use crate::{Diagnostic, Diagnostics, Scene, Source, diagnostic::printable};
+use crate::{Diagnostic, Diagnostics, Filter, Policy, Scene, Source, diagnostic::printable};
 
 const GREETING: &str = "Drag or use the arrow keys to scroll. F1 lists all the keys.";
 const NO_DIALOG: &str = "This desktop has no file dialog. Install zenity, or drop a scene file on the window.";
 const NOTICE_TIME: Duration = Duration::from_secs(5);
+const LINE_TIME: Duration = Duration::from_secs(1);
+/// Pixel art that has no size of its own on screen is magnified by a whole number, up to this.
+const COMFORTABLE: DVec2 = DVec2::new(1440.0, 810.0);
 /// No one cancels a dialog this fast, so it never opened.
 const DIALOG_TIME: Duration = Duration::from_millis(400);
 /// The wait before trying again to draw a frame that could not be.
@@ -64,9 +67,12 @@ pub(super) struct App {
 
     diagnostics: Diagnostics,
     draw_fault: Option<Diagnostic>,
-    notice: Option<(&'static str, Instant)>,
+    notes: Vec<String>,
+    notice: Option<(String, Instant)>,
     shows_keys: bool,
     is_choosing: bool,
+    /// Files that are dropped together come as events in a row.
+    dropped: Vec<PathBuf>,
 
     /// The moment up to which the camera and the clock have run.
     now: Instant,
@@ -94,9 +100,11 @@ impl App {
             input: Input::default(),
             diagnostics: Diagnostics::default(),
             draw_fault: None,
+            notes: Vec::new(),
             notice: None,
             shows_keys: false,
             is_choosing: false,
+            dropped: Vec::new(),
             now: Instant::now(),
             next_frame: None,
             frame_time: Duration::ZERO,
@@ -106,14 +114,20 @@ impl App {
     }
 
     /// A failed opening leaves the last good scene up.
-    fn show(&mut self, event_loop: &ActiveEventLoop, Loaded { source, scene, diagnostics }: Loaded) {
+    fn show(&mut self, event_loop: &ActiveEventLoop, Loaded { source, scene, diagnostics, notes }: Loaded) {
         if diagnostics != self.diagnostics && !diagnostics.0.is_empty() {
             tell(&diagnostics);
         }
         (self.diagnostics, self.notice) = (diagnostics, None);
-        let name = source.path().file_name().unwrap_or_default().to_string_lossy();
-        let title = format!("{} - multiplane", printable(&name));
+        // `.` has a name too.
+        let path = std::path::absolute(source.path()).unwrap_or_default();
+        let title = format!("{} - multiplane", printable(&path.file_name().unwrap_or_default().to_string_lossy()));
         if let Some(scene) = scene {
+            if notes != self.notes && !notes.is_empty() {
+                tell(&format!("note: {}", notes.join("\nnote: ")));
+                self.announce(&notes.join("\n"));
+            }
+            self.notes = notes;
             self.reloader.discard(self.scene.reload(*scene));
             if self.shown.as_ref() != Some(&source) {
                 self.scene.set_time(0.0);
@@ -138,7 +152,12 @@ impl App {
                 let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
                 let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
                 let room = room.map_or(DVec2::splat(4096.0), |room| DVec2::new(room.width, room.height));
-                let wanted = self.scene.settings().natural_window().as_dvec2();
+                let settings = self.scene.settings();
+                let mut wanted = settings.natural_window().as_dvec2();
+                let is_imported = self.shown.as_ref().is_some_and(Source::is_imported);
+                if settings.policy == Policy::PixelPerfect || is_imported && settings.filter == Some(Filter::Nearest) {
+                    wanted *= (COMFORTABLE.min(room) / wanted).min_element().floor().max(1.0);
+                }
                 let fit = (room / wanted).min_element();
                 let size = (wanted * if fit < 1.0 { fit * MONITOR_SHARE } else { 1.0 }).max(DVec2::ONE);
                 LogicalSize::new(size.x, size.y).into()
@@ -151,8 +170,15 @@ impl App {
         self.window = Some(window);
         self.follow_monitor();
         self.now = Instant::now();
-        self.notice = (!self.options.bare && self.shown.is_some()).then_some((GREETING, self.now + NOTICE_TIME));
+        if self.shown.is_some() {
+            self.announce(&[&self.notes[..], &[GREETING.to_owned()]].concat().join("\n"));
+        }
         Ok(())
+    }
+
+    fn announce(&mut self, text: &str) {
+        let time = NOTICE_TIME + LINE_TIME * text.matches('\n').count() as u32;
+        self.notice = (!self.options.bare).then(|| (text.to_owned(), self.now + time));
     }
 
     fn follow_monitor(&mut self) {
@@ -193,7 +219,11 @@ impl App {
         if self.options.bare || diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
             diagnostics.retain(|diagnostic| diagnostic.is_error());
         }
-        let messages = Messages { diagnostics, notice: self.notice.map(|(text, _)| text), shows_keys: self.shows_keys };
+        let messages = Messages {
+            diagnostics,
+            notice: self.notice.as_ref().map(|(text, _)| &**text),
+            shows_keys: self.shows_keys,
+        };
         match screen.draw(&mut self.scene, &messages) {
             Outcome::Shown(fault) => {
                 let fault = fault.map(Diagnostic::from);
@@ -227,7 +257,10 @@ impl App {
             }
             Command::ChooseFile if self.is_choosing => {}
             Command::ChooseFile => {
-                let mut dialog = rfd::AsyncFileDialog::new().set_title("Open a scene").add_filter("Scenes", &["ron"]);
+                let mut dialog = rfd::AsyncFileDialog::new().set_title("Open a scene").add_filter(
+                    "Scenes and art",
+                    &["ron", "aseprite", "ase", "psd", "psb", "ora", "png", "jpg", "jpeg", "webp"],
+                );
                 if let Some(Source::File(path)) = &self.shown
                     && let Ok(path) = std::path::absolute(path.with_file_name("."))
                 {
@@ -259,7 +292,7 @@ impl ApplicationHandler<Message> for App {
                 self.is_choosing = false;
                 match path {
                     Some(path) => self.reloader.open(Source::File(path)),
-                    None if after < DIALOG_TIME => self.notice = Some((NO_DIALOG, self.now + NOTICE_TIME)),
+                    None if after < DIALOG_TIME => self.notice = Some((NO_DIALOG.to_owned(), self.now + NOTICE_TIME)),
                     None => {}
                 }
             }
@@ -274,7 +307,7 @@ impl ApplicationHandler<Message> for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => self.redraw(event_loop, &window),
-            WindowEvent::DroppedFile(path) => self.reloader.open(Source::File(path)),
+            WindowEvent::DroppedFile(path) => self.dropped.push(path),
             WindowEvent::Moved(_) => self.follow_monitor(),
             WindowEvent::Resized(size) => {
                 self.size = size.into();
@@ -299,6 +332,9 @@ impl ApplicationHandler<Message> for App {
         if self.failure.is_some() {
             return event_loop.exit();
         }
+        if !self.dropped.is_empty() {
+            self.reloader.open(Source::from_paths(std::mem::take(&mut self.dropped)));
+        }
         let now = Instant::now();
         if self.notice.take_if(|(_, until)| *until <= now).is_some() {
             self.want_frame();
@@ -308,7 +344,7 @@ impl ApplicationHandler<Message> for App {
         {
             window.request_redraw();
         }
-        let deadline = self.next_frame.into_iter().chain(self.notice.map(|(_, until)| until)).min();
+        let deadline = self.next_frame.into_iter().chain(self.notice.as_ref().map(|(_, until)| *until)).min();
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -7,7 +7,7 @@ mod overlay;
 mod reloader;
 mod screen;
 
-use std::{fmt::Display, io::Write, panic};
+use std::{fmt::Display, io::Write};
 
 use glam::UVec2;
 use winit::event_loop::EventLoop;
@@ -16,7 +16,7 @@ use self::{
     app::{App, Message},
     reloader::Reloader,
 };
-use crate::{Diagnostic, Diagnostics, Loader, Source};
+use crate::{Diagnostic, Diagnostics, Loader, Source, panics};
 
 const NO_DISPLAY: &str = "run this on a desktop, or draw to a file with `multiplane render -o picture.png`";
 const NO_LIBRARY: &str = "install the X11 libraries: \
@@ -36,7 +36,7 @@ pub struct Options {
 /// A scene with errors opens all the same, and shows as soon as they are mended.
 pub fn run(source: Source, options: Options) -> Result<(), Diagnostics> {
     // A mistyped path is better told where it was typed.
-    if matches!(&source, Source::File(path) if !path.is_file()) {
+    if source.paths().iter().any(|path| !path.is_file() && !path.is_dir()) {
         Loader::default().open(&source).into_result()?;
     }
     let event_loop = connect()?;
@@ -50,17 +50,10 @@ pub fn run(source: Source, options: Options) -> Result<(), Diagnostics> {
 /// Connects to the display.
 fn connect() -> Result<EventLoop<Message>, Diagnostic> {
     // Where libxkbcommon is missing, winit panics instead of returning an error.
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(|| EventLoop::with_user_event().build());
-    panic::set_hook(hook);
-    let account = match outcome {
+    let account = match panics::catch(|| EventLoop::with_user_event().build()) {
         Ok(Ok(event_loop)) => return Ok(event_loop),
         Ok(Err(error)) => error.to_string(),
-        Err(panic) => match panic.downcast::<String>() {
-            Ok(text) => *text,
-            Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or("winit failed").to_owned(),
-        },
+        Err(message) => message,
     };
     // An error of the system's starts with a place in winit's source.
     let cause = account.strip_prefix("os error at ").and_then(|rest| Some(rest.split_once(": ")?.1));

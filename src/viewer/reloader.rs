@@ -29,6 +29,7 @@ pub(super) struct Loaded {
     /// Ready to draw.
     pub scene: Option<Box<Scene>>,
     pub diagnostics: Diagnostics,
+    pub notes: Vec<String>,
 }
 
 /// The thread ends when this is dropped.
@@ -90,6 +91,7 @@ impl Worker {
                 source: self.source.clone(),
                 scene: opened.scene.map(Box::new),
                 diagnostics: opened.diagnostics,
+                notes: opened.notes,
             };
             let mut failure = None;
             if let Some(scene) = &mut loaded.scene {
@@ -146,12 +148,17 @@ fn watch(files: &[FileStamp], orders: Sender<Order>) -> notify::Result<Recommend
     let linked_folders = files.iter().flat_map(|file| file.path.ancestors().skip(1)).filter(|path| path.is_symlink());
     let paths = files.iter().map(|file| &*file.path).chain(linked_folders);
     let targets: BTreeSet<PathBuf> = paths.flat_map(aliases).collect();
-    let folders: BTreeSet<PathBuf> =
-        targets.iter().filter_map(|target| Some(existing_folder(target)?.to_owned())).collect();
+    // Whatever comes or goes in a folder of layers concerns it.
+    let listed: BTreeSet<PathBuf> =
+        files.iter().filter(|file| file.path.is_dir()).filter_map(|file| file.path.canonicalize().ok()).collect();
+    let mut folders = listed.clone();
+    folders.extend(targets.iter().filter_map(|target| Some(existing_folder(target)?.to_owned())));
     let handler = move |event: notify::Result<notify::Event>| {
         // An event for a folder on the way to a file concerns that file too.
-        let concerns =
-            |path: &PathBuf| targets.range(path.clone()..).next().is_some_and(|target| target.starts_with(path));
+        let concerns = |path: &PathBuf| {
+            targets.range(path.clone()..).next().is_some_and(|target| target.starts_with(path))
+                || path.parent().is_some_and(|folder| listed.contains(folder))
+        };
         if event.is_ok_and(|event| event.need_rescan() || event.paths.iter().any(concerns)) {
             let _ = orders.send(Order::Reload);
         }

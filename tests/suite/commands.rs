@@ -38,6 +38,21 @@ fn a_whole_quotient_is_not_rounded_up() {
 }
 
 #[test]
+fn nor_is_one_of_a_fractional_design_size() {
+    assert_eq!(Folder::with_scene("(design_size: (129, 10.8))").dump(&["--size", "1290x108"])["visible"][2], 129.0);
+}
+
+#[test]
+fn a_paragraph_separator_starts_a_line() {
+    let height = |text: &str| {
+        Folder::with_scene(&format!("(children: [(text: {text:?})])")).dump(&[])["nodes"][0]["corners"][2][1].clone()
+    };
+    for separator in ['\u{1c}', '\u{85}', '\u{2029}'] {
+        assert_eq!(height(&format!("a{separator}\u{5d0}")), height("a\nb"));
+    }
+}
+
+#[test]
 fn text_as_people_save_it_reads_the_same() {
     let clean = Folder::with_scene(SCENE).dump(&[]);
     let spelled_out = SCENE.replace("tag: 3", "tag: Some(3), image: None, children: None");

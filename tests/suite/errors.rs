@@ -72,6 +72,24 @@ fn independent_faults_come_together() {
 }
 
 #[test]
+fn one_node_may_have_several_faults() {
+    check_nodes(
+        "(image: \"sky.png\", region: »(0, 0, 99, 99), »ratio: 1)",
+        &[("outside", "32×16"), ("layer", "`layers`")],
+    );
+}
+
+#[test]
+fn shaders_that_no_gpu_could_draw_are_refused() {
+    let folder = Folder::with_scene("(children: [(size: (9, 9), shader: \"a.wgsl\")])");
+    let shade = |value: &str| format!("fn shade(uv: vec2f) -> vec4f {{ return vec4f({value}); }}");
+    for source in [format!("enable f16; {}", shade("1.0")), shade(&vec!["uv.x"; 50_000].join("+"))] {
+        folder.write("a.wgsl", source);
+        assert!(stderr(&folder, &["check", "scene.ron"]).contains("a.wgsl:1:"));
+    }
+}
+
+#[test]
 fn syntax() {
     check("»", &[("no scene", "Scene(")]);
     check("»[1, 2]", &[("not a multiplane scene", "Scene(")]);
@@ -94,7 +112,7 @@ fn values() {
     check_nodes("(size: »(-1, 1))", &[("negative", "scale")]);
     check_nodes("(marks: »[Top, Bottom])", &[("second mark on the vertical axis", "one mark")]);
     check_nodes("(rotation_quat: »(0, 0, 0, 0))", &[("length 0", "rotation_quat")]);
-    check("(policy: »fixedheight, design_size: »(0, 5))", &[("no choice", "`FixedHeight`"), ("above 0", "1280")]);
+    check("(policy: »fixedheight, design_size: »(0, 5))", &[("no choice", "`FixedHeight`"), ("from 0.001", "1280")]);
     check("(camera: (»strat: (0, 0)))", &[("unknown field `strat`", "`start`")]);
 }
 
@@ -206,15 +224,9 @@ fn many_faults_are_counted_and_long_lines_cut() {
 #[test]
 fn what_is_no_text_file_is_named() {
     let folder = Folder::new();
-    folder.paint("sky.png", 1, 1, |_, _| [0; 4]);
     folder.write("wide.ron", "\u{feff}Scene()".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    for (path, cause) in [
-        ("wide.ron", "UTF-16"),
-        ("sky.png", "is an image"),
-        (".", "folder"),
-        ("/dev/zero", "regular"),
-        ("no.ron", "cannot find"),
-    ] {
+    for (path, cause) in [("wide.ron", "UTF-16"), (".", "folder"), ("/dev/zero", "regular"), ("no.ron", "cannot find")]
+    {
         assert!(stderr(&folder, &["check", path]).contains(cause), "{path}");
     }
 }

@@ -5,6 +5,7 @@ mod commands;
 mod conformance;
 mod docs;
 mod errors;
+mod imports;
 mod lifecycle;
 mod live_edits;
 mod pictures;

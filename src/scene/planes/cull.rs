@@ -1,14 +1,17 @@
 //! Finding the items, and the copies of them, that a view sees.
 
+use std::collections::BTreeMap;
+
 use glam::{DAffine3, DVec2};
 
 use super::{
     Planes, Slot,
+    lattice::Lattice,
     lens::{Frustum, Quad, projection},
 };
 use crate::{
     art::Edge,
-    scene::{Content, NodeId, Rect, Scene},
+    scene::{Content, NodeId, Rect, Scene, pose::Motion},
 };
 
 /// A layer that would need more copies than this is drawn as one quad that wraps, where it can be.
@@ -35,8 +38,8 @@ impl Budget {
         Self(Some(copies))
     }
 
-    pub(super) fn spend(&mut self) -> bool {
-        self.0 = self.0.and_then(|left| left.checked_sub(1));
+    pub(super) fn spend(&mut self, quads: usize) -> bool {
+        self.0 = self.0.and_then(|left| left.checked_sub(quads));
         self.0.is_some()
     }
 
@@ -50,6 +53,8 @@ pub(crate) struct Sight<'a> {
     pub scene: &'a Scene,
     /// For each plane that shows, from the root's space at rest to screen space.
     pub lenses: Vec<Option<DAffine3>>,
+    /// The lattices of planes that move within a mirrored one, and so change with the camera and the clock.
+    pub mirrored: BTreeMap<u32, Lattice>,
 }
 
 impl<'a> Sight<'a> {
@@ -58,7 +63,16 @@ impl<'a> Sight<'a> {
         let projection = projection(scene);
         let planes = scene.planes.planes.iter();
         let lenses = planes.map(|plane| Some(projection * scene.displace(&plane.as_ref()?.motion)?));
-        Self { scene, lenses: lenses.map(|lens| lens.filter(DAffine3::is_finite)).collect() }
+        let mirrored = (0..).zip(&scene.planes.planes).filter_map(|(number, plane)| {
+            let plane = plane.as_ref()?;
+            let lead = |outer: &Motion| outer.shift(scene).translation - plane.motion.shift(scene).translation;
+            Some((number, plane.lattice.with_mirrors_moved(&plane.motion, lead)?))
+        });
+        Self {
+            scene,
+            lenses: lenses.map(|lens| lens.filter(DAffine3::is_finite)).collect(),
+            mirrored: mirrored.collect(),
+        }
     }
 
     /// The indexed items that `frustum` sees, in draw order.
@@ -67,21 +81,21 @@ impl<'a> Sight<'a> {
         for (number, (plane, lens)) in planes.planes.iter().zip(&self.lenses).enumerate() {
             let (Some(plane), Some(lens)) = (plane, lens) else { continue };
             let Some(bounds) = plane.index.bounds() else { continue };
-            let mut search = |frustum: &Frustum, cell, may_take: &mut dyn FnMut() -> bool| {
+            let mut search = |frustum: &Frustum, cell, may_take: &mut dyn FnMut(Slot) -> bool| {
                 plane.index.search(frustum, &mut |slot| {
                     let item = planes.item(slot);
-                    if item.is_indexed_in(number) && frustum.sees(&item.quad()) && may_take() {
+                    if item.is_indexed_in(number) && frustum.sees(&item.quad) && may_take(slot) {
                         seen.push(self.copy(slot, cell));
                     }
                 });
             };
-            let frustum = frustum.before(lens);
-            if plane.lattice.repeats() {
-                plane.lattice.cells(bounds, &frustum).for_each(budget, |cell, budget| {
-                    search(&frustum.before(&plane.lattice.place(cell)), cell, &mut || budget.spend());
+            let (frustum, lattice) = (frustum.before(lens), self.lattice(number as u32));
+            if lattice.repeats() {
+                lattice.cells(bounds, &frustum).for_each(budget, |cell, budget| {
+                    search(&frustum.before(&lattice.place(cell)), cell, &mut |slot| budget.spend(self.cost(slot)));
                 });
             } else {
-                search(&frustum, DVec2::ZERO, &mut || true);
+                search(&frustum, DVec2::ZERO, &mut |_| true);
             }
         }
         seen.sort_by_key(|seen| seen.rank);
@@ -94,19 +108,21 @@ impl<'a> Sight<'a> {
         // Neighbours in the draw order mostly share a plane.
         for slots in planes.loose.chunk_by(|&a, &b| planes.item(a).plane == planes.item(b).plane) {
             let Some(lens) = &self.lenses[planes.item(slots[0]).plane as usize] else { continue };
-            let (lattice, frustum) = (&planes.plane_of(slots[0]).lattice, frustum.before(lens));
+            let (lattice, frustum) = (self.lattice(planes.item(slots[0]).plane), frustum.before(lens));
             if !lattice.repeats() {
-                let is_seen = |&&slot: &&Slot| frustum.sees(&planes.item(slot).quad());
+                let is_seen = |&&slot: &&Slot| frustum.sees(&planes.item(slot).quad);
                 seen.extend(slots.iter().filter(is_seen).map(|&slot| self.copy(slot, DVec2::ZERO)));
                 continue;
             }
             for &slot in slots {
-                let quad = planes.item(slot).quad();
+                let quad = planes.item(slot).quad;
                 let cells = lattice.cells(&quad.bounds(), &frustum);
                 if self.can_be_endless(slot) && cells.are_more_than(FEW_COPIES) {
                     seen.push(Seen { endless: lattice.axes(), ..self.copy(slot, DVec2::ZERO) });
                 } else {
-                    cells.for_each(budget, |cell, _| seen.push(self.copy(slot, cell)));
+                    cells.for_each(budget, |cell, budget| {
+                        seen.extend(budget.spend(self.cost(slot) - 1).then(|| self.copy(slot, cell)))
+                    });
                 }
             }
         }
@@ -117,8 +133,8 @@ impl<'a> Sight<'a> {
     pub fn quad(&self, seen: &Seen) -> Quad {
         let item = self.planes().item(seen.slot);
         let quad = match seen.cell {
-            DVec2::ZERO => item.quad(),
-            cell => item.quad().transformed(&self.planes().plane_of(seen.slot).lattice.place(cell)),
+            DVec2::ZERO => item.quad,
+            cell => item.quad.transformed(&self.lattice(item.plane).place(cell)),
         };
         quad.transformed(self.lenses[item.plane as usize].as_ref().expect("only planes that show are searched"))
     }
@@ -127,7 +143,7 @@ impl<'a> Sight<'a> {
     #[inline]
     pub fn edges(&self, slot: Slot) -> [Edge; 2] {
         let plane = self.planes().plane_of(slot);
-        if plane.owner == slot { plane.lattice.edges(&self.planes().item(slot).quad()) } else { [Edge::Clamp; 2] }
+        if plane.owner == slot { plane.lattice.edges(&self.planes().item(slot).quad) } else { [Edge::Clamp; 2] }
     }
 
     fn can_be_endless(&self, slot: Slot) -> bool {
@@ -138,6 +154,15 @@ impl<'a> Sight<'a> {
             Content::None | Content::Text(_) => false,
         };
         is_uniform && node.shader().is_none() && self.edges(slot).map(|edge| edge != Edge::Clamp) == axes
+    }
+
+    /// The quads of one copy.
+    fn cost(&self, slot: Slot) -> usize {
+        if let Content::Text(text) = self.scene.node_at(slot).content() { text.glyph_count().max(1) } else { 1 }
+    }
+
+    fn lattice(&self, plane: u32) -> &Lattice {
+        self.mirrored.get(&plane).unwrap_or_else(|| &self.planes().plane(plane).lattice)
     }
 
     fn copy(&self, slot: Slot, cell: DVec2) -> Seen {

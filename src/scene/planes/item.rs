@@ -1,6 +1,6 @@
 //! One node's quad at rest.
 
-use glam::{DAffine2, Vec3};
+use glam::DVec3;
 
 use super::lens::Quad;
 use crate::{Color, Content, Node, Repeat, color::premultiply, scene::pose::Pose};
@@ -8,10 +8,8 @@ use crate::{Color, Content, Node, Repeat, color::premultiply, scene::pose::Pose}
 /// What is kept of each node for drawing it.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
-    /// From fractions of what the node may paint, from its top left, to the root's space at rest.
-    flat: DAffine2,
-    /// The z of the same: at the origin, and along each axis.
-    depth: Vec3,
+    /// All that the node may paint, from its top left, in the root's space at rest.
+    pub(super) quad: Quad,
     /// The displayed colour, premultiplied.
     pub tint: Color,
     pub plane: u32,
@@ -44,8 +42,7 @@ pub(super) enum Activity {
 
 impl Item {
     pub(super) const NONE: Self = Self {
-        flat: DAffine2::ZERO,
-        depth: Vec3::ZERO,
+        quad: Quad { origin: DVec3::ZERO, u: DVec3::ZERO, v: DVec3::ZERO },
         tint: Color::WHITE,
         plane: u32::MAX,
         frame: 0,
@@ -70,8 +67,7 @@ impl Item {
             true => Activity::Resting,
         };
         Self {
-            flat: DAffine2::from_cols(u.truncate(), v.truncate(), origin.truncate()),
-            depth: Vec3::new(origin.z as f32, u.z as f32, v.z as f32),
+            quad: Quad { origin, u, v },
             tint: Color::from_vec4(premultiply(pose.color)),
             plane,
             frame: pose.frame,
@@ -81,21 +77,12 @@ impl Item {
     }
 
     pub(super) fn looks_like(&self, other: &Self) -> bool {
-        let looks = |item: &Self| (item.flat, item.depth, item.tint, item.plane, item.frame, item.activity);
+        let looks = |item: &Self| (item.quad, item.tint, item.plane, item.frame, item.activity);
         looks(self) == looks(other)
     }
 
     /// An index keeps listing an item that has left it until it is built again.
     pub(super) fn is_indexed_in(&self, plane: usize) -> bool {
         self.home == Home::Index && self.plane as usize == plane
-    }
-
-    pub(super) fn quad(&self) -> Quad {
-        let (DAffine2 { matrix2, translation }, depth) = (self.flat, self.depth.as_dvec3());
-        Quad {
-            origin: translation.extend(depth.x),
-            u: matrix2.x_axis.extend(depth.y),
-            v: matrix2.y_axis.extend(depth.z),
-        }
     }
 }

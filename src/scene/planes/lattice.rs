@@ -8,31 +8,34 @@ use super::{
 };
 use crate::{
     art::Edge,
-    scene::{Node, pose::Pose},
+    scene::{
+        Node,
+        pose::{Motion, Pose},
+    },
 };
 
 /// The repeat on X and on Y. A layer inside a repeating one repeats with it, unless it has a repeat
-/// of its own on that axis.
+/// of its own on that axis or along that line.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Lattice([Option<Period>; 2]);
+pub(crate) struct Lattice([Option<Period>; 2]);
 
 #[derive(Clone, Debug, PartialEq)]
 struct Period {
     /// From one copy to the next, in the root's space.
     step: DVec3,
-    /// Flips a copy within its own cell.
-    mirror: Option<DAffine3>,
+    /// Flips a copy within its own cell, and is carried along by the layer that has this motion.
+    mirror: Option<Box<(DAffine3, Motion)>>,
 }
 
 impl Lattice {
-    pub const NONE: Self = Self([None, None]);
+    pub(super) const NONE: Self = Self([None, None]);
 
-    pub fn of_child(&self, node: &Node, parent: &Pose, pose: &Pose) -> Self {
+    pub(super) fn of_child(&self, node: &Node, parent: &Pose, pose: &Pose, motion: &Motion) -> Self {
         let (layer, axes) = (node.layer().unwrap_or_default(), parent.transform.matrix3);
-        Self(std::array::from_fn(|axis| {
+        let own: [_; 2] = std::array::from_fn(|axis| {
             let step = axes.col(axis) * (node.size() * pose.scale)[axis];
             if !layer.repeat.axes()[axis] || step == DVec3::ZERO {
-                return self.0[axis].clone();
+                return None;
             }
             let mirror = layer.mirror.then(|| {
                 // The flip is along one axis of the parent and keeps the other, even if they are skewed.
@@ -41,26 +44,43 @@ impl Lattice {
                 let flip =
                     DMat3::IDENTITY - DMat3::from_cols(along * across.x, along * across.y, along * across.z) * 2.0;
                 let centre = pose.transform.transform_point3((node.size() / 2.0).extend(0.0));
-                DAffine3::from_mat3_translation(flip, centre - flip * centre)
+                Box::new((DAffine3::from_mat3_translation(flip, centre - flip * centre), *motion))
             });
             Some(Period { step, mirror })
-        }))
+        });
+        // Two endless repeats along one line would pile up without end.
+        let is_replaced = |outer: &Period| {
+            own.iter().flatten().any(|own| own.step.normalize().cross(outer.step.normalize()).length() < 1e-9)
+        };
+        Self([0, 1].map(|axis| own[axis].clone().or_else(|| self.0[axis].clone().filter(|outer| !is_replaced(outer)))))
     }
 
-    pub fn axes(&self) -> [bool; 2] {
+    /// For a plane that moves otherwise than a layer that mirrors it. `lead` tells how far that layer is ahead.
+    pub(super) fn with_mirrors_moved(&self, motion: &Motion, lead: impl Fn(&Motion) -> DVec3) -> Option<Self> {
+        self.0.iter().flatten().flat_map(|period| &period.mirror).find(|mirror| mirror.1 != *motion)?;
+        let mut moved = self.clone();
+        for (flip, carrier) in moved.0.iter_mut().flatten().filter_map(|period| period.mirror.as_deref_mut()) {
+            flip.translation += lead(carrier) - flip.matrix3 * lead(carrier);
+        }
+        Some(moved)
+    }
+
+    pub(super) fn axes(&self) -> [bool; 2] {
         self.0.each_ref().map(Option::is_some)
     }
 
-    pub fn repeats(&self) -> bool {
+    pub(super) fn repeats(&self) -> bool {
         self.axes() != [false; 2]
     }
 
     /// From the copy at rest to the one in `cell`.
-    pub fn place(&self, cell: DVec2) -> DAffine3 {
+    pub(super) fn place(&self, cell: DVec2) -> DAffine3 {
         let mut place = DAffine3::IDENTITY;
         for (period, number) in self.0.iter().zip(cell.to_array()) {
-            if let Some(mirror) = period.as_ref().and_then(|period| period.mirror).filter(|_| number % 2.0 != 0.0) {
-                place = mirror * place;
+            if let Some(mirror) =
+                period.as_ref().and_then(|period| period.mirror.as_ref()).filter(|_| number % 2.0 != 0.0)
+            {
+                place = mirror.0 * place;
             }
         }
         let [x, y] = self.steps();
@@ -69,7 +89,7 @@ impl Lattice {
     }
 
     /// What lies beyond each edge of `quad`: its own next copy, if it fills the period exactly.
-    pub fn edges(&self, quad: &Quad) -> [Edge; 2] {
+    pub(super) fn edges(&self, quad: &Quad) -> [Edge; 2] {
         let edge = |period: &Option<Period>, side: DVec3| match period {
             Some(period) if period.step.distance(side) > 1e-6 * side.length() => Edge::Clamp,
             Some(Period { mirror: Some(_), .. }) => Edge::Mirror,
@@ -80,10 +100,11 @@ impl Lattice {
     }
 
     /// The cells in which `frustum` may see something of `bounds`.
-    pub fn cells(&self, bounds: &Bounds, frustum: &Frustum) -> Cells {
+    pub(super) fn cells(&self, bounds: &Bounds, frustum: &Frustum) -> Cells {
         let mirrors = self.0.iter().flatten().filter_map(|period| period.mirror.as_ref());
-        let bounds = mirrors.fold(*bounds, |bounds, mirror| bounds.union(&bounds.transformed(mirror)));
-        Cells(frustum.limits(&bounds, self.steps(), self.axes().map(|repeats| (!repeats).then_some(0.0))))
+        let bounds = mirrors.fold(*bounds, |bounds, mirror| bounds.union(&bounds.transformed(&mirror.0)));
+        // Copies that lie exactly behind each other, or do not exist, count as one.
+        Cells(frustum.limits(&bounds, self.steps(), self.steps().map(|step| frustum.is_blind_to(step).then_some(0.0))))
     }
 
     fn steps(&self) -> [DVec3; 2] {
@@ -97,11 +118,11 @@ impl Cells {
     /// Calls `visit` for each cell while `budget` lasts.
     pub fn for_each(&self, budget: &mut Budget, mut visit: impl FnMut(DVec2, &mut Budget)) {
         for row in whole_numbers(self.0.t_range()) {
-            if !budget.spend() {
+            if !budget.spend(1) {
                 return;
             }
             for column in whole_numbers(self.0.s_range(row)) {
-                if !budget.spend() {
+                if !budget.spend(1) {
                     return;
                 }
                 visit(DVec2::new(column, row), budget);

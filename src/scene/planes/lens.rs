@@ -6,7 +6,7 @@
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
 
-use crate::scene::{Projection, Rect, Scene};
+use crate::scene::{Rect, Scene};
 
 /// Whatever has a smaller `w` is clipped. Twin of `MP_NEAR` in `quad.wgsl`.
 const NEAR: f64 = 0.01;
@@ -41,13 +41,12 @@ pub(super) struct Limits(Vec<DVec3>);
 /// From the root's space to screen space.
 pub(super) fn projection(scene: &Scene) -> DAffine3 {
     let viewport = scene.viewport();
-    let toward_eye = match scene.settings().projection {
-        Projection::Perspective => 30_f64.to_radians().tan() / (viewport.design.y / 2.0),
-        Projection::Orthographic => 0.0,
-    };
     let vanishing_point = viewport.to_pixel(viewport.design / 2.0).extend(1.0);
-    let axes =
-        DMat3::from_cols(DVec3::X * viewport.scale.x, DVec3::Y * -viewport.scale.y, vanishing_point * -toward_eye);
+    let axes = DMat3::from_cols(
+        DVec3::X * viewport.scale.x,
+        DVec3::Y * -viewport.scale.y,
+        vanishing_point * -viewport.toward_eye,
+    );
     DAffine3::from_mat3_translation(axes, viewport.to_pixel(DVec2::ZERO).extend(1.0))
 }
 
@@ -125,6 +124,10 @@ impl Frustum {
             (transform.matrix3.transpose() * normal).extend(normal.dot(transform.translation) + side.w)
         };
         Self { sides: self.sides.map(pull), horizon: pull(self.horizon) }
+    }
+
+    pub(super) fn is_blind_to(&self, step: DVec3) -> bool {
+        self.sides.iter().all(|side| side.truncate().dot(step) == 0.0)
     }
 
     pub fn sees(&self, quad: &Quad) -> bool {

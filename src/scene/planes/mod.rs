@@ -18,10 +18,11 @@ use rayon::prelude::*;
 pub(crate) use cull::{Budget, Seen, Sight};
 pub(crate) use lens::{Frustum, Quad};
 
+pub(crate) use lattice::Lattice;
+
 use self::{
     index::Index,
     item::{Activity, Home, Item},
-    lattice::Lattice,
 };
 use super::{
     PARALLEL_SHARE, ROOT, Scene, Slot,
@@ -185,7 +186,7 @@ impl Planes {
                     return self.item(above).plane;
                 };
                 let reference = scene.tree.node(above).parallax().unwrap_or_default().reference;
-                (motion, outer.lattice.of_child(node, parent, pose), reference != DVec2::ZERO)
+                (motion, outer.lattice.of_child(node, parent, pose, &motion), reference != DVec2::ZERO)
             }
         };
         let number = self.own_plane(slot).or_else(|| self.free_planes.pop()).unwrap_or_else(|| {
@@ -214,7 +215,11 @@ impl Planes {
     }
 
     fn plane_of(&self, slot: Slot) -> &Plane {
-        self.planes[self.item(slot).plane as usize].as_ref().expect("a node in the tree has a plane")
+        self.plane(self.item(slot).plane)
+    }
+
+    fn plane(&self, number: u32) -> &Plane {
+        self.planes[number as usize].as_ref().expect("a node in the tree has a plane")
     }
 
     /// Replaces an item, which thereby leaves its index.
@@ -264,7 +269,7 @@ impl Planes {
         self.planes.par_iter_mut().zip(arrivals).enumerate().for_each(|(number, (plane, arrivals))| {
             if let Some(plane) = plane.as_mut().filter(|_| !arrivals.is_empty()) {
                 let staying = plane.index.slots().filter(|&slot| items[slot as usize].is_indexed_in(number));
-                plane.index = Index::new(staying.chain(arrivals.iter().copied()), |slot| items[slot as usize].quad());
+                plane.index = Index::new(staying.chain(arrivals.iter().copied()), |slot| items[slot as usize].quad);
             }
         });
         for &slot in arrivals.iter().flatten() {

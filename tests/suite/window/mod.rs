@@ -7,6 +7,7 @@
 mod broken_files;
 mod desktop;
 mod driver;
+mod imports;
 mod life;
 mod markers;
 mod opening;

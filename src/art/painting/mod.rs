@@ -1,0 +1,219 @@
+//! A paint program's file: a stack of layers on a canvas. Each format has a reader that fills this one model.
+
+mod aseprite;
+mod flatten;
+mod openraster;
+mod psd;
+
+use std::{
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
+
+use foldhash::{HashMap, HashSet};
+use glam::{IVec2, UVec2};
+
+use super::{Image, ImageError};
+use crate::{Blend, panics};
+
+/// Groups within groups, beyond which a file is refused.
+const MAX_NESTING: usize = 64;
+
+pub(crate) struct Painting {
+    pub canvas: UVec2,
+    /// From the back to the front.
+    pub layers: Vec<PaintLayer>,
+    /// The seconds of each frame. There is at least one.
+    durations: Vec<f64>,
+    /// By reference, so that an unchanged file gives the very same images.
+    pictures: Mutex<HashMap<String, Picture>>,
+}
+
+pub(crate) struct PaintLayer {
+    pub name: String,
+    /// What follows `#` in a scene: the names from the top down, joined by `/` and made unique.
+    pub reference: String,
+    pub visible: bool,
+    pub opacity: f32,
+    pub mix: Mix,
+    /// Whether it shows only on the layer below, and so is part of that one.
+    is_clipped: bool,
+    mask: Option<Mask>,
+    /// What it has that cannot be drawn, such as "layer effects".
+    undrawn: Vec<&'static str>,
+    paint: Paint,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mix {
+    Blend(Blend),
+    /// A group whose layers blend with what lies behind the group.
+    PassThrough,
+    /// A mode that we lack, by its name. The layer is drawn as `Normal`.
+    Rare(String),
+    /// The same for a mode that takes paint away. The layer is not drawn.
+    Erasing(String),
+}
+
+enum Paint {
+    /// One for each frame, or one for all.
+    Cels(Vec<Option<Cel>>),
+    Group(Vec<PaintLayer>),
+}
+
+#[derive(Clone, PartialEq)]
+struct Cel {
+    image: Image,
+    /// On the canvas, from its top left.
+    origin: IVec2,
+}
+
+struct Mask {
+    origin: IVec2,
+    values: image::GrayImage,
+    outside: u8,
+}
+
+/// A layer or group, flattened.
+#[derive(Clone)]
+pub(crate) struct Picture {
+    /// As high as the canvas, or one such cell under another if it is animated.
+    pub image: Image,
+    pub cell: UVec2,
+    /// The cell and the seconds of each frame. Empty if it is not animated.
+    pub frames: Vec<(u16, f64)>,
+    /// What is drawn otherwise than the paint program does.
+    pub warnings: Vec<String>,
+}
+
+impl Painting {
+    /// Whether `path` is named like a paint file.
+    pub fn is_named(path: &Path) -> bool {
+        super::has_extension(path, &["aseprite", "ase", "psd", "psb", "ora"])
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        let read = match bytes {
+            [b'8', b'B', b'P', b'S', ..] => psd::read,
+            [b'P', b'K', ..] => openraster::read,
+            [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::read,
+            _ => return Err(ImageError::Damaged("it is no Aseprite, Photoshop or OpenRaster file".to_owned())),
+        };
+        panics::catch(|| read(bytes)).unwrap_or_else(|message| Err(ImageError::Damaged(message)))
+    }
+
+    fn new(canvas: UVec2, mut layers: Vec<PaintLayer>, durations: Vec<f64>) -> Self {
+        fn refer(layers: &mut [PaintLayer], parent: &str, taken: &mut HashSet<String>) {
+            for layer in layers {
+                let plain = format!("{parent}{}", layer.name);
+                let mut candidates = (1..).map(|n| if n == 1 { plain.clone() } else { format!("{plain} ({n})") });
+                layer.reference =
+                    candidates.find(|name| !name.is_empty() && taken.insert(name.clone())).unwrap_or(plain);
+                if let Paint::Group(children) = &mut layer.paint {
+                    refer(children, &format!("{}/", layer.reference), taken);
+                }
+            }
+        }
+        refer(&mut layers, "", &mut HashSet::default());
+        Self { canvas, layers, durations, pictures: Mutex::default() }
+    }
+
+    /// Every layer and group, each with the layers that are clipped to it.
+    pub fn all_layers(&self) -> Vec<&[PaintLayer]> {
+        let mut all: Vec<_> = with_clipped(&self.layers).collect();
+        let mut next = 0;
+        while let Some(&layers) = all.get(next) {
+            all.extend(layers.iter().flat_map(|layer| with_clipped(layer.children())));
+            next += 1;
+        }
+        all
+    }
+
+    /// The layer of this reference or, failing that, name; without one, the whole painting. `None` if there is no such layer.
+    pub fn picture(&self, reference: Option<&str>) -> Option<Result<Picture, ImageError>> {
+        let layer = match reference {
+            Some(wanted) => {
+                let all = self.all_layers();
+                let exact = all.iter().find(|layers| layers[0].reference == wanted);
+                Some(*exact.or_else(|| all.iter().find(|layers| layers[0].name == wanted))?)
+            }
+            None => None,
+        };
+        let key = layer.map_or("", |layers| &layers[0].reference);
+        let pictures = || self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = pictures().get(key).cloned();
+        let picture = known.map_or_else(|| flatten::picture(self, layer), Ok);
+        Some(picture.inspect(|picture| drop(pictures().insert(key.to_owned(), picture.clone()))))
+    }
+}
+
+impl PaintLayer {
+    fn new(name: &str, paint: Paint) -> Self {
+        let (name, reference, mix) = (name.to_owned(), String::new(), Mix::Blend(Blend::Normal));
+        Self {
+            name,
+            reference,
+            visible: true,
+            opacity: 1.0,
+            mix,
+            is_clipped: false,
+            mask: None,
+            undrawn: Vec::new(),
+            paint,
+        }
+    }
+
+    pub fn children(&self) -> &[Self] {
+        match &self.paint {
+            Paint::Group(children) => children,
+            Paint::Cels(_) => &[],
+        }
+    }
+
+    /// Whether this group's layers blend with what is behind it, so that it cannot be flattened by itself.
+    pub fn reaches_behind(&self) -> bool {
+        let blends =
+            |child: &Self| matches!(child.mix, Mix::Blend(blend) if blend != Blend::Normal) || child.reaches_behind();
+        let shown = || with_clipped(self.children()).map(|layers| &layers[0]).filter(|child| child.visible);
+        self.mix == Mix::PassThrough && self.mask.is_none() && shown().any(blends)
+    }
+
+    /// What becomes of a blend mode that we lack.
+    pub fn mix_warning(&self) -> Option<String> {
+        let (mode, fate) = match &self.mix {
+            Mix::Rare(mode) => (mode, "drawn as Normal"),
+            Mix::Erasing(mode) => (mode, "left out"),
+            Mix::Blend(_) | Mix::PassThrough => return None,
+        };
+        Some(format!("the blend mode {mode} cannot be drawn, so the layer `{}` is {fate}", self.name))
+    }
+}
+
+impl From<Image> for Picture {
+    fn from(image: Image) -> Self {
+        Self { cell: image.size(), image, frames: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl Mix {
+    pub fn blend(&self) -> Blend {
+        if let Self::Blend(blend) = self { *blend } else { Blend::Normal }
+    }
+}
+
+/// Each layer, followed by those that are clipped to it.
+pub(crate) fn with_clipped(layers: &[PaintLayer]) -> impl Iterator<Item = &[PaintLayer]> {
+    layers.chunk_by(|_, above| above.is_clipped)
+}
+
+fn damaged(cause: impl ToString) -> ImageError {
+    ImageError::Damaged(cause.to_string())
+}
+
+fn check_nesting(depth: usize) -> Result<(), ImageError> {
+    if depth > MAX_NESTING {
+        Err(damaged(format!("its groups are nested more than {MAX_NESTING} deep")))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! The design size, and where layers that were cropped lie in it.
+
+use glam::{DVec2, UVec2, Vec4};
+use rayon::prelude::*;
+
+use super::{
+    super::{
+        listed,
+        outline::{Outline, Sketch},
+    },
+    Candidate,
+    look::{Look, is_pixel_art, same},
+    select::{Selection, is_small, tallest},
+};
+
+/// The least of a cropped layer that should show over those before it.
+const SHOWING: f64 = 0.15;
+
+pub(super) struct Stack {
+    pub size: DVec2,
+    pub layers: Vec<Laid>,
+    pub has_backdrop: bool,
+    pub preview: Option<Look>,
+}
+
+pub(super) struct Laid {
+    pub layer: Candidate,
+    pub offset: DVec2,
+    rest: Rest,
+    repeats: bool,
+}
+
+/// How a layer's height was decided.
+#[derive(Clone, Copy, PartialEq)]
+enum Rest {
+    Uncropped,
+    Stretched,
+    Bottom,
+    Top,
+    Floating,
+    AsPreviewed,
+    Lifted,
+}
+
+impl Laid {
+    pub fn color(&self, at: DVec2) -> Vec4 {
+        let look = &self.layer.look;
+        let at = at - self.offset;
+        if self.repeats || (0.0..look.size().x).contains(&at.x) { look.color(at) } else { Vec4::ZERO }
+    }
+
+    /// The share of its opaque samples, at their places in the scene, for which `holds` does.
+    pub fn share(&self, holds: impl Fn(DVec2, Vec4) -> bool) -> f64 {
+        self.layer.look.share(|at, color| holds(at + self.offset, color))
+    }
+}
+
+impl Stack {
+    /// The preview's colour at a place in the scene.
+    pub fn previewed(&self, at: DVec2) -> Option<Vec4> {
+        self.preview.as_ref().map(|preview| preview.color(at * preview.size().y / self.size.y))
+    }
+
+    pub fn describe_crops(&self) -> Option<String> {
+        let describe = |(rest, how)| {
+            let names: Vec<_> =
+                self.layers.iter().filter(|laid| laid.rest == rest).map(|laid| &laid.layer.name.stem).collect();
+            (!names.is_empty()).then(|| format!("{} {how}", listed(&names)))
+        };
+        let parts = [
+            (Rest::Stretched, "stretched to the full height"),
+            (Rest::Bottom, "at the bottom"),
+            (Rest::Top, "at the top"),
+            (Rest::Floating, "in the sky"),
+            (Rest::AsPreviewed, "as in the preview"),
+            (Rest::Lifted, "raised to show"),
+        ];
+        let parts: Vec<_> = parts.into_iter().filter_map(describe).collect();
+        (!parts.is_empty()).then(|| format!("cropped layers: {}", parts.join("; ")))
+    }
+
+    pub fn into_outline(self) -> Outline {
+        let size = self.size.as_uvec2();
+        let images: Vec<_> = self.layers.iter().map(|laid| laid.layer.look.image.clone()).collect();
+        let sketch = |Laid { layer, offset, rest, repeats }| Sketch {
+            size: (rest == Rest::Stretched).then(|| UVec2::new(layer.look.image.size().x, size.y)),
+            offset: offset.as_ivec2(),
+            repeats,
+            ..Sketch::new(&layer.name.stem, &layer.path, None)
+        };
+        Outline {
+            size,
+            is_pixel_art: is_pixel_art(&images),
+            is_clear: false,
+            layers: self.layers.into_iter().map(sketch).collect(),
+        }
+    }
+}
+
+pub(super) fn place(selection: &mut Selection) -> Stack {
+    let (layers, has_backdrop) = (std::mem::take(&mut selection.layers), selection.has_backdrop);
+    let small: Vec<_> = layers.iter().map(|layer| is_small(&layer.look, &layers)).collect();
+    let mut stack =
+        Stack { size: design_size(&layers), layers: Vec::new(), has_backdrop, preview: selection.preview.take() };
+    for (layer, is_small) in layers.into_iter().zip(small) {
+        let (look, room) = (&layer.look, stack.size - layer.look.size());
+        let is_airborne = layer.name.thing().map_or(look.bottom < 0.1, |depth| depth < 0.25 && look.bottom < 0.9);
+        // A lone sun is put aside, and not repeated into a row of suns.
+        let at_height = |y| DVec2::new(if is_small { room.x * 0.7 } else { 0.0 }, y).round();
+        let (rest, offset) = match () {
+            () if room.y == 0.0 => (Rest::Uncropped, DVec2::ZERO),
+            () if has_backdrop && stack.layers.is_empty() => (Rest::Stretched, DVec2::ZERO),
+            () if look.top > 0.5 && look.bottom < 0.5 => (Rest::Top, at_height(room.y)),
+            () if is_airborne => match find_in_preview(&stack, look) {
+                Some(offset) => (Rest::AsPreviewed, offset),
+                None => (Rest::Floating, at_height(room.y * 0.75)),
+            },
+            () => (Rest::Bottom, at_height(0.0)),
+        };
+        stack.layers.push(Laid { layer, offset, rest, repeats: !is_small });
+    }
+    stack
+}
+
+/// As high as the tallest layer, and as wide as the first that has a screen's shape.
+fn design_size(layers: &[Candidate]) -> DVec2 {
+    let (height, first) = (tallest(layers), layers[0].look.size());
+    let narrowest = if layers.iter().all(|layer| layer.look.size() == first) { 0.4 } else { 1.0 };
+    let width = Some(first.x).filter(|width| (narrowest..=4.0).contains(&(width / height)));
+    DVec2::new(width.unwrap_or((height * 16.0 / 9.0).round()), height)
+}
+
+/// The offset at which the preview shows `look`, if it does.
+fn find_in_preview(stack: &Stack, look: &Look) -> Option<DVec2> {
+    stack.preview.as_ref()?;
+    let samples: Vec<_> = look.solid.iter().step_by(look.solid.len() / 64 + 1).collect();
+    // Most places fail on their first few samples.
+    let misses = |offset: DVec2| {
+        let shows = |(at, color): &(DVec2, Vec4)| stack.previewed(*at + offset).is_some_and(|seen| same(seen, *color));
+        let missed = samples.iter().enumerate().filter(|(_, sample)| !shows(sample));
+        missed.zip(1..).try_fold(0, |_, ((index, _), count)| (count <= 2 + index / 3).then_some(count))
+    };
+    let (room, step) = ((stack.size - look.size()).max(DVec2::ZERO), (stack.size.y / 1200.0).ceil() as usize);
+    let places = (0..room.y as u32 + 1).into_par_iter().step_by(step);
+    let places = places.flat_map_iter(|y| (0..=room.x as u32).step_by(step).map(move |x| [x, y]));
+    let best = places.filter_map(|place| Some((misses(UVec2::from(place).as_dvec2())?, place))).min();
+    best.filter(|_| samples.len() > 16).map(|(_, place)| UVec2::from(place).as_dvec2())
+}
+
+/// Raises each cropped layer that those before it would hide, as far as its lower edge stays covered.
+pub(super) fn lift_hidden(stack: &mut Stack) {
+    let step = (stack.size.y / 100.0).ceil();
+    for index in (0..stack.layers.len()).rev() {
+        let (laid, before) = stack.layers[index..].split_first_mut().expect("the index is in range");
+        let is_covered = |at: DVec2| before.iter().any(|other| other.color(at).w > 0.97);
+        let is_row_covered = |y: f64| (0..256).all(|x| is_covered(DVec2::new(f64::from(x) / 256.0 * stack.size.x, y)));
+        while matches!(laid.rest, Rest::Bottom | Rest::Lifted)
+            && laid.share(|at, _| !is_covered(at)) < SHOWING
+            && laid.offset.y + step + laid.layer.look.size().y <= stack.size.y
+            && is_row_covered(laid.offset.y + step)
+        {
+            (laid.offset.y, laid.rest) = (laid.offset.y + step, Rest::Lifted);
+        }
+    }
+}

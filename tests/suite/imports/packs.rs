@@ -1,0 +1,156 @@
+//! Folders of layers.
+
+use std::fs;
+
+use image::{RgbaImage, imageops};
+
+use super::{difference, layers, order, picture, told};
+use crate::support::Folder;
+
+/// Depth 0 is the sky. Each further one is a lower, darker ridge.
+fn layer(depth: u32, x: u32, y: u32) -> [u8; 4] {
+    let crest = 16 + depth * 5 + (x + depth * 13) / 4 % 6;
+    let [r, g, b] = [190, 210, 240].map(|channel| (channel - depth * 16 - y / 8) as u8);
+    [r, g, b, if depth == 0 || y > crest { 255 } else { 0 }]
+}
+
+/// Writes layers of these names, from the back to the front.
+fn pack(folder: &Folder, place: &str, names: &[&str]) {
+    for (name, depth) in names.iter().zip(0..) {
+        folder.paint(&format!("{place}/{name}.png"), 160, 90, |x, y| layer(depth, x, y));
+    }
+}
+
+fn composite(count: u32) -> RgbaImage {
+    RgbaImage::from_fn(160, 90, |x, y| {
+        (0..count).map(|depth| layer(depth, x, y)).rfind(|pixel| pixel[3] > 0).unwrap().into()
+    })
+}
+
+#[test]
+fn the_order_comes_from_numbers_words_or_pixels() {
+    for names in [
+        &["layer1", "layer2", "layer9", "layer10", "layer11"][..],
+        &["_11_x", "_10_y", "_2_z", "_1_w"],
+        &["bg 1920x1080 (3)", "bg 1920x1080 (2)", "bg 1920x1080 (1)"],
+        &["first", "second", "third", "fourth"],
+        &["Forest-Back", "Forest-Far", "Forest-Middle", "Forest-Near", "Forest-Front"],
+        &["sky", "farMountains", "hills", "trees", "grass"],
+        &["sky", "hills_2", "hills_1", "rocks_1", "rocks_2", "ground"],
+        &["night", "5", "4", "3"],
+        &["zebra", "kiwi", "apple", "mango"],
+    ] {
+        let folder = Folder::new();
+        pack(&folder, "pack", names);
+        assert_eq!(order(&folder, &["pack"]), names);
+        assert!(order(&folder, &["pack/", "--reverse"]).iter().rev().eq(names));
+    }
+}
+
+#[test]
+fn numbers_run_the_right_way_without_a_sky() {
+    for names in [["sky", "1", "2", "3"], ["sky", "3", "2", "1"]] {
+        let folder = Folder::new();
+        pack(&folder, ".", &names);
+        fs::remove_file(folder.path("sky.png")).unwrap();
+        assert_eq!(order(&folder, &["."]), names[1..]);
+    }
+}
+
+#[test]
+fn a_pack_starts_as_its_flat_composite_and_nearer_layers_move_faster() {
+    let folder = Folder::new();
+    pack(&folder, "pack", &["a", "b", "c", "d"]);
+    assert_eq!(difference(&picture(&folder, &["pack"]), &composite(4)), 0);
+    let moved: Vec<_> = layers(&folder, &["pack", "--camera", "-100,0"])
+        .iter()
+        .map(|layer| layer["corners"][0][0].as_f64().unwrap())
+        .collect();
+    assert!(moved.is_sorted_by(|a, b| a < b) && moved[3] == 100.0, "{moved:?}");
+    // Pixel art is magnified without new colours, and repeats.
+    let large = picture(&folder, &["pack", "--size", "960x270"]);
+    assert!(
+        large
+            .enumerate_pixels()
+            .all(|(x, y, pixel)| y % 30 > 0 || x % 7 > 0 || pixel[2] == large[(x % 480 / 3 * 3, y)][2])
+    );
+}
+
+#[test]
+fn smooth_art_is_filtered() {
+    let folder = Folder::new();
+    folder.paint("pack/1.png", 160, 90, |x, y| [x as u8, y as u8, 0, 255]);
+    folder.paint("pack/2.png", 160, 90, |x, y| [9, 9, 9, (x + y) as u8]);
+    folder.stdout(&["convert", "pack", "-o", "scene.ron"]);
+    assert!(!fs::read_to_string(folder.path("scene.ron")).unwrap().contains("Nearest"));
+}
+
+#[test]
+fn what_is_no_layer_is_left_out_and_named() {
+    let folder = Folder::new();
+    pack(&folder, "pack/PNG", &["03", "02", "01"]);
+    composite(3).save(folder.path("pack/PNG/00.png")).unwrap();
+    imageops::resize(&composite(3), 320, 180, imageops::Nearest).save(folder.path("pack/preview.png")).unwrap();
+    folder.write("pack/license.txt", "CC0");
+    folder.write("pack/PNG/._01.png", "resource fork");
+    for frame in 0..4 {
+        let hero = |x: u32, y: u32| [200, 0, 0, u8::from(x.abs_diff(8) + y.abs_diff(8) < 5 + frame) * 255];
+        folder.paint(&format!("pack/PNG/run{frame}.png"), 16, 16, hero);
+        folder.paint(&format!("pack/hero/{frame}.png"), 16, 16, hero);
+    }
+    assert_eq!(order(&folder, &["pack"]), ["03", "02", "01"]);
+    let told = told(&folder, "pack");
+    let parts = ["those in PNG/", "00.png (a preview)", "run0.png (a sprite)", "license.txt", "preview.png", "hero/"];
+    assert!(parts.iter().all(|part| told.contains(part)) && told.lines().count() <= 6, "{told}");
+}
+
+#[test]
+fn cropped_layers_stand_hang_or_float() {
+    let folder = Folder::new();
+    folder.paint("sky.png", 160, 90, |x, y| layer(0, x, y));
+    folder.paint("ground.png", 160, 12, |x, _| [x as u8, 80, 0, 255]);
+    folder.paint("vines.png", 160, 20, |x, y| [0, 60, 0, u8::from(y < 5 + x % 9) * 255]);
+    folder.paint("moon.png", 10, 10, |x, y| [255, 255, 200, u8::from(x.abs_diff(5) + y.abs_diff(5) < 5) * 255]);
+    let layers = layers(&folder, &["."]);
+    let height =
+        |name: &str| layers.iter().find(|layer| layer["name"] == name).unwrap()["corners"][0][1].as_f64().unwrap();
+    assert_eq!(["sky", "ground", "vines", "moon"].map(height), [0.0, 0.0, 70.0, 60.0]);
+}
+
+#[test]
+fn several_images_are_a_pack_and_one_is_a_layer() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["a", "b", "c"]);
+    assert_eq!(order(&folder, &["c.png", "a.png"]), ["a", "c"]);
+    assert_eq!(order(&folder, &["b.png"]), ["b"]);
+    assert_eq!(folder.run(&["dump", "a.png", "gone.png"]).status.code(), Some(1));
+}
+
+#[test]
+fn a_folder_without_layers_says_what_it_has() {
+    let folder = Folder::with_scene("()");
+    assert!(told(&folder, ".").contains("did you mean to open `./scene.ron`?"));
+}
+
+#[test]
+fn convert_writes_a_short_scene_and_overwrites_nothing() {
+    let folder = Folder::new();
+    pack(&folder, "my art", &["sky", "hills"]);
+    folder.write("levels/one.ron", "mine");
+    let args = ["convert", "my art", "-o", "levels/one.ron"];
+    assert_eq!(folder.run(&args).status.code(), Some(1));
+    assert_eq!(fs::read_to_string(folder.path("levels/one.ron")).unwrap(), "mine");
+
+    folder.stdout(&[&args[..], &["--force"]].concat());
+    let text = fs::read_to_string(folder.path("levels/one.ron")).unwrap();
+    assert!(
+        text.contains(r#"(name: "sky", image: "../my art/sky.png", ratio: 0.4, repeat: X),"#)
+            && text.lines().count() < 18,
+        "{text}"
+    );
+    let view = ["--camera", "37,0", "--size", "300x100"];
+    assert_eq!(
+        picture(&folder, &[&["levels/one.ron"], &view[..]].concat()),
+        picture(&folder, &[&["my art"], &view[..]].concat())
+    );
+}

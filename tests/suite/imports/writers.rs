@@ -1,0 +1,61 @@
+//! Small paint files, written from their formats' specifications.
+
+use std::io::{Cursor, Write};
+
+use image::{ImageFormat, Rgba, RgbaImage};
+
+/// An Aseprite layer. Each frame's cel is a rectangle of one colour: `[x, y, width, height]`.
+#[derive(Clone, Default)]
+pub struct AseLayer {
+    pub name: &'static str,
+    pub is_hidden: bool,
+    pub is_group: bool,
+    pub level: u16,
+    pub blend: u16,
+    pub transparency: u8,
+    pub cels: Vec<([i16; 4], [u8; 4])>,
+}
+
+/// An RGBA file with an ICC profile and frames of these milliseconds. A layer's last cel stays for the other frames.
+pub fn aseprite([width, height]: [u16; 2], frames: &[u16], layers: &[AseLayer]) -> Vec<u8> {
+    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let sized = |body: Vec<u8>| [&(body.len() as u32 + 4).to_le_bytes(), &body[..]].concat();
+    let mut file = words(&[0xa5e0, frames.len() as u16, width, height, 32, 1, 0]);
+    file.resize(124, 0);
+    for (frame, &milliseconds) in frames.iter().enumerate() {
+        let mut chunks = Vec::new();
+        if frame == 0 {
+            chunks.push(words(&[0x2007, 2, 0, 0, 0, 0, 0, 0, 0, 2, 0, 7]));
+            chunks.extend(layers.iter().map(|layer| {
+                let head = [0x2004, u16::from(!layer.is_hidden), layer.is_group.into(), layer.level, 0, 0, layer.blend];
+                let rest = [(255 - layer.transparency).into(), 0, layer.name.len() as u16];
+                [words(&head), words(&rest), layer.name.into()].concat()
+            }));
+        }
+        for (layer, index) in layers.iter().zip(0..) {
+            let Some(&([x, y, width, height], color)) = layer.cels.get(frame).or(layer.cels.last()) else { continue };
+            let (head, size) = (words(&[0x2005, index, x as u16, y as u16]), words(&[width as u16, height as u16]));
+            chunks.push([head, vec![255], vec![0; 9], size, color.repeat((width * height) as usize)].concat());
+        }
+        let head = words(&[0xf1fa, chunks.len() as u16, milliseconds, 0, chunks.len() as u16, 0]);
+        file.extend(sized([head, chunks.into_iter().flat_map(sized).collect()].concat()));
+    }
+    sized(file)
+}
+
+/// `stack` is the XML inside the root stack. Each image is a name, a size and a colour.
+pub fn openraster([width, height]: [u32; 2], stack: &str, images: &[(&str, [u32; 2], [u8; 4])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, bytes: &[u8]| {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    };
+    add("mimetype", b"image/openraster");
+    add("stack.xml", format!(r#"<image w="{width}" h="{height}"><stack>{stack}</stack></image>"#).as_bytes());
+    for &(name, [width, height], color) in images {
+        let mut png = Cursor::new(Vec::new());
+        RgbaImage::from_pixel(width, height, Rgba(color)).write_to(&mut png, ImageFormat::Png).unwrap();
+        add(name, png.get_ref());
+    }
+    archive.finish().unwrap().into_inner()
+}
