@@ -216,7 +216,9 @@ impl Scene {
                 rule.parent_point * parent_size + rule.offset - self.reach(slot, rule.point)
             }
             (Placement::Layout(rule), Some(target)) => {
-                let position = self.animations.position(target, self.laid_out_position(target));
+                let position = self.laid_out_position(target);
+                let position =
+                    self.tree.node(target).effect(self.time).map_or(position, |effect| effect.position(position));
                 position + self.reach(target, rule.target_point) + rule.offset - self.reach(slot, rule.point)
             }
             (Placement::Layout(_), None) | (Placement::Position, _) => node.position(),
@@ -249,6 +251,7 @@ impl Scene {
     fn reach(&self, slot: Slot, point: DVec2) -> DVec2 {
         let node = self.tree.node(slot);
         let shift = if node.ignore_anchor() { node.anchor_in_points() } else { DVec2::ZERO };
-        self.animations.scale(slot, node.scale()) * (point - node.anchor()) * node.size() + shift
+        let scale = node.effect(self.time).map_or(node.scale(), |effect| effect.scale(node.scale()));
+        scale * (point - node.anchor()) * node.size() + shift
     }
 }

@@ -173,9 +173,9 @@ impl Scene {
         self.tree.node(slot)
     }
 
-    /// Brings actions and layouts up to date.
+    /// Notes what actions have changed, and brings the layouts up to date.
     fn solve(&mut self) {
-        self.play_actions();
+        self.note_actions();
         self.solve_layouts();
     }
 

@@ -63,15 +63,15 @@ impl Pose {
 }
 
 impl Scene {
-    /// The pose of the node in `slot`, given its parent's. Actions and layouts must be solved.
+    /// The pose of the node in `slot`, given its parent's. Layouts must be solved.
     #[inline(always)]
     pub(super) fn pose(&self, slot: Slot, parent: &Pose) -> Pose {
         let node = self.tree.node(slot);
         let (mut position, mut scale, mut rotation) = (self.laid_out_position(slot), node.scale(), node.rotation());
         let tint = node.color().to_vec4();
         let mut color = tint.with_w(node.opacity());
-        let effect = self.animations.effect(slot);
-        if let Some(effect) = effect {
+        let effect = node.effect(self.time);
+        if let Some(effect) = &effect {
             (position, scale) = (effect.position(position), effect.scale(scale));
             (rotation, color) = (effect.rotation(rotation), effect.color(color));
         }
