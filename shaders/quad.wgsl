@@ -30,6 +30,12 @@ fn mp_vertex(quad: MpQuad, @builtin(vertex_index) index: u32) -> MpFragment {
     return MpFragment(vec4f(clip.xy, MP_NEAR, clip.z), vec2f(dot(quad.v, corner), dot(quad.u, corner)), color);
 }
 
+// Added up, these go from dark red through orange to white.
+@fragment
+fn mp_count() -> @location(0) vec4f {
+    return vec4f(0.26, 0.11, 0.05, 1.0);
+}
+
 @fragment
 fn mp_plain(fragment: MpFragment) -> @location(0) vec4f {
     return textureSample(mp_texture, mp_sampler, fragment.vu.yx) * fragment.color;

@@ -15,6 +15,7 @@
 //!
 //! - [`Scene`] is the live tree, and [`Node`] the properties of one node. They need no window or GPU.
 //! - [`open`] and [`Loader`] read scene files.
+//! - [`Editor`] tunes an opened scene, and saves the numbers into its text.
 //! - [`Renderer`] draws a scene into your own wgpu pass, and [`Offscreen`] into a picture.
 //! - [`viewer::run`] is the window of the `multiplane` program.
 //!
@@ -28,20 +29,26 @@ mod color;
 mod demo;
 mod diagnostic;
 mod document;
+mod editor;
 mod open;
 mod panics;
 mod rect;
 mod render;
+mod save;
 mod scene;
 pub mod viewer;
 
-pub use art::{Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle};
+pub use art::{
+    Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, encode_png,
+};
 pub use color::{Color, ParseColorError};
 pub use demo::write_demo;
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use editor::{Editor, Property, Stray, Value};
 pub use open::{FileStamp, Loader, Opened, Source, open};
 pub use rect::Rect;
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};
+pub use save::{Existing, save};
 pub use scene::{
     Action, Behavior, BehaviorId, Blend, Cleanup, Content, Context, Easing, Event, Filter, Gradient, HorizontalMark,
     Layer, Layout, LayoutFault, LayoutIn, Magnification, Margin, Marks, Node, NodeId, Parallax, Pattern, PatternError,

@@ -1,4 +1,4 @@
-//! From the bytes of a PNG, JPEG or WebP file to an [`Image`].
+//! From the bytes of a PNG, JPEG or WebP file to an [`Image`], and from a picture to a PNG.
 
 use std::{io::Cursor, path::Path};
 
@@ -47,6 +47,13 @@ impl Image {
         image.apply_orientation(orientation);
         Ok(Self::from_rgba(image.into_rgba8()))
     }
+}
+
+/// The content of a PNG file.
+pub fn encode_png(picture: &image::RgbaImage) -> Result<Vec<u8>, crate::Diagnostic> {
+    let mut png = Vec::new();
+    let encoded = picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png));
+    encoded.map(|()| png).map_err(|error| crate::Diagnostic::error(format!("cannot encode the picture: {error}")))
 }
 
 pub(super) fn check_size(width: u32, height: u32) -> Result<UVec2, ImageError> {

@@ -8,7 +8,7 @@ mod shader;
 mod text;
 
 pub(crate) use coverage::Coverage;
-pub use decode::ImageError;
+pub use decode::{ImageError, encode_png};
 pub(crate) use image::{Edge, WeakImage};
 pub use image::{Image, Region};
 pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};

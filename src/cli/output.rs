@@ -1,10 +1,6 @@
-//! Writing to the terminal and to files.
+//! Writing to the terminal.
 
-use std::{
-    fs,
-    io::{self, BufWriter, StdoutLock, Write},
-    path::Path,
-};
+use std::io::{self, BufWriter, StdoutLock, Write};
 
 use clap::builder::styling::AnsiColor;
 use multiplane::{Diagnostic, Diagnostics, Opened, Scene};
@@ -50,38 +46,4 @@ pub fn report(opened: Opened) -> Result<Scene, Diagnostics> {
     }
     tell(&opened.diagnostics);
     opened.scene.ok_or_else(Diagnostics::default)
-}
-
-/// What becomes of a file that is in the way.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
-    Keep,
-    Replace,
-}
-
-/// A write that fails leaves an older file whole.
-pub fn save(path: &Path, bytes: &[u8], existing: Existing) -> Outcome {
-    let write = || -> io::Result<()> {
-        let old = fs::metadata(path).ok().filter(|_| existing == Existing::Replace);
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // Such as /dev/stdout, which must not be replaced.
-            return fs::write(path, bytes);
-        }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let create = |temporary: &Path| fs::File::create_new(temporary);
-        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        file.write_all(bytes)?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(if existing == Existing::Keep { file.persist_noclobber(&path) } else { file.persist(&path) }.map(drop)?)
-    };
-    write().map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Diagnostic::error(format!("`{}` already exists", path.display()))
-            .hint("name another file, or add `--force` to overwrite it")
-            .into(),
-        _ => Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
-            .hint("check that its folder exists, has room and may be written to")
-            .into(),
-    })
 }

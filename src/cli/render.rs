@@ -2,18 +2,11 @@
 
 use std::path::Path;
 
-use multiplane::{Diagnostic, image::codecs::png::PngEncoder};
+use multiplane::{Existing, encode_png, save};
 
-use super::{
-    Outcome,
-    arguments::Shot,
-    output::{self, Existing},
-};
+use super::{Outcome, arguments::Shot};
 
 pub fn run(shot: &Shot, path: &Path) -> Outcome {
     let (mut scene, _, mut offscreen) = shot.open_with_gpu()?;
-    let mut png = Vec::new();
-    let encoded = offscreen.picture(&mut scene)?.write_with_encoder(PngEncoder::new(&mut png));
-    encoded.map_err(|error| Diagnostic::error(format!("cannot encode the picture: {error}")))?;
-    output::save(path, &png, Existing::Replace)
+    Ok(save(path, &encode_png(&offscreen.picture(&mut scene)?)?, Existing::Replace)?)
 }

@@ -5,6 +5,7 @@ mod actions;
 mod fields;
 mod node;
 mod parse;
+mod patch;
 mod report;
 mod scan;
 mod syntax_error;
@@ -12,6 +13,7 @@ mod values;
 
 pub(crate) use fields::Field;
 pub(crate) use parse::{MAX_DEPTH, MAX_NODES, parse, too_deep, too_many};
+pub(crate) use patch::{Change, patch};
 pub(crate) use report::{Place, Report};
 
 use crate::{Align, Node, Param, Settings, scene::Slot};

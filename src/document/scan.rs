@@ -1,30 +1,79 @@
-//! Finds a field again in text that has been parsed, so that no positions need be kept for it.
+//! Finds things again in text that has been parsed, so that no positions need be kept for them.
 
 use std::ops::Range;
 
-/// The name and the value of the field called `name`, in the struct whose first field starts at `from`.
+/// The name and the value of the field called `name`, in the struct whose contents start at `from`.
 pub(super) fn field(text: &str, from: usize, name: &str) -> Option<[Range<usize>; 2]> {
-    let mut tokens = Tokens { text, at: from };
-    loop {
-        let (key, _colon) = (tokens.next()?, tokens.next()?);
-        let (mut value, mut depth) = (None::<Range<usize>>, 0_usize);
-        let is_last = loop {
-            let Some(token) = tokens.next() else { break true };
+    fields(text, from).find(|[key, _]| text[key.clone()] == *name)
+}
+
+/// Each name and value in the struct whose contents start at `from`.
+pub(super) fn fields(text: &str, from: usize) -> impl Iterator<Item = [Range<usize>; 2]> {
+    items(text, from).map_while(|item| {
+        let mut tokens = Tokens { text, at: item.start };
+        Some([tokens.next()?, tokens.nth(1)?.start..item.end])
+    })
+}
+
+/// The parts of `value`, if it is a plain tuple.
+pub(super) fn tuple(text: &str, value: Range<usize>) -> Option<Vec<Range<usize>>> {
+    text[value.clone()].starts_with('(').then(|| items(text, value.start + 1).collect())
+}
+
+/// Where the contents of the struct `value` start, inside any name or `Some`.
+pub(super) fn struct_start(text: &str, value: Range<usize>) -> Option<usize> {
+    let mut opened = Tokens { text: &text[..value.end], at: value.start }.filter(|token| text[token.clone()] == *"(");
+    opened.nth(usize::from(text[value].starts_with("Some"))).map(|bracket| bracket.end)
+}
+
+/// Where the contents of the scene start, and those of each node, parents first.
+pub(super) fn node_starts(text: &str) -> Vec<usize> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Within {
+        Node,
+        SomeList,
+        List,
+        Value,
+    }
+    let (mut starts, mut open, mut key, mut previous) = (Vec::new(), Vec::new(), "", "");
+    for token in (Tokens { text, at: 0 }) {
+        let (word, is_list) = (&text[token.clone()], matches!(key, "children" | "layers"));
+        match (word, open.last()) {
+            ("(", None | Some(Within::List)) => {
+                starts.push(token.end);
+                open.push(Within::Node);
+            }
+            ("(", Some(Within::Node)) if is_list => open.push(Within::SomeList),
+            ("[", Some(Within::Node | Within::SomeList)) if is_list => open.push(Within::List),
+            ("(" | "[" | "{", _) => open.push(Within::Value),
+            (")" | "]" | "}", _) => _ = open.pop(),
+            (":", Some(Within::Node)) => key = previous,
+            _ => {}
+        }
+        previous = word;
+    }
+    starts
+}
+
+/// What lies between the commas, from `from` to the closing bracket.
+fn items(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
+    let (mut tokens, mut has_closed) = (Tokens { text, at: from }, false);
+    std::iter::from_fn(move || {
+        let (mut item, mut depth) = (None::<Range<usize>>, 0_usize);
+        while let Some(token) = tokens.next().filter(|_| !has_closed) {
             match &text[token.clone()] {
-                "," if depth == 0 => break false,
-                ")" | "]" | "}" if depth == 0 => break true,
+                word @ ("," | ")" | "]" | "}") if depth == 0 => {
+                    has_closed = word != ",";
+                    break;
+                }
                 ")" | "]" | "}" => depth -= 1,
                 "(" | "[" | "{" => depth += 1,
                 _ => {}
             }
-            value = Some(value.map_or(token.start, |value| value.start)..token.end);
-        };
-        if text[key.clone()] == *name {
-            return Some([key, value?]);
-        } else if is_last {
-            return None;
+            item = Some(item.map_or(token.start, |item| item.start)..token.end);
         }
-    }
+        item
+    })
 }
 
 /// The first word, literal or sign at or after `from`.

@@ -1,6 +1,6 @@
 //! Joins a scene file and those that it includes into one tree.
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use glam::DVec2;
 
@@ -13,6 +13,8 @@ use crate::{
 /// One file's nodes with their art. Includes are copied in only at the end, so that a few small
 /// files that would multiply past the limits are refused before they cost anything.
 pub(super) struct Subtree {
+    /// Its number among the files that were read.
+    file: usize,
     document: Document,
     includes: Vec<(Slot, Rc<Subtree>)>,
     /// Both with the includes, and without the root.
@@ -22,7 +24,7 @@ pub(super) struct Subtree {
 
 impl Subtree {
     /// Leaves out, and reports, an include that goes past a limit.
-    pub fn new(document: Document, mut includes: Vec<(Slot, Rc<Self>)>, report: &mut Report<'_>) -> Self {
+    pub fn new(file: usize, document: Document, mut includes: Vec<(Slot, Rc<Self>)>, report: &mut Report<'_>) -> Self {
         let mut nodes = document.nodes.len() - 1;
         let mut depth = document.entries.iter().map(|entry| entry.depth).max().unwrap_or(0);
         let first_refused = includes.iter().position(|(slot, included)| {
@@ -35,7 +37,7 @@ impl Subtree {
             includes.clear();
             (nodes, depth) = (0, 0);
         }
-        Self { document, includes, nodes, depth }
+        Self { file, document, includes, nodes, depth }
     }
 
     pub fn design_size(&self) -> DVec2 {
@@ -52,14 +54,15 @@ impl Subtree {
         Scene::from_nodes(settings.clone(), nodes.clone(), entries[1..].iter().map(|entry| entry.parent))
     }
 
-    /// The whole tree, and the entries of this file's own nodes, which come first in it.
-    pub fn into_scene(self) -> (Scene, Vec<Entry>) {
+    /// The whole tree, and the entries of this file's own nodes, which come first in it. Each file's nodes are added to `runs`.
+    pub fn into_scene(self, runs: &mut Vec<(Range<Slot>, usize)>) -> (Scene, Vec<Entry>) {
         let Document { settings, mut nodes, entries, .. } = self.document;
         nodes.reserve_exact((self.nodes + 1).saturating_sub(nodes.len()));
+        runs.push((1..nodes.len() as Slot, self.file));
         let mut parents = Vec::new();
         let mut waiting: Vec<(Slot, &Self, Option<Filter>)> =
             self.includes.iter().map(|(holder, included)| (*holder, &**included, None)).collect();
-        while let Some((holder, Self { document, includes, .. }, outer_filter)) = waiting.pop() {
+        while let Some((holder, Self { file, document, includes, .. }, outer_filter)) = waiting.pop() {
             let base = nodes.len() as Slot - 1;
             let moved = |slot| if slot == ROOT { holder } else { base + slot };
             // Pixel art stays crisp in a smooth scene, and the other way round.
@@ -69,6 +72,7 @@ impl Subtree {
                 None if filter.is_some() => node.with_filter(filter),
                 _ => node,
             }));
+            runs.push((base + 1..nodes.len() as Slot, *file));
             parents.extend(document.entries[1..].iter().map(|entry| moved(entry.parent)));
             waiting.extend(includes.iter().map(|(slot, included)| (moved(*slot), &**included, filter)));
         }

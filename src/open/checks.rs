@@ -53,8 +53,7 @@ fn frames(node: &Node) -> Option<(Field, Diagnostic)> {
 }
 
 fn period(node: &Node) -> Option<(Field, Diagnostic)> {
-    let (axes, period) = (node.layer()?.repeat.axes(), node.size() * node.scale());
-    let axis = (0..2).find(|&axis| axes[axis] && period[axis] == 0.0)?;
+    let axis = node.axis_without_period()?;
     let message = format!("this layer repeats on {} with a period of 0", ["X", "Y"][axis]);
     let hint = "copies lie `size` × `scale` apart: give it `size: (width, height)`, and no scale of 0";
     Some((Field::Repeat, Diagnostic::error(message).hint(hint)))

@@ -6,11 +6,13 @@ mod files;
 mod images;
 mod import;
 mod library;
+mod origins;
 mod resolve;
 
 use std::path::{Path, PathBuf};
 
 pub use files::FileStamp;
+pub(crate) use origins::{Origins, Unsaved};
 
 use self::{files::Files, import::Importer, library::Library, resolve::Resolver};
 use crate::{Diagnostic, Diagnostics, Scene, demo, panics};
@@ -73,6 +75,15 @@ impl Source {
         }
     }
 
+    /// The path, less its extension, that files made from this source are named after. They lie beside it.
+    pub(crate) fn base(&self) -> PathBuf {
+        match self.path() {
+            path if !path.is_dir() => path.with_extension(""),
+            // `..` and a link lead elsewhere than their text says.
+            path => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+        }
+    }
+
     /// Whether the scene is made up from art, and not read from a scene file.
     pub fn is_imported(&self) -> bool {
         matches!(self, Self::Art { .. }) || self.paths().iter().any(|path| import::takes(path))
@@ -97,17 +108,17 @@ pub struct Opened {
     pub notes: Vec<String>,
     /// Every file that was read or missed: those to watch.
     pub files: Vec<FileStamp>,
+    pub(crate) origins: Origins,
 }
 
 impl Loader {
     /// Reads `source` and all that it names.
     pub fn open(&mut self, source: &Source) -> Opened {
-        let path = source.path();
-        self.open_with_text(source, if path.is_dir() { path } else { path.parent().unwrap_or(path) }).0
+        self.open_for(source, source.base().parent().unwrap_or(Path::new("")))
     }
 
-    /// As [`Self::open`], and also gives the scene's text. That of imported art is written to be saved in `folder`.
-    pub fn open_with_text(&mut self, source: &Source, folder: &Path) -> (Opened, String) {
+    /// As [`Self::open`], but the [text](Opened::text) of imported art is written to be saved in `folder`.
+    pub fn open_for(&mut self, source: &Source, folder: &Path) -> Opened {
         let (files, is_imported) = (Files::new(*source == Source::Demo), source.is_imported());
         let (mut importer, mut resolver) = (Importer::new(&files, &self.library), Resolver::new(&files, &self.library));
         let text = match source {
@@ -118,8 +129,8 @@ impl Loader {
             _ => files.text(source.path()).map_err(|fault| fault.diagnostic("scene")),
         };
         let path = if is_imported { &folder.join("imported") } else { source.path() };
-        let open = |text: &String| panics::catch(|| resolver.open(path, text));
-        let scene = text.as_ref().map_or(Ok(None), open).unwrap_or_else(|cause| {
+        let (text, mut diagnostics) = text.map_or_else(|fault| (None, vec![fault]), |text| (Some(text), Vec::new()));
+        let scene = panics::catch(|| resolver.open(path, text?)).unwrap_or_else(|cause| {
             // A font or an image may trip up the library that reads it, and the window must go on reloading.
             let message = format!("a file that `{}` uses could not be read: {cause}", source.path().display());
             resolver.diagnostics.push(Diagnostic::error(message).hint("undo the latest change to its art or text"));
@@ -128,19 +139,28 @@ impl Loader {
 
         // No one has seen an imported scene's text, so places in it would tell nothing.
         let placed = |found: Diagnostic| Diagnostic { location: found.location.filter(|_| !is_imported), ..found };
-        let Importer { notes, warnings: mut diagnostics, .. } = importer;
+        diagnostics.extend(importer.warnings);
         diagnostics.extend(resolver.diagnostics.into_iter().map(placed));
-        let text = text.map_err(|fault| diagnostics.push(fault)).unwrap_or_default();
+        let (notes, mut origins) = (importer.notes, resolver.origins);
+        origins.unsaved_name = match source {
+            Source::Demo => Some(Unsaved::Demo),
+            _ => is_imported.then(|| Unsaved::Beside(folder.join(source.base().file_name().unwrap_or_default()))),
+        };
         let scene = scene.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         if scene.is_some() {
             self.library.drop_unused();
         }
         let notes = notes.iter().map(|note| crate::diagnostic::printable(note)).collect();
-        (Opened { scene, diagnostics: Diagnostics(diagnostics), notes, files: files.into_stamps() }, text)
+        Opened { scene, diagnostics: Diagnostics(diagnostics), notes, files: files.into_stamps(), origins }
     }
 }
 
 impl Opened {
+    /// The scene's RON text, which for imported art is in no file.
+    pub fn text(&self) -> &str {
+        self.origins.files.first().map_or("", |file| &file.text)
+    }
+
     /// The scene without its warnings, or else all the diagnostics.
     pub fn into_result(self) -> Result<Scene, Diagnostics> {
         self.scene.ok_or(self.diagnostics)

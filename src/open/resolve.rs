@@ -13,6 +13,7 @@ use super::{
     files::{Files, Unusable, beside},
     images,
     library::Library,
+    origins::{Origins, SceneFile},
 };
 use crate::{
     Diagnostic, Font, Param, Scene, Shader, Text, TextStyle,
@@ -27,6 +28,7 @@ pub(super) struct Resolver<'a> {
     files: &'a Files,
     library: &'a Library,
     pub diagnostics: Vec<Diagnostic>,
+    pub origins: Origins,
     /// By real path. `None` for a scene with errors.
     included: HashMap<PathBuf, Option<Rc<Subtree>>>,
     /// The real and the given path of each scene that is being read, outermost first.
@@ -42,31 +44,43 @@ struct Known {
 
 impl<'a> Resolver<'a> {
     pub fn new(files: &'a Files, library: &'a Library) -> Self {
-        Self { files, library, diagnostics: Vec::new(), included: HashMap::default(), chain: Vec::new() }
+        Self {
+            files,
+            library,
+            diagnostics: Vec::new(),
+            origins: Origins::default(),
+            included: HashMap::default(),
+            chain: Vec::new(),
+        }
     }
 
-    pub fn open(&mut self, path: &Path, text: &str) -> Option<Scene> {
-        self.read(path, text, |subtree, report| {
-            let (mut scene, entries) = subtree.into_scene();
+    pub fn open(&mut self, path: &Path, text: String) -> Option<Scene> {
+        let mut runs = Vec::new();
+        let scene = self.read(path, text, |subtree, report| {
+            let (mut scene, entries) = subtree.into_scene(&mut runs);
             checks::layouts(&mut scene, &entries, report);
             scene
-        })
+        });
+        self.origins.runs = runs;
+        scene
     }
 
     /// Reads one scene file, and lets `then` finish it while faults can still be placed in its text.
-    fn read<T>(&mut self, path: &Path, text: &str, then: impl FnOnce(Subtree, &mut Report<'_>) -> T) -> Option<T> {
-        let (mut report, first) = (Report::new(path, text), self.diagnostics.len());
+    fn read<T>(&mut self, path: &Path, text: String, then: impl FnOnce(Subtree, &mut Report<'_>) -> T) -> Option<T> {
+        let (mut report, first, file) = (Report::new(path, &text), self.diagnostics.len(), self.origins.files.len());
+        self.origins.files.push(SceneFile::default());
         self.chain.push((real_path(path), path.to_owned()));
         let result = document::parse(&mut report).map(|document| {
-            let subtree = self.resolve(document, &mut report);
+            let subtree = self.resolve(file, document, &mut report);
             then(subtree, &mut report)
         });
         self.chain.pop();
         self.diagnostics.splice(first..first, report.finish());
+        self.origins.files[file] = SceneFile { path: path.to_owned(), text };
         result
     }
 
-    fn resolve(&mut self, mut document: Document, report: &mut Report<'_>) -> Subtree {
+    fn resolve(&mut self, file: usize, mut document: Document, report: &mut Report<'_>) -> Subtree {
         images::load(&mut document, self.files, self.library, report);
         let (mut known, mut includes) = (Known::default(), Vec::new());
         for (slot, want) in std::mem::take(&mut document.wants) {
@@ -86,7 +100,7 @@ impl<'a> Resolver<'a> {
             entry.is_faulty |= met.is_none();
         }
         checks::nodes(&document, report);
-        Subtree::new(document, includes, report)
+        Subtree::new(file, document, includes, report)
     }
 
     fn text(&self, spec: TextSpec, known: &mut Known, at: u32, report: &mut Report<'_>) -> Option<Text> {
@@ -157,7 +171,7 @@ impl<'a> Resolver<'a> {
         }
         let text = self.files.text(&path).map_err(|fault| refuse(report, at, Field::Include, "scene", &fault)).ok();
         let subtree = text.and_then(|text| {
-            self.read(&path, &text, |subtree, report| {
+            self.read(&path, text, |subtree, report| {
                 checks::layouts(&mut subtree.own_scene(), subtree.entries(), report);
                 Rc::new(subtree)
             })

@@ -15,7 +15,7 @@ use super::{
     canvas::{Canvas, Geometry, Run, State, Target},
     instance::to_clip,
     painter::Painter,
-    pipelines::{Mode, PLAIN, Pipelines},
+    pipelines::{Mode, PLAIN, Pipelines, Program},
     software,
     textures::Textures,
 };
@@ -35,6 +35,7 @@ const NODE_UNIFORMS: usize = size_of::<Vec4>() * (Shader::MAX_PARAMS + 1);
 pub(super) struct Batch {
     device: wgpu::Device,
     prefers_rectangles: bool,
+    pub shows_overdraw: bool,
     /// The still quads and runs, then the live ones.
     geometry: Geometry,
     still: Option<Still>,
@@ -76,6 +77,7 @@ impl Batch {
         Self {
             device: device.clone(),
             prefers_rectangles: software::prefers_rectangles(device),
+            shows_overdraw: false,
             geometry: Geometry::default(),
             still: None,
             draws: Vec::new(),
@@ -120,7 +122,8 @@ impl Batch {
         }
         let mut fault = (is_truncated || still.is_truncated).then_some(DrawError::TooManyCopies);
         for draw in &self.draws {
-            fault = fault.or(pipelines.require(draw.state.program, draw.state.mode).err());
+            let (program, mode) = self.pipeline(&draw.state);
+            fault = fault.or(pipelines.require(program, mode).err());
         }
         match self.upload(&still.shifts(&sight), if was_kept { still.quads } else { 0 }, pipelines) {
             Ok(()) => self.still = Some(still),
@@ -146,7 +149,8 @@ impl Batch {
         pass.set_bind_group(0, &self.shift_group, &[]);
         // wgpu drops a call that sets what is set already.
         for Draw { state, quads } in &self.draws {
-            let Some(pipeline) = pipelines.get(state.program, state.mode) else { continue };
+            let (program, mode) = self.pipeline(state);
+            let Some(pipeline) = pipelines.get(program, mode) else { continue };
             pass.set_pipeline(pipeline);
             pass.set_bind_group(1, textures.group(state.page, state.filter), &[]);
             if state.program != PLAIN {
@@ -155,6 +159,10 @@ impl Batch {
             pass.draw(0..6, quads.clone());
         }
         set_viewport(pass, target.area);
+    }
+
+    fn pipeline(&self, state: &State) -> (Program, Mode) {
+        if self.shows_overdraw { (PLAIN, Mode::Count) } else { (state.program, state.mode) }
     }
 
     fn write_still(&mut self, sight: &Sight<'_>, target: Target, gpu: (&mut Textures, &mut Pipelines)) -> Still {

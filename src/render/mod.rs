@@ -19,10 +19,11 @@ use glam::DVec2;
 
 pub use gpu::{Gpu, GpuError};
 pub use offscreen::Offscreen;
+pub(crate) use offscreen::new_target;
 pub use pipelines::TargetFormat;
 
 use self::{batch::Batch, pipelines::Pipelines, textures::Textures};
-use crate::{Diagnostic, Rect, Scene, color::premultiply, scene::planes::Budget};
+use crate::{Color, Diagnostic, Rect, Scene, color::premultiply, scene::planes::Budget};
 
 /// Draws scenes into a render pass. The window, `render` and `bench` all go through it.
 ///
@@ -96,13 +97,13 @@ impl Renderer {
         self.batch.draw(pass, &self.textures, &self.pipelines);
     }
 
-    /// Begins a pass that clears `target` to the background of `scene`.
+    /// Begins a pass that clears `target` to a scene's `background`.
     pub fn begin_pass<'a>(
         encoder: &'a mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
-        scene: &Scene,
+        background: Color,
     ) -> wgpu::RenderPass<'a> {
-        let [r, g, b, a] = premultiply(scene.settings().background.to_vec4()).as_dvec4().to_array();
+        let [r, g, b, a] = premultiply(background.to_vec4()).as_dvec4().to_array();
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
         let color = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
@@ -111,6 +112,10 @@ impl Renderer {
             color_attachments: &[Some(color)],
             ..Default::default()
         })
+    }
+
+    pub(crate) fn show_overdraw(&mut self, is_shown: bool) {
+        self.batch.shows_overdraw = is_shown;
     }
 
     /// As [`Self::prepare`], for a target that holds only the pixels `area` of the window.

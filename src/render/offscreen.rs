@@ -8,6 +8,7 @@ use image::RgbaImage;
 use super::{
     DrawError, FrameStats, Gpu, Renderer,
     gpu::{convert, guarded, native_format},
+    textures::extent,
 };
 use crate::{Rect, Scene};
 
@@ -60,16 +61,15 @@ impl Offscreen {
         size: UVec2,
     ) -> Result<(FrameStats, Duration), DrawError> {
         let (started, Gpu { device, queue, .. }) = (Instant::now(), &self.gpu);
-        let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let target = match self.target.take().filter(|target| target.texture().size() == extent) {
+        let target = match self.target.take().filter(|target| target.texture().size() == extent(size)) {
             Some(target) => target,
-            None => guarded(device, || new_target(device, extent))?,
+            None => guarded(device, || new_target(device, native_format(device), size))?,
         };
         let (mut stats, cpu) = guarded(device, || {
             let area = Rect { min: corner.as_dvec2(), max: (corner + size).as_dvec2() };
             let stats = self.renderer.prepare_area(scene, area);
             let mut encoder = device.create_command_encoder(&Default::default());
-            self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, &target, scene));
+            self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, &target, scene.settings().background));
             let (commands, cpu) = (encoder.finish(), started.elapsed());
             queue.submit([commands]);
             (stats, cpu)
@@ -117,15 +117,17 @@ impl Offscreen {
     }
 }
 
-fn new_target(device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::TextureView {
+pub(crate) fn new_target(device: &wgpu::Device, format: wgpu::TextureFormat, size: UVec2) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("multiplane target"),
-        size,
+        size: extent(size),
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: native_format(device),
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::COPY_SRC
+            | wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
     device.create_texture(&descriptor).create_view(&Default::default())

@@ -36,6 +36,8 @@ pub(super) enum Mode {
     Blend(Blend),
     /// Fills in where the target is see-through. `Multiply` needs this second draw on such a target.
     Under,
+    /// Adds the same for every pixel that is shaded, to show overdraw.
+    Count,
 }
 
 /// Names a fragment shader.
@@ -124,7 +126,11 @@ impl Pipelines {
         };
         let (plain, own) = (module(PLAIN), (program != PLAIN).then(|| module(program)));
         let groups = [&self.shift_layout, &self.texture_layout, &self.node_layout].map(Some);
-        let (groups, entry) = if program == PLAIN { (&groups[..2], "mp_plain") } else { (&groups[..], "mp_custom") };
+        let (groups, entry) = if program == PLAIN {
+            (&groups[..2], if mode == Mode::Count { "mp_count" } else { "mp_plain" })
+        } else {
+            (&groups[..], "mp_custom")
+        };
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
         let color = wgpu::ColorTargetState { blend: mode.state(), ..self.target.color.into() };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -165,7 +171,7 @@ impl Mode {
         let (color, alpha) = match self {
             Self::Replace => return None,
             Self::Blend(Blend::Normal) => ((One, OneMinusSrcAlpha), (One, OneMinusSrcAlpha)),
-            Self::Blend(Blend::Add) => ((One, One), (One, One)),
+            Self::Blend(Blend::Add) | Self::Count => ((One, One), (One, One)),
             Self::Blend(Blend::Multiply) => ((Dst, OneMinusSrcAlpha), (Zero, One)),
             Self::Blend(Blend::Screen) => ((One, OneMinusSrc), (One, OneMinusSrcAlpha)),
             Self::Under => ((OneMinusDstAlpha, One), (OneMinusDstAlpha, One)),

@@ -393,6 +393,6 @@ fn tiles(region: Region, side: u32) -> impl Iterator<Item = Region> {
     origins.map(move |origin| Region { origin, size: (region.end() - origin).min(UVec2::splat(side)) })
 }
 
-fn extent(size: UVec2) -> wgpu::Extent3d {
+pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }

@@ -106,13 +106,18 @@ impl Scene {
 
     /// Changes a node's properties. A new `z` renews its order of arrival.
     pub fn edit<T>(&mut self, id: NodeId, change: impl FnOnce(&mut Node) -> T) -> Result<T> {
-        let slot = self.slot_below_root(id)?;
-        let z = self.tree.node(slot).z();
-        let result = self.change(slot, self.tree.parent(slot), change)?;
-        if self.tree.node(slot).z() != z {
-            self.renew_arrival(slot);
+        let z = self.node(id)?.z();
+        let result = self.edit_in_place(id, change)?;
+        if self.tree.node(id.slot).z() != z {
+            self.renew_arrival(id.slot);
         }
         Ok(result)
+    }
+
+    /// As an edit to a scene file would: the order of arrival stays.
+    pub(crate) fn edit_in_place<T>(&mut self, id: NodeId, change: impl FnOnce(&mut Node) -> T) -> Result<T> {
+        let slot = self.slot_below_root(id)?;
+        self.change(slot, self.tree.parent(slot), change)
     }
 
     /// Sets `z` and makes the node the latest arrival, so it is drawn last among siblings of that `z`.
@@ -193,6 +198,10 @@ impl Scene {
             check_pair(&node, self.tree.node(child))?;
         }
         let old = std::mem::replace(self.tree.node_mut(slot), node);
+        if let Some(parent) = parent.filter(|_| old.z() != self.tree.node(slot).z()) {
+            self.tree.unsort(parent);
+            self.planes.note_order();
+        }
         let node = self.tree.node(slot);
         if old.global_z() != node.global_z() {
             self.planes.note_order();

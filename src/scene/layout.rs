@@ -145,6 +145,16 @@ impl Scene {
         plans.into_iter().flat_map(|(_, plan)| plan.faults.clone()).collect()
     }
 
+    /// Each laid-out node, with the sibling or else the parent that it is placed against.
+    pub(crate) fn layout_links(&mut self) -> Vec<(NodeId, NodeId)> {
+        self.solve();
+        let links =
+            self.layouts.plans.iter().flat_map(|(&parent, plan)| {
+                plan.steps.iter().map(move |&(slot, target)| (slot, target.unwrap_or(parent)))
+            });
+        links.map(|(slot, against)| (self.tree.id(slot), self.tree.id(against))).collect()
+    }
+
     /// A node's position after layout and before actions. For a layer, its offset.
     #[inline]
     pub(super) fn laid_out_position(&self, slot: Slot) -> DVec2 {

@@ -12,6 +12,7 @@ mod placed;
 pub(crate) mod planes;
 mod pose;
 mod settings;
+mod study;
 mod tree;
 mod view;
 
@@ -56,6 +57,7 @@ pub struct Scene {
     /// The nodes whose subtrees `planes` has yet to catch up with.
     touched: Vec<Slot>,
     planes: Planes,
+    study: study::Study,
 }
 
 impl Scene {
@@ -78,6 +80,7 @@ impl Scene {
             user_data: HashMap::default(),
             touched: Vec::new(),
             planes: Planes::default(),
+            study: study::Study::default(),
         };
         for (child, parent) in (1..).zip(parents) {
             scene.tree.link(parent, child);

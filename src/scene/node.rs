@@ -370,6 +370,12 @@ impl Node {
         !matches!(self.content, Content::None) || self.shader().is_some()
     }
 
+    /// An axis on which the node is to repeat, and cannot.
+    pub(crate) fn axis_without_period(&self) -> Option<usize> {
+        let (axes, period) = (self.layer()?.repeat.axes(), self.size() * self.scale);
+        (0..2).find(|&axis| axes[axis] && period[axis] == 0.0)
+    }
+
     /// The position, or the offset that stands in for it on a layer.
     pub(super) fn position_or_offset(&self) -> DVec2 {
         self.layer().map_or(self.position, |layer| layer.offset)

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::{Node, TreeError, lifecycle::Phase};
 
 /// Names a node of one scene. It goes stale when the node is cleaned up, and is never valid in another scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
     pub(crate) slot: Slot,
     generation: u32,
@@ -129,7 +129,7 @@ impl Tree {
 
     /// Makes `child`, which has no parent, the last child of `parent`.
     pub fn link(&mut self, parent: Slot, child: Slot) {
-        self.links_mut(parent).first_drawn = NONE;
+        self.unsort(parent);
         let previous = match some(self.links(parent).first_child) {
             Some(first) => {
                 let last = std::mem::replace(&mut self.links_mut(first).previous, child);
@@ -145,9 +145,14 @@ impl Tree {
         (links.parent, links.previous, links.next) = (parent, previous, NONE);
     }
 
+    /// A child's `z` has changed.
+    pub fn unsort(&mut self, parent: Slot) {
+        self.links_mut(parent).first_drawn = NONE;
+    }
+
     /// Takes `child` from `parent`.
     pub fn unlink(&mut self, parent: Slot, child: Slot) {
-        self.links_mut(parent).first_drawn = NONE;
+        self.unsort(parent);
         let Links { next, previous, .. } = *self.links(child);
         let first = self.links(parent).first_child;
         self.links_mut(some(next).unwrap_or(first)).previous = previous;

@@ -19,11 +19,19 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("Alt+wheel", "dolly into the scene"),
     ("Space", "drift"),
     ("Home", "return to the start"),
+    ("Tab", "open or shut the inspector"),
+    ("Click, Ctrl+drag", "select a node, move it"),
+    ("[ and ]", "change the selected layer's ratio"),
+    ("Ctrl+Z, Ctrl+Shift+Z, Ctrl+S", "undo, redo, save"),
+    ("P", "pause the clock"),
+    ("F12", "save a screenshot"),
     ("Ctrl+O, drop a file", "open another scene"),
     ("F11", "full screen; Esc leaves it"),
     ("F1", "show or hide these keys"),
 ];
 
+/// A press that moves no more than this many pixels is a click.
+const CLICK_SLOP: f64 = 4.0;
 /// The pixels that count as one notch of a wheel.
 const NOTCH: f64 = 50.0;
 /// X11 and Windows report a touchpad as a wheel. It gives itself away by fractions of a notch
@@ -31,42 +39,87 @@ const NOTCH: f64 = 50.0;
 const GESTURE: Duration = Duration::from_millis(400);
 
 /// What the window, rather than the camera, is asked to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
     ToggleHelp,
     ToggleFullScreen,
-    /// Close the help, or else leave full screen.
+    ToggleInspector,
+    TogglePause,
+    /// Close the help, or else drop the selection, or else leave full screen.
     Back,
     ChooseFile,
+    /// Places and distances are in pixels of the scene's window.
+    Select(DVec2),
+    Grab(DVec2),
+    Drag(DVec2),
+    Nudge(i8),
+    Undo,
+    Redo,
+    Save,
+    Screenshot,
+}
+
+/// Where the scene lies in the window, and what input is meant for it rather than for the inspector.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub origin: DVec2,
+    /// The scene's pixels to one of the window's.
+    pub scale: f64,
+    pub has_pointer: bool,
+    pub has_keys: bool,
+}
+
+/// What the button that is held is doing.
+enum Press {
+    /// It went down here in the window, and has not moved far enough to be a drag.
+    Click(DVec2),
+    Scroll,
+    Move,
 }
 
 #[derive(Default)]
 pub(super) struct Input {
+    /// In the window's pixels.
+    pub window_pointer: Option<DVec2>,
+    /// In the scene's.
+    pointer: Option<DVec2>,
+    press: Option<Press>,
     held: Vec<(PhysicalKey, DVec2)>,
     modifiers: ModifiersState,
-    pointer: Option<DVec2>,
     touchpad_until: Option<Instant>,
 }
 
 impl Input {
-    pub fn handle(&mut self, event: &WindowEvent, camera: &mut Camera) -> Option<Command> {
+    pub fn handle(&mut self, event: &WindowEvent, reach: Reach, camera: &mut Camera) -> Option<Command> {
         let mut command = None;
         match *event {
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-                command = self.key(event, is_synthetic, camera)
+                self.held.retain(|(key, _)| *key != event.physical_key);
+                if event.state == ElementState::Pressed && !is_synthetic {
+                    command = self
+                        .shortcut(event, reach.has_keys)
+                        .or_else(|| reach.has_keys.then(|| self.key(event, camera))?);
+                }
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // Only some platforms make up the releases that go to another window.
             WindowEvent::Focused(false) => self.held.clear(),
             WindowEvent::CursorMoved { position, .. } => {
-                camera.move_pointer(*self.pointer.insert(DVec2::new(position.x, position.y)));
+                command = self.point(DVec2::new(position.x, position.y), reach, camera)
             }
-            WindowEvent::CursorLeft { .. } => self.pointer = None,
-            WindowEvent::MouseInput { state, button: MouseButton::Left | MouseButton::Middle, .. } => {
-                match self.pointer.filter(|_| state.is_pressed()) {
-                    Some(pointer) => camera.grab(pointer),
-                    None => camera.release(),
-                }
+            WindowEvent::CursorLeft { .. } => (self.pointer, self.window_pointer) = (None, None),
+            WindowEvent::MouseInput {
+                state: ElementState::Released,
+                button: MouseButton::Left | MouseButton::Middle,
+                ..
+            } => {
+                camera.release();
+                command = self.pointer.filter(|_| matches!(self.press, Some(Press::Click(_)))).map(Command::Select);
+                self.press = None;
+            }
+            _ if !reach.has_pointer => {}
+            WindowEvent::MouseInput { button: button @ (MouseButton::Left | MouseButton::Middle), .. } => {
+                command = self.push(button, camera)
             }
             WindowEvent::MouseWheel { delta, .. } => self.scroll(delta, camera),
             WindowEvent::PinchGesture { delta, .. } => {
@@ -79,30 +132,72 @@ impl Input {
         command
     }
 
-    fn key(&mut self, event: &KeyEvent, is_synthetic: bool, camera: &mut Camera) -> Option<Command> {
-        self.held.retain(|(key, _)| *key != event.physical_key);
-        if event.state == ElementState::Released || is_synthetic {
-            return None;
+    fn has_control(&self) -> bool {
+        self.modifiers.control_key() || self.modifiers.super_key()
+    }
+
+    fn point(&mut self, at: DVec2, reach: Reach, camera: &mut Camera) -> Option<Command> {
+        let pointer = (*self.window_pointer.insert(at) - reach.origin) * reach.scale;
+        camera.move_pointer(pointer);
+        let before = self.pointer.replace(pointer)?;
+        if matches!(self.press, Some(Press::Click(start)) if start.distance(at) > CLICK_SLOP) {
+            self.press = Some(Press::Scroll);
         }
-        let is_shortcut = self.modifiers.control_key() || self.modifiers.super_key();
-        if let Some(direction) = direction(event).filter(|_| !is_shortcut) {
+        matches!(self.press, Some(Press::Move)).then(|| Command::Drag(pointer - before))
+    }
+
+    fn push(&mut self, button: MouseButton, camera: &mut Camera) -> Option<Command> {
+        let (pointer, in_window) = self.pointer.zip(self.window_pointer)?;
+        if button == MouseButton::Left && self.has_control() {
+            self.press = Some(Press::Move);
+            return Some(Command::Grab(pointer));
+        }
+        self.press = Some(if button == MouseButton::Left { Press::Click(in_window) } else { Press::Scroll });
+        camera.grab(pointer);
+        None
+    }
+
+    /// Without `has_keys`, a text field has them, and its own undo.
+    fn shortcut(&self, event: &KeyEvent, has_keys: bool) -> Option<Command> {
+        let Key::Character(letter) = event.logical_key.as_ref() else { return None };
+        // A layout without Latin letters has its shortcuts in the same places.
+        let is = |latin: &str, place| {
+            if letter.is_ascii() {
+                letter.eq_ignore_ascii_case(latin)
+            } else {
+                event.physical_key == PhysicalKey::Code(place)
+            }
+        };
+        match () {
+            () if !self.has_control() => None,
+            () if is("o", KeyCode::KeyO) && !event.repeat => Some(Command::ChooseFile),
+            () if is("s", KeyCode::KeyS) && !event.repeat => Some(Command::Save),
+            () if is("z", KeyCode::KeyZ) && has_keys => {
+                Some(if self.modifiers.shift_key() { Command::Redo } else { Command::Undo })
+            }
+            () => None,
+        }
+    }
+
+    fn key(&mut self, event: &KeyEvent, camera: &mut Camera) -> Option<Command> {
+        if let Some(direction) = direction(event).filter(|_| !self.has_control()) {
             self.held.push((event.physical_key, direction));
             return None;
         }
         match event.logical_key.as_ref() {
             Key::Character("+" | "=") => camera.magnify(Lens::Zoom, 1.0, self.pointer),
             Key::Character("-") => camera.magnify(Lens::Zoom, -1.0, self.pointer),
+            Key::Character("]") => return Some(Command::Nudge(1)),
+            Key::Character("[") => return Some(Command::Nudge(-1)),
             _ if event.repeat => {}
+            Key::Character("p" | "P") => return Some(Command::TogglePause),
+            Key::Named(NamedKey::Tab) if !self.modifiers.alt_key() => return Some(Command::ToggleInspector),
+            Key::Named(NamedKey::F12) => return Some(Command::Screenshot),
             Key::Named(NamedKey::Home) => camera.go_home(),
             Key::Named(NamedKey::Space) => camera.toggle_drift(),
             Key::Named(NamedKey::F1) => return Some(Command::ToggleHelp),
             Key::Named(NamedKey::F11) => return Some(Command::ToggleFullScreen),
             Key::Named(NamedKey::Escape) => return Some(Command::Back),
-            Key::Character("o" | "O") if is_shortcut => return Some(Command::ChooseFile),
-            // A layout without Latin letters has its shortcuts in the same places.
-            Key::Character(letter) if is_shortcut && !letter.is_ascii() && event.physical_key == KeyCode::KeyO => {
-                return Some(Command::ChooseFile);
-            }
             _ => {}
         }
         None
@@ -118,7 +213,7 @@ impl Input {
             ),
         };
         self.touchpad_until = is_touchpad.then(|| now + GESTURE);
-        if self.modifiers.control_key() || self.modifiers.super_key() {
+        if self.has_control() {
             camera.magnify(Lens::Zoom, notches.y, self.pointer);
         } else if self.modifiers.alt_key() {
             camera.magnify(Lens::Dolly, notches.y, self.pointer);

@@ -2,10 +2,13 @@
 
 mod app;
 mod camera;
+mod gui;
 mod input;
+mod inspector;
 mod overlay;
 mod reloader;
 mod screen;
+mod session;
 
 use std::{fmt::Display, io::Write};
 
@@ -27,7 +30,7 @@ const NO_LIBRARY: &str = "install the X11 libraries: \
 pub struct Options {
     /// In pixels. The default is the design size, as far as the monitor has room.
     pub size: Option<UVec2>,
-    /// Shows the scene and errors, without hints or warnings.
+    /// Shows the scene and errors, without hints, warnings or the inspector's button.
     pub bare: bool,
 }
 
@@ -41,7 +44,7 @@ pub fn run(source: Source, options: Options) -> Result<(), Diagnostics> {
     }
     let event_loop = connect()?;
     let proxy = event_loop.create_proxy();
-    let reloader = Reloader::start(source, move |loaded| drop(proxy.send_event(Message::Loaded(loaded))));
+    let reloader = Reloader::start(source, move |loaded| drop(proxy.send_event(Message::Loaded(Box::new(loaded)))));
     let mut app = App::new(options, reloader, event_loop.create_proxy());
     event_loop.run_app(&mut app).map_err(|error| Diagnostic::error(format!("the window failed: {error}")))?;
     app.failure.map_or(Ok(()), |failure| Err(failure.into()))

@@ -1,16 +1,15 @@
 //! What the window shows over the scene: the error bar, the keys and short notices.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Vec2, pos2, text::LayoutJob, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2, text::LayoutJob, vec2};
 
 use super::input::KEYS;
-use crate::{Diagnostic, Gpu};
+use crate::Diagnostic;
 
 const PAD: f32 = 12.0;
 /// The bar leaves the rest of the window's height to the scene.
 const BAR_SHARE: f32 = 0.35;
-/// In a window of fewer points than these, all is drawn smaller, for as long as it stays legible.
-const ROOMY: Vec2 = vec2(560.0, 320.0);
-const SMALLEST: f32 = 0.7;
 const INK: Color32 = Color32::from_rgb(240, 236, 232);
 const SOFT_INK: Color32 = Color32::from_rgb(190, 184, 180);
 const PANEL: Color32 = Color32::from_rgba_premultiplied(18, 17, 22, 235);
@@ -23,65 +22,33 @@ pub(super) struct Messages<'a> {
     pub diagnostics: Vec<&'a Diagnostic>,
     pub notice: Option<&'a str>,
     pub shows_keys: bool,
+    pub shows_button: bool,
 }
 
 impl Messages<'_> {
     pub fn is_empty(&self) -> bool {
-        self.diagnostics.is_empty() && self.notice.is_none() && !self.shows_keys
-    }
-}
-
-pub(super) struct Overlay {
-    context: egui::Context,
-    renderer: egui_wgpu::Renderer,
-    primitives: Vec<egui::ClippedPrimitive>,
-    screen: egui_wgpu::ScreenDescriptor,
-}
-
-impl Overlay {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self {
-            context: egui::Context::default(),
-            renderer: egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default()),
-            primitives: Vec::new(),
-            screen: egui_wgpu::ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: 1.0 },
-        }
+        self.diagnostics.is_empty() && self.notice.is_none() && !self.shows_keys && !self.shows_button
     }
 
-    pub fn prepare(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        size: [u32; 2],
-        scale: f32,
-        messages: &Messages<'_>,
-    ) {
-        let pixels = Vec2::from(size.map(|side| side as f32));
-        let scale = (pixels / ROOMY).min_elem().clamp(SMALLEST * scale, scale);
-        let window = Rect::from_min_size(pos2(0.0, 0.0), pixels / scale);
-        let mut input = egui::RawInput { screen_rect: Some(window), ..Default::default() };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
-        let mut output = self.context.run_ui(input, |ui| {
-            let free = bar(ui.painter(), window, &messages.diagnostics);
-            if messages.shows_keys {
-                keys(ui.painter(), free);
-            } else if let Some(text) = messages.notice {
-                notice(ui.painter(), free, text);
-            }
+    /// Paints them in `room`, and returns the place of the button that opens the inspector.
+    pub fn paint(&self, painter: &Painter, room: Rect) -> Option<Rect> {
+        let free = bar(painter, room, &self.diagnostics);
+        let button = self.shows_button.then(|| {
+            let text = painter.layout_no_wrap("Inspect".to_owned(), FontId::proportional(13.0), INK);
+            pill(painter, Align2::RIGHT_BOTTOM, free.right_bottom() - vec2(1.75, 1.25) * PAD, text)
         });
-        for (id, deltas) in output.textures_delta.set.drain() {
-            for delta in deltas {
-                self.renderer.update_texture(&gpu.device, &gpu.queue, id, &delta);
-            }
+        if self.shows_keys {
+            keys(painter, free);
+        } else if let Some(text) = self.notice {
+            let text = painter.layout(
+                text.to_owned(),
+                FontId::proportional(14.0),
+                INK,
+                (free.width() - 16.0 * PAD).max(160.0),
+            );
+            pill(painter, Align2::CENTER_BOTTOM, free.center_bottom() - vec2(0.0, 1.25 * PAD), text);
         }
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
-        self.primitives = self.context.tessellate(output.shapes, scale);
-        self.screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: scale };
-        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.primitives, &self.screen);
-    }
-
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'static>) {
-        self.renderer.render(pass, &self.primitives, &self.screen);
+        button
     }
 }
 
@@ -119,8 +86,10 @@ fn bar(painter: &Painter, window: Rect, diagnostics: &[&Diagnostic]) -> Rect {
 fn keys(painter: &Painter, room: Rect) {
     let column = |pick: fn(&(&'static str, &'static str)) -> &'static str, color| {
         let text = KEYS.iter().map(pick).collect::<Vec<_>>().join("\n");
-        let format =
-            egui::TextFormat { line_height: Some(24.0), ..egui::TextFormat::simple(FontId::proportional(15.0), color) };
+        let format = egui::TextFormat {
+            line_height: Some(((room.height() - 2.0 * PAD) / KEYS.len() as f32).clamp(16.0, 24.0)),
+            ..egui::TextFormat::simple(FontId::proportional(15.0), color)
+        };
         painter.layout_job(LayoutJob::single_section(text, format))
     };
     let (keys, meanings) = (column(|row| row.0, WARNING[1]), column(|row| row.1, INK));
@@ -133,9 +102,10 @@ fn keys(painter: &Painter, room: Rect) {
     painter.galley(table.min + vec2(second, 0.0), meanings, INK);
 }
 
-fn notice(painter: &Painter, room: Rect, text: &str) {
-    let text = painter.layout(text.to_owned(), FontId::proportional(14.0), INK, room.width() - 4.0 * PAD);
-    let place = Align2::CENTER_BOTTOM.anchor_size(room.center_bottom() - vec2(0.0, 2.0 * PAD), text.size());
-    painter.rect_filled(place.expand2(vec2(PAD, PAD / 2.0)), PAD, PANEL);
+fn pill(painter: &Painter, align: Align2, at: Pos2, text: Arc<Galley>) -> Rect {
+    let place = align.anchor_size(at, text.size());
+    let pill = place.expand2(vec2(PAD, PAD / 2.0));
+    painter.rect_filled(pill, PAD, PANEL);
     painter.galley(place.min, text, INK);
+    pill
 }

@@ -10,7 +10,7 @@ use std::{
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::{Diagnostics, FileStamp, Loader, Scene, Source};
+use crate::{FileStamp, Loader, Opened, Scene, Source};
 
 /// A save is several events. They count as over after this silence, or at the latest after the ceiling.
 const QUIET: Duration = Duration::from_millis(5);
@@ -26,10 +26,9 @@ const MAX_LINKS: usize = 40;
 /// The outcome of one opening.
 pub(super) struct Loaded {
     pub source: Source,
-    /// Ready to draw.
-    pub scene: Option<Box<Scene>>,
-    pub diagnostics: Diagnostics,
-    pub notes: Vec<String>,
+    /// Its scene is ready to draw.
+    pub opened: Opened,
+    pub took: Duration,
 }
 
 /// The thread ends when this is dropped.
@@ -86,25 +85,20 @@ impl Worker {
     fn run(mut self, mut deliver: impl FnMut(Loaded)) {
         let (mut loader, mut _watcher, mut failing_since) = (Loader::default(), None, None);
         while !self.has_quit {
-            let opened = loader.open(&self.source);
-            let mut loaded = Loaded {
-                source: self.source.clone(),
-                scene: opened.scene.map(Box::new),
-                diagnostics: opened.diagnostics,
-                notes: opened.notes,
-            };
-            let mut failure = None;
-            if let Some(scene) = &mut loaded.scene {
-                scene.update();
+            let started = Instant::now();
+            let mut opened = loader.open(&self.source);
+            let (files, is_sound) =
+                (std::mem::take(&mut opened.files), opened.scene.as_mut().map(Scene::update).is_some());
+            let (loaded, mut failure) = (Loaded { source: self.source.clone(), opened, took: started.elapsed() }, None);
+            if is_sound {
                 deliver(loaded);
                 failing_since = None;
             } else {
                 failure = Some((loaded, *failing_since.get_or_insert_with(Instant::now) + GRACE));
             }
             // Watching anew each time also covers a folder that was deleted and made again.
-            let watch = watch(&opened.files, self.own_orders.clone());
-            let (patience, is_current) =
-                (watch.is_err().then_some(POLL), || !opened.files.iter().any(FileStamp::is_outdated));
+            let watch = watch(&files, self.own_orders.clone());
+            let (patience, is_current) = (watch.is_err().then_some(POLL), || !files.iter().any(FileStamp::is_outdated));
             _watcher = watch.ok();
 
             let mut has_changed = !is_current();

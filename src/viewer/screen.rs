@@ -4,12 +4,16 @@ use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering},
 };
+use std::time::Duration;
 
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureFormat};
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
-use super::overlay::{Messages, Overlay};
-use crate::{Diagnostic, DrawError, Gpu, GpuError, Renderer, Scene};
+use super::{
+    gui::{Gui, Need},
+    inspector::Picture,
+};
+use crate::{Color, Diagnostic, DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, Scene};
 
 pub(super) struct Screen {
     window: Arc<Window>,
@@ -20,13 +24,13 @@ pub(super) struct Screen {
     configured: Option<[u32; 2]>,
     renderer: Renderer,
     /// Made when there is first something to show in it.
-    overlay: Option<Overlay>,
+    pub gui: Option<Gui>,
     is_broken: Arc<AtomicBool>,
 }
 
 pub(super) enum Outcome {
     /// The frame is on its way, though perhaps incomplete.
-    Shown(Option<DrawError>),
+    Shown(FrameStats),
     /// Try again soon.
     Skipped,
     /// The surface or the device is gone: make a new screen.
@@ -55,7 +59,7 @@ impl Screen {
             }
         }));
         let renderer = Renderer::new(&gpu.device, &gpu.queue, format);
-        Ok(Self { window, gpu, surface, format, configured: None, renderer, overlay: None, is_broken })
+        Ok(Self { window, gpu, surface, format, configured: None, renderer, gui: None, is_broken })
     }
 
     /// As much of a window's `size` as the GPU can draw. `None` if it has no pixels.
@@ -63,29 +67,63 @@ impl Screen {
         (!size.contains(&0)).then(|| size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d)))
     }
 
-    /// Draws `scene` at the size of its window.
-    pub fn draw(&mut self, scene: &mut Scene, messages: &Messages<'_>) -> Outcome {
-        let size = scene.viewport().window.to_array();
+    /// Lays out what egui shows in the next frame. Returns how soon it wants another.
+    pub fn lay_out(
+        &mut self,
+        size: [u32; 2],
+        need: Need,
+        show: impl FnMut(&mut egui::Ui, &[egui::TextureId]),
+    ) -> Duration {
+        let gui = self.gui.get_or_insert_with(|| Gui::new(&self.gpu, self.format, &self.window));
+        gui.run(&self.gpu, (&self.window, size), need, show)
+    }
+
+    /// Draws a frame of `size`: the scene, straight or by way of the inspector's `picture`, and with `has_gui` what was laid out.
+    pub fn draw(&mut self, size: [u32; 2], scene: &mut Scene, picture: Option<&Picture>, has_gui: bool) -> Outcome {
         let frame = match self.acquire(size) {
             Ok(frame) => frame,
             Err(outcome) => return outcome,
         };
-        let stats = self.renderer.prepare(scene);
+        self.renderer.show_overdraw(picture.is_some_and(|picture| picture.shows_overdraw));
+        let stats = self.draw_panes(scene, picture).unwrap_or_else(|| self.renderer.prepare(scene));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let overlay = (!messages.is_empty()).then(|| {
-            let overlay = self.overlay.get_or_insert_with(|| Overlay::new(&self.gpu, self.format));
-            overlay.prepare(&self.gpu, &mut encoder, size, self.window.scale_factor() as f32, messages);
-            &*overlay
-        });
+        let mut gui = self.gui.as_mut().filter(|_| has_gui);
+        gui.iter_mut().for_each(|gui| gui.upload(&self.gpu, &mut encoder));
         let view = frame.texture.create_view(&Default::default());
-        let mut pass = Renderer::begin_pass(&mut encoder, &view, scene).forget_lifetime();
-        self.renderer.draw(&mut pass);
-        overlay.inspect(|overlay| overlay.draw(&mut pass));
+        let mut pass = Renderer::begin_pass(&mut encoder, &view, scene.settings().background).forget_lifetime();
+        if picture.is_none() {
+            self.renderer.draw(&mut pass);
+        }
+        gui.inspect(|gui| gui.draw(&mut pass));
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
-        Outcome::Shown(stats.fault)
+        Outcome::Shown(stats)
+    }
+
+    /// The scene alone.
+    pub fn picture(&self, scene: &mut Scene) -> Result<image::RgbaImage, DrawError> {
+        Offscreen::new(&self.gpu).picture(scene)
+    }
+
+    /// Without a `picture`, it only frees the panes.
+    fn draw_panes(&mut self, scene: &mut Scene, picture: Option<&Picture>) -> Option<FrameStats> {
+        let count = picture.map_or(0, |picture| picture.panes.len().max(1));
+        let views = self.gui.as_mut()?.panes(&self.gpu, count, scene.viewport().window.to_array());
+        let (picture, mut total) = (picture?, FrameStats::default());
+        for (index, view) in views.iter().enumerate() {
+            scene.show_pane(picture.panes.get(index).cloned());
+            let stats = self.renderer.prepare(scene);
+            let background =
+                if index == 0 && !picture.shows_overdraw { scene.settings().background } else { Color([0; 4]) };
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, view, background));
+            self.gpu.queue.submit([encoder.finish()]);
+            (total.draw_calls, total.fault) = (total.draw_calls + stats.draw_calls, total.fault.or(stats.fault));
+        }
+        scene.show_pane(None);
+        Some(total)
     }
 
     fn acquire(&mut self, size: [u32; 2]) -> Result<wgpu::SurfaceTexture, Outcome> {

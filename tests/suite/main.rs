@@ -4,6 +4,7 @@ mod actions;
 mod commands;
 mod conformance;
 mod docs;
+mod editing;
 mod errors;
 mod imports;
 mod lifecycle;

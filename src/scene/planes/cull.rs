@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     art::Edge,
-    scene::{Content, NodeId, Rect, Scene, pose::Motion},
+    scene::{Content, Scene, pose::Motion},
 };
 
 /// A layer that would need more copies than this is drawn as one quad that wraps, where it can be.
@@ -171,24 +171,5 @@ impl<'a> Sight<'a> {
 
     fn planes(&self) -> &'a Planes {
         &self.scene.planes
-    }
-}
-
-impl Scene {
-    /// The topmost drawn node whose box shows at a pixel position, counted from the window's top left.
-    /// Repeats, perspective, zoom and dolly all count.
-    pub fn hit_test(&mut self, pixel: DVec2) -> Option<NodeId> {
-        self.update();
-        let (sight, budget) = (Sight::new(self), &mut Budget::new(Budget::COPIES));
-        let frustum = Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0);
-        let mut seen = sight.still(&frustum, budget);
-        sight.loose(&frustum, budget, &mut seen);
-        let node_box = |seen: &Seen| match self.node_at(seen.slot).content() {
-            Content::Text(text) => sight.quad(seen).part(text.box_in_reach()),
-            _ => sight.quad(seen),
-        };
-        let hits = seen.iter().filter(|seen| frustum.visible_range(&node_box(seen), seen.endless).is_some());
-        let is_on_stage = self.viewport.stage().clamp(pixel) == pixel;
-        hits.max_by_key(|seen| seen.rank).filter(|_| is_on_stage).map(|seen| self.tree.id(seen.slot))
     }
 }

@@ -95,7 +95,7 @@ fn a_missing_image_shows_once_it_is_there() {
 fn a_scene_that_is_broken_from_the_start_opens_at_its_camera_once_mended() {
     let text = SCENE.replace("camera: (", "camera: (start: (40, 8), ");
     let folder = Folder::with_scene(&text.replace("fill", "fil"));
-    let viewer = Viewer::start(&folder, &["scene.ron", "--size", "400x240"], &[]);
+    let viewer = Viewer::start(&folder, &["scene.ron", "--size", "400x240", "--bare"], &[]);
     until_error(&viewer, &RgbaImage::from_pixel(400, 240, [0, 0, 0, 255].into()), "did you mean `fill`");
     folder.write("scene.ron", text);
     viewer.until_equal(&folder.render(&[]));

@@ -8,6 +8,7 @@ mod broken_files;
 mod desktop;
 mod driver;
 mod imports;
+mod inspector;
 mod life;
 mod markers;
 mod opening;

@@ -1,0 +1,111 @@
+//! Runs egui in the window, and holds the textures in which the inspector shows the scene.
+
+use std::time::Duration;
+
+use egui::{Rect, TextureId, Vec2, pos2};
+use winit::{event::WindowEvent, window::Window};
+
+use super::inspector::{MAX_PANES, set_style};
+use crate::Gpu;
+
+/// In a window of fewer points than these, all is drawn smaller, for as long as it stays legible.
+const ROOM_FOR_MESSAGES: Vec2 = Vec2::new(560.0, 320.0);
+const ROOM_FOR_PANELS: Vec2 = Vec2::new(1000.0, 600.0);
+const SMALLEST: f32 = 0.7;
+
+pub(super) struct Gui {
+    pub context: egui::Context,
+    input: egui_winit::State,
+    renderer: egui_wgpu::Renderer,
+    format: wgpu::TextureFormat,
+    primitives: Vec<egui::ClippedPrimitive>,
+    screen: egui_wgpu::ScreenDescriptor,
+    /// Of one pixel while they are not in use.
+    panes: Vec<wgpu::TextureView>,
+    pane_ids: Vec<TextureId>,
+}
+
+/// How much of egui a frame needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Need {
+    /// Text that takes no input.
+    Messages,
+    Question,
+    Panels,
+}
+
+impl Gui {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, window: &Window) -> Self {
+        let context = egui::Context::default();
+        set_style(&context);
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        let mut renderer = egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default());
+        let panes = vec![pane(gpu, format, [1, 1]); MAX_PANES];
+        let pane_ids = panes
+            .iter()
+            .map(|view| renderer.register_native_texture(&gpu.device, view, wgpu::FilterMode::Linear))
+            .collect();
+        let input = egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, None);
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: 1.0 };
+        Self { context, input, renderer, format, primitives: Vec::new(), screen, panes, pane_ids }
+    }
+
+    /// Tells whether the event calls for a frame.
+    pub fn hear(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.input.on_window_event(window, event).repaint
+    }
+
+    /// Lays out a frame of `size` pixels. Returns how soon egui wants the next, which may be never.
+    pub fn run(
+        &mut self,
+        gpu: &Gpu,
+        (window, size): (&Window, [u32; 2]),
+        need: Need,
+        mut show: impl FnMut(&mut egui::Ui, &[TextureId]),
+    ) -> Duration {
+        let (pixels, native) = (Vec2::from(size.map(|side| side as f32)), window.scale_factor() as f32);
+        let room = if need == Need::Panels { ROOM_FOR_PANELS } else { ROOM_FOR_MESSAGES };
+        let scale = (pixels / room).min_elem().clamp(SMALLEST * native.min(1.5), native);
+        self.context.options_mut(|options| options.zoom_factor = scale / native);
+        let mut input =
+            if need == Need::Messages { egui::RawInput::default() } else { self.input.take_egui_input(window) };
+        input.max_texture_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        input.screen_rect = Some(Rect::from_min_size(pos2(0.0, 0.0), pixels / scale));
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(native);
+
+        let mut output = self.context.run_ui(input, |ui| show(ui, &self.pane_ids));
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
+        }
+        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        self.input.handle_platform_output(window, output.platform_output);
+        self.primitives = self.context.tessellate(output.shapes, scale);
+        self.screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: scale };
+        let root = output.viewport_output.get(&egui::ViewportId::ROOT).filter(|_| need != Need::Messages);
+        root.map_or(Duration::MAX, |root| root.repaint_delay)
+    }
+
+    /// The first `count` panes, at `size`. The others give up their memory.
+    pub fn panes(&mut self, gpu: &Gpu, count: usize, size: [u32; 2]) -> &[wgpu::TextureView] {
+        for (index, (view, &id)) in self.panes.iter_mut().zip(&self.pane_ids).enumerate() {
+            let size = if index < count { size } else { [1, 1] };
+            if [view.texture().width(), view.texture().height()] != size {
+                *view = pane(gpu, self.format, size);
+                self.renderer.update_egui_texture_from_wgpu_texture(&gpu.device, view, wgpu::FilterMode::Linear, id);
+            }
+        }
+        &self.panes[..count]
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.primitives, &self.screen);
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'static>) {
+        self.renderer.render(pass, &self.primitives, &self.screen);
+    }
+}
+
+fn pane(gpu: &Gpu, format: wgpu::TextureFormat, size: [u32; 2]) -> wgpu::TextureView {
+    crate::render::new_target(&gpu.device, format, size.into())
+}

@@ -1,0 +1,108 @@
+//! The inspector's panels. They lie beside the scene and never over it, and know nothing of wgpu or winit.
+
+mod marks;
+mod properties;
+mod questions;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod toolbar;
+mod tree;
+
+use std::time::Duration;
+
+use egui::{Color32, Panel, Ui};
+
+use self::{marks::Overlays, stage::Screen, tree::Tree};
+pub(super) use self::{
+    questions::{Answer, ask},
+    stage::{MAX_PANES, Picture},
+};
+use super::input::Command;
+use crate::{Editor, Policy};
+
+const ACCENT: Color32 = Color32::from_rgb(255, 204, 102);
+const SIDE_WIDTH: f32 = 310.0;
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    pub is_open: bool,
+    pub is_paused: bool,
+    pub status: Status,
+    tree: Tree,
+    overlays: Overlays,
+    screen: Screen,
+    /// A policy to preview, and the scene's own.
+    policy: Option<(Policy, Policy)>,
+}
+
+/// What the status line tells of the window.
+#[derive(Default)]
+pub(super) struct Status {
+    pub frame: Duration,
+    pub draw_calls: usize,
+    pub reload: Duration,
+}
+
+impl Inspector {
+    /// The scene is a new one, or the same one opened again.
+    pub fn follow_reload(&mut self, editor: &Editor) {
+        self.tree.follow_reload(editor);
+        self.policy = self.policy.map(|(previewed, _)| (previewed, editor.scene().settings().policy));
+    }
+
+    pub fn toggle(&mut self, editor: &mut Editor) {
+        self.is_open = !self.is_open;
+        self.apply_policy(editor);
+    }
+
+    /// Shows the panels, and sets the scene's window to what is left. `textures` are for the picture's panes.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        textures: &[egui::TextureId],
+        commands: &mut Vec<Command>,
+    ) -> Picture {
+        Panel::bottom("status").show(ui, |ui| self.status_line(ui, editor));
+        Panel::right("side").default_size(SIDE_WIDTH).size_range(SIDE_WIDTH..=600.0).show(ui, |ui| {
+            toolbar::file_buttons(ui, editor, commands);
+            let height = ui.available_height() * 0.44;
+            let tree = Panel::top("tree").resizable(true).frame(egui::Frame::NONE).default_size(height).min_size(90.0);
+            tree.show(ui, |ui| self.tree.show(ui, editor));
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| properties::show(ui, editor));
+        });
+        Panel::top("toolbar").show(ui, |ui| self.toolbar(ui, editor));
+        self.apply_policy(editor);
+        // A drag or a typed number is one step, however many frames it takes.
+        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
+            editor.end_step();
+        }
+        stage::show(ui, editor, self.screen, &self.overlays, textures)
+    }
+
+    fn apply_policy(&self, editor: &mut Editor) {
+        let (scene, Some((previewed, own))) = (editor.scene_mut(), self.policy) else { return };
+        let policy = if self.is_open { previewed } else { own };
+        if scene.settings().policy != policy {
+            scene.set_settings(crate::Settings { policy, ..scene.settings().clone() });
+        }
+    }
+}
+
+pub(super) use marks::outline_selection;
+
+/// Quiet greys, so that the colours on screen are the scene's.
+pub(super) fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.visuals.panel_fill = Color32::from_rgb(30, 29, 34);
+        style.visuals.selection.bg_fill = Color32::from_rgb(84, 68, 38);
+        style.visuals.selection.stroke.color = ACCENT;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
+        style.visuals.text_cursor.blink = false;
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = egui::vec2(6.0, 5.0);
+    });
+}

@@ -1,0 +1,95 @@
+//! The room that the panels leave: the scene on the screen that is previewed, or its exploded view.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2, epaint::Vertex, pos2, vec2};
+
+use super::marks::{self, Overlays};
+use crate::Editor;
+
+/// Beyond this many depths, neighbours share a pane.
+pub(in crate::viewer) const MAX_PANES: usize = 14;
+const SURROUND: Color32 = Color32::from_rgb(17, 16, 20);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Screen {
+    /// Whatever room there is, pixel for pixel.
+    #[default]
+    Window,
+    Pixels([u32; 2]),
+}
+
+/// What has to be drawn into the textures that the stage shows.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::viewer) struct Picture {
+    /// The room that the panels leave, and where the scene's window lies in it, in points.
+    pub room: Rect,
+    pub place: Rect,
+    /// The depths in each pane of the exploded view. Empty for the whole scene in one texture.
+    pub panes: Vec<RangeInclusive<f64>>,
+    pub shows_overdraw: bool,
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    screen: Screen,
+    overlays: &Overlays,
+    textures: &[TextureId],
+) -> Picture {
+    let (room, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let (painter, whole) = (ui.painter_at(room), |points: Vec2| (points * scale).floor().max(Vec2::splat(1.0)));
+    painter.rect_filled(room, 0.0, SURROUND);
+    let pixels = match screen {
+        Screen::Window => whole(room.size()),
+        Screen::Pixels(size) => Vec2::from(size.map(|side| side as f32)),
+    };
+    let pixels = pixels.min(Vec2::splat(ui.input(|input| input.max_texture_side) as f32));
+    editor.scene_mut().set_window((pixels.x as u32, pixels.y as u32));
+    let size = whole(pixels * (room.size() / pixels).min_elem() + Vec2::splat(0.01)).min(pixels * 2.0) / scale;
+    let size = if screen == Screen::Window { pixels / scale } else { size };
+    let place = Rect::from_min_size((((room.center() - size / 2.0).to_vec2() * scale).round() / scale).to_pos2(), size);
+
+    let mut panes = Vec::new();
+    if overlays.exploded {
+        let depths = editor.scene_mut().depths();
+        panes.extend(depths.chunks(depths.len().div_ceil(MAX_PANES).max(1)).map(|pane| pane[0]..=pane[pane.len() - 1]));
+    }
+    if panes.is_empty() {
+        painter.rect_filled(place, 0.0, Color32::BLACK);
+        painter.image(textures[0], place, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        marks::show(&painter, editor, place, overlays);
+    } else {
+        explode(&painter, room.shrink(28.0), pixels.x / pixels.y, &panes, textures);
+    }
+    Picture { room, place, panes, shows_overdraw: overlays.overdraw }
+}
+
+/// The panes of a multiplane camera, seen from the side and a little above. A pane's distance is the inverse of its ratio.
+fn explode(painter: &egui::Painter, room: Rect, aspect: f32, panes: &[RangeInclusive<f64>], textures: &[TextureId]) {
+    let (across, down, row) = (vec2(0.6 * aspect, 0.13 * aspect), vec2(0.0, 1.0), vec2(-1.5, 0.42));
+    let extent = across + down + row.abs();
+    let unit = (room.size() / extent).min_elem();
+    let origin = room.center() - extent * unit / 2.0 + vec2(-row.x * unit, 0.0);
+    let nearness = |depths: &RangeInclusive<f64>| depths.start().clamp(0.0, 1.5).sqrt() as f32;
+    let (far, near) = (nearness(&panes[0]), nearness(&panes[panes.len() - 1]));
+    for (index, (depths, &texture)) in panes.iter().zip(textures).enumerate() {
+        // Half by depth and half evenly, so that panes of nearly one depth still come apart.
+        let (by_depth, evenly) =
+            ((nearness(depths) - far) / (near - far).max(1e-6), index as f32 / (panes.len() - 1).max(1) as f32);
+        let corner = origin + row * unit * (by_depth + evenly) / 2.0;
+        let uvs = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
+        let points = uvs.map(|uv| corner + (across * uv.x + down * uv.y) * unit);
+        let vertices = points.into_iter().zip(uvs).map(|(pos, uv)| Vertex { pos, uv, color: Color32::WHITE }).collect();
+        painter.add(Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture_id: texture });
+        painter.add(Shape::closed_line(points.into(), Stroke::new(1.0, Color32::from_white_alpha(70))));
+        let label = if depths.start().is_finite() { format!("{:.2}", depths.start()) } else { "HUD".to_owned() };
+        painter.text(
+            points[2] + vec2(2.0, 4.0),
+            Align2::LEFT_TOP,
+            label,
+            FontId::proportional(12.0),
+            Color32::from_gray(200),
+        );
+    }
+}

@@ -1,0 +1,218 @@
+//! The list of nodes. Only the rows in view are laid out, so its length costs nothing.
+
+use egui::{
+    Align2, Color32, ColorImage, FontId, Rect, Role, Sense, TextEdit, TextureHandle, Ui, WidgetInfo, pos2, vec2,
+};
+use foldhash::{HashMap, HashSet};
+use glam::{UVec2, Vec4};
+
+use super::ACCENT;
+use crate::{Color, Content, Editor, Image, Node, NodeId, Region, Scene, diagnostic::printable};
+
+const ROW: f32 = 24.0;
+const INDENT: f32 = 12.0;
+const THUMBNAIL: UVec2 = UVec2::new(64, 40);
+/// A node starts unfolded if it is a parallax node with at most this many layers.
+const FEW_LAYERS: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Tree {
+    search: String,
+    /// The nodes whose folding differs from how it starts, by their place in the arena, which a reload mostly keeps.
+    toggled: HashSet<u32>,
+    /// Each with its depth. `None` when they must be listed again.
+    rows: Option<Vec<(NodeId, usize)>>,
+    /// The selection and its `z` when the rows were listed.
+    listed_for: Option<(NodeId, i32)>,
+    thumbnails: HashMap<(usize, Region), TextureHandle>,
+}
+
+impl Tree {
+    pub fn follow_reload(&mut self, editor: &Editor) {
+        (self.rows, self.listed_for) = (None, selection(editor));
+        self.thumbnails.clear();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        if ui
+            .add(TextEdit::singleline(&mut self.search).hint_text("Search names").desired_width(f32::INFINITY))
+            .changed()
+        {
+            self.rows = None;
+        }
+        let is_new_selection = std::mem::replace(&mut self.listed_for, selection(editor)) != self.listed_for;
+        if is_new_selection {
+            for above in editor.selection.into_iter().flat_map(|node| editor.scene().lineage(node).skip(1)) {
+                if !self.is_unfolded(editor.scene(), above) {
+                    self.toggle(above);
+                }
+            }
+            self.rows = None;
+        }
+        let rows = self.rows.take().unwrap_or_else(|| self.list(editor.scene()));
+        let selected_row =
+            is_new_selection.then(|| rows.iter().position(|row| Some(row.0) == editor.selection)).flatten();
+        let mut has_folded = false;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(ui, ROW, rows.len(), |ui, range| {
+            if let Some(row) = selected_row {
+                let top = ui.cursor().top() + (row as f32 - range.start as f32) * ROW;
+                ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW), None);
+            }
+            for &(node, depth) in &rows[range] {
+                has_folded |= self.row(ui, editor, node, depth);
+            }
+        });
+        self.rows = (!has_folded).then_some(rows);
+    }
+
+    fn list(&self, scene: &Scene) -> Vec<(NodeId, usize)> {
+        let (wanted, mut rows, mut waiting) = (self.search.trim().to_lowercase(), Vec::new(), vec![(scene.root(), 0)]);
+        while let Some((node, depth)) = waiting.pop() {
+            if depth > 0 && wanted.is_empty() {
+                rows.push((node, depth - 1));
+            } else if depth > 0 && scene.node_at(node.slot).name().to_lowercase().contains(&wanted) {
+                rows.push((node, 0));
+            }
+            if !wanted.is_empty() || self.is_unfolded(scene, node) {
+                let first = waiting.len();
+                waiting.extend(scene.children(node).into_iter().flatten().map(|child| (child, depth + 1)));
+                waiting[first..].sort_by_key(|(child, _)| scene.node_at(child.slot).z());
+                waiting[first..].reverse();
+            }
+        }
+        rows
+    }
+
+    /// Tells whether it was folded or unfolded.
+    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, id: NodeId, depth: usize) -> bool {
+        let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+        let (node, is_selected) = (editor.scene().node_at(id.slot), editor.selection == Some(id));
+        let name = match node.name() {
+            "" => editor.scene().describe(id).unwrap_or_default(),
+            name => printable(name),
+        };
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &name));
+        let (visuals, is_hovered) = (ui.visuals(), ui.rect_contains_pointer(row));
+        if is_selected || is_hovered {
+            ui.painter().rect_filled(
+                row,
+                3.0,
+                if is_selected { visuals.selection.bg_fill } else { visuals.faint_bg_color },
+            );
+        }
+        let (is_hidden, is_solo) = (editor.is_hidden(id), editor.solo() == Some(id));
+        let ink = if is_hidden || !node.visible() { visuals.weak_text_color() } else { Color32::from_gray(220) };
+        let left = row.left() + (depth as f32 * INDENT).min(96.0);
+        let cell = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to, row.y_range()).shrink2(vec2(0.0, 2.0));
+        self.thumbnail(ui, node, cell(left + 16.0, left + 48.0));
+        let (label, font) = (cell(left + 54.0, row.right() - 112.0), FontId::proportional(13.0));
+        ui.painter_at(label).text(label.left_center(), Align2::LEFT_CENTER, &name, font.clone(), ink);
+        if let Some(layer) = node.layer() {
+            let (place, ratio) = (pos2(row.right() - 80.0, row.center().y), format!("{:.2}", layer.ratio.x));
+            ui.painter().text(place, Align2::RIGHT_CENTER, ratio, font, Color32::from_gray(160));
+        }
+
+        let switch = |place: Rect, word: &str, is_on: bool| {
+            let response = ui.interact(place, response.id.with(word), Sense::click());
+            response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, format!("{word} {name}")));
+            let quiet = Color32::from_gray(if response.hovered() {
+                230
+            } else if is_hovered {
+                160
+            } else {
+                105
+            });
+            ui.painter().text(
+                place.center(),
+                Align2::CENTER_CENTER,
+                word,
+                FontId::proportional(12.0),
+                if is_on { ACCENT } else { quiet },
+            );
+            response.clicked()
+        };
+        let hides = switch(cell(row.right() - 74.0, row.right() - 42.0), "hide", is_hidden);
+        let solos = switch(cell(row.right() - 42.0, row.right() - 10.0), "solo", is_solo);
+        let can_fold = self.search.trim().is_empty()
+            && editor.scene().children(id).is_ok_and(|mut children| children.next().is_some());
+        let sign = if self.is_unfolded(editor.scene(), id) { "–" } else { "+" };
+        let folds = can_fold && switch(cell(left, left + 16.0), sign, false);
+        match () {
+            () if hides => editor.toggle_hidden(id),
+            () if solos => editor.toggle_solo(id),
+            () if folds => self.toggle(id),
+            () if response.clicked() => editor.selection = Some(id),
+            () => {}
+        }
+        folds
+    }
+
+    fn thumbnail(&mut self, ui: &Ui, node: &Node, place: Rect) {
+        let color = |Color([r, g, b, a])| Color32::from_rgba_unmultiplied(r, g, b, a);
+        let painter = ui.painter();
+        painter.rect_filled(place, 2.0, Color32::from_gray(if node.draws() { 72 } else { 38 }));
+        match node.content() {
+            Content::Image(image) => {
+                let region = node.region().unwrap_or(image.whole());
+                let load = || ui.ctx().load_texture("thumbnail", shrink(image, region), egui::TextureOptions::LINEAR);
+                let texture = self.thumbnails.entry((image.id(), region)).or_insert_with(load);
+                painter.image(
+                    texture.id(),
+                    place,
+                    Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                    color(node.color()),
+                );
+            }
+            Content::Fill(fill) => _ = painter.rect_filled(place, 2.0, color(*fill)),
+            Content::Gradient(gradient) => {
+                let (top, bottom) = place.split_top_bottom_at_fraction(0.5);
+                painter.rect_filled(top, 0.0, color(gradient.top));
+                painter.rect_filled(bottom, 0.0, color(gradient.bottom));
+            }
+            Content::Text(_) => {
+                _ = painter.text(
+                    place.center(),
+                    Align2::CENTER_CENTER,
+                    "Aa",
+                    FontId::proportional(13.0),
+                    Color32::WHITE,
+                )
+            }
+            Content::None => {}
+        }
+    }
+
+    fn is_unfolded(&self, scene: &Scene, node: NodeId) -> bool {
+        let has_few = || scene.children(node).is_ok_and(|mut children| children.nth(FEW_LAYERS).is_none());
+        node == scene.root()
+            || (scene.node_at(node.slot).parallax().is_some() && has_few()) != self.toggled.contains(&node.slot)
+    }
+
+    fn toggle(&mut self, node: NodeId) {
+        if !self.toggled.remove(&node.slot) {
+            self.toggled.insert(node.slot);
+        }
+    }
+}
+
+fn selection(editor: &Editor) -> Option<(NodeId, i32)> {
+    editor.selection.map(|node| (node, editor.scene().node_at(node.slot).z()))
+}
+
+/// From four samples a pixel, so that its cost does not grow with the image.
+fn shrink(image: &Image, region: Region) -> ColorImage {
+    let sample = |at: UVec2| {
+        let texel =
+            region.origin + ((at.as_dvec2() + 0.5) / (THUMBNAIL * 2).as_dvec2() * region.size.as_dvec2()).as_uvec2();
+        image.row(texel.y).and_then(|row| row.get(texel.x as usize)).map_or(Vec4::ZERO, |&pixel| Color(pixel).to_vec4())
+    };
+    let pixel = |at: UVec2| {
+        let sum: Vec4 =
+            [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].into_iter().map(|corner| sample(at * 2 + corner)).sum();
+        let Color([r, g, b, a]) = Color::from_vec4(sum / 4.0);
+        Color32::from_rgba_premultiplied(r, g, b, a)
+    };
+    let pixels = (0..THUMBNAIL.y).flat_map(|y| (0..THUMBNAIL.x).map(move |x| UVec2::new(x, y))).map(pixel).collect();
+    ColorImage::new([THUMBNAIL.x as usize, THUMBNAIL.y as usize], pixels)
+}
