@@ -6,6 +6,7 @@ mod fields;
 mod node;
 mod parse;
 mod patch;
+mod reparse;
 mod report;
 mod scan;
 mod syntax_error;
@@ -14,6 +15,7 @@ mod values;
 pub(crate) use fields::Field;
 pub(crate) use parse::{MAX_DEPTH, MAX_NODES, parse, too_deep, too_many};
 pub(crate) use patch::{Change, patch};
+pub(crate) use reparse::Memory;
 pub(crate) use report::{Place, Report};
 
 use crate::{Align, Node, Param, Settings, scene::Slot};
@@ -21,6 +23,7 @@ use crate::{Align, Node, Param, Settings, scene::Slot};
 /// One file's nodes, parents first. The root is node 0.
 ///
 /// They are whole but for what comes from other files, so that a scene can take them over without a copy.
+#[derive(Clone)]
 pub(crate) struct Document {
     pub settings: Settings,
     pub nodes: Vec<Node>,
@@ -46,13 +49,14 @@ pub(crate) struct Entry {
 }
 
 /// A rarer need of a node. Paths are as written.
+#[derive(Clone)]
 pub(crate) enum Want {
     Text(TextSpec),
     Shader { path: String, params: Vec<(String, Param)> },
     Include { path: String, has_size: bool },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TextSpec {
     pub string: String,
     pub font: Option<String>,

@@ -55,6 +55,10 @@ impl<'a> Report<'a> {
         self.errors
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.errors + self.warnings == 0
+    }
+
     pub fn clear(&mut self) {
         *self = Self::new(self.file, self.text);
     }

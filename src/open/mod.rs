@@ -94,6 +94,7 @@ impl Source {
 #[derive(Default)]
 pub struct Loader {
     library: Library,
+    memories: Option<resolve::Memories>,
 }
 
 /// The outcome of opening a scene.
@@ -112,6 +113,11 @@ pub struct Opened {
 }
 
 impl Loader {
+    /// One that keeps a copy of each scene file's nodes too, so that after an edit to one value it reads only that node.
+    pub fn remembering() -> Self {
+        Self { memories: Some(Default::default()), ..Self::default() }
+    }
+
     /// Reads `source` and all that it names.
     pub fn open(&mut self, source: &Source) -> Opened {
         self.open_for(source, source.base().parent().unwrap_or(Path::new("")))
@@ -120,7 +126,8 @@ impl Loader {
     /// As [`Self::open`], but the [text](Opened::text) of imported art is written to be saved in `folder`.
     pub fn open_for(&mut self, source: &Source, folder: &Path) -> Opened {
         let (files, is_imported) = (Files::new(*source == Source::Demo), source.is_imported());
-        let (mut importer, mut resolver) = (Importer::new(&files, &self.library), Resolver::new(&files, &self.library));
+        let mut importer = Importer::new(&files, &self.library);
+        let mut resolver = Resolver::new(&files, &self.library, self.memories.as_mut());
         let text = match source {
             Source::Text { text, .. } => Ok(text.clone()),
             _ if is_imported => {
@@ -149,6 +156,8 @@ impl Loader {
         let scene = scene.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         if scene.is_some() {
             self.library.drop_unused();
+            let is_used = |path: &PathBuf| origins.files.iter().any(|file| file.path == *path);
+            self.memories.iter_mut().for_each(|memories| memories.retain(|path, _| is_used(path)));
         }
         let notes = notes.iter().map(|note| crate::diagnostic::printable(note)).collect();
         Opened { scene, diagnostics: Diagnostics(diagnostics), notes, files: files.into_stamps(), origins }

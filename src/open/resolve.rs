@@ -23,10 +23,14 @@ use crate::{
 /// A shader's file, and the names and types of its parameters.
 type ShaderKey = (String, Vec<(String, &'static str)>);
 
+/// By the path of their scene file.
+pub(super) type Memories = HashMap<PathBuf, document::Memory>;
+
 /// The state of one opening. Each file is read once, however often it is named.
 pub(super) struct Resolver<'a> {
     files: &'a Files,
     library: &'a Library,
+    memories: Option<&'a mut Memories>,
     pub diagnostics: Vec<Diagnostic>,
     pub origins: Origins,
     /// By real path. `None` for a scene with errors.
@@ -43,10 +47,11 @@ struct Known {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(files: &'a Files, library: &'a Library) -> Self {
+    pub fn new(files: &'a Files, library: &'a Library, memories: Option<&'a mut Memories>) -> Self {
         Self {
             files,
             library,
+            memories,
             diagnostics: Vec::new(),
             origins: Origins::default(),
             included: HashMap::default(),
@@ -70,7 +75,11 @@ impl<'a> Resolver<'a> {
         let (mut report, first, file) = (Report::new(path, &text), self.diagnostics.len(), self.origins.files.len());
         self.origins.files.push(SceneFile::default());
         self.chain.push((real_path(path), path.to_owned()));
-        let result = document::parse(&mut report).map(|document| {
+        let document = match &mut self.memories {
+            Some(memories) => memories.entry(path.to_owned()).or_default().parse(&mut report),
+            None => document::parse(&mut report),
+        };
+        let result = document.map(|document| {
             let subtree = self.resolve(file, document, &mut report);
             then(subtree, &mut report)
         });

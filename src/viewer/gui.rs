@@ -39,7 +39,9 @@ impl Gui {
         let context = egui::Context::default();
         set_style(&context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        let mut renderer = egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default());
+        // Dithering would change the scene's colours.
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let mut renderer = egui_wgpu::Renderer::new(&gpu.device, format, options);
         let panes = vec![pane(gpu, format, [1, 1]); MAX_PANES];
         let pane_ids = panes
             .iter()

@@ -83,7 +83,7 @@ struct Worker {
 
 impl Worker {
     fn run(mut self, mut deliver: impl FnMut(Loaded)) {
-        let (mut loader, mut _watcher, mut failing_since) = (Loader::default(), None, None);
+        let (mut loader, mut _watcher, mut failing_since) = (Loader::remembering(), None, None);
         while !self.has_quit {
             let started = Instant::now();
             let mut opened = loader.open(&self.source);

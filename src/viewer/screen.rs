@@ -11,7 +11,7 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use super::{
     gui::{Gui, Need},
-    inspector::Picture,
+    inspector::{Picture, SURROUND},
 };
 use crate::{Color, Diagnostic, DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, Scene};
 
@@ -90,7 +90,8 @@ impl Screen {
         let mut gui = self.gui.as_mut().filter(|_| has_gui);
         gui.iter_mut().for_each(|gui| gui.upload(&self.gpu, &mut encoder));
         let view = frame.texture.create_view(&Default::default());
-        let mut pass = Renderer::begin_pass(&mut encoder, &view, scene.settings().background).forget_lifetime();
+        let background = if picture.is_some() { SURROUND } else { scene.settings().background };
+        let mut pass = Renderer::begin_pass(&mut encoder, &view, background).forget_lifetime();
         if picture.is_none() {
             self.renderer.draw(&mut pass);
         }

@@ -10,6 +10,7 @@ mod imports;
 mod lifecycle;
 mod live_edits;
 mod pictures;
+mod reopening;
 mod support;
 mod tree;
 mod window;

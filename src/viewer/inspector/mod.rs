@@ -16,7 +16,7 @@ use egui::{Color32, Panel, Ui};
 use self::{marks::Overlays, stage::Screen, tree::Tree};
 pub(super) use self::{
     questions::{Answer, ask},
-    stage::{MAX_PANES, Picture},
+    stage::{MAX_PANES, Picture, SURROUND},
 };
 use super::input::Command;
 use crate::{Editor, Policy};

@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2, epaint::Vertex, pos2, vec2};
 
 use super::marks::{self, Overlays};
-use crate::Editor;
+use crate::{Color, Editor};
 
 /// Beyond this many depths, neighbours share a pane.
 pub(in crate::viewer) const MAX_PANES: usize = 14;
-const SURROUND: Color32 = Color32::from_rgb(17, 16, 20);
+/// What the frame is cleared to, which costs less than painting the room.
+pub(in crate::viewer) const SURROUND: Color = Color([17, 16, 20, 255]);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Screen {
@@ -39,7 +40,7 @@ pub(super) fn show(
 ) -> Picture {
     let (room, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     let (painter, whole) = (ui.painter_at(room), |points: Vec2| (points * scale).floor().max(Vec2::splat(1.0)));
-    painter.rect_filled(room, 0.0, SURROUND);
+
     let pixels = match screen {
         Screen::Window => whole(room.size()),
         Screen::Pixels(size) => Vec2::from(size.map(|side| side as f32)),
@@ -56,7 +57,6 @@ pub(super) fn show(
         panes.extend(depths.chunks(depths.len().div_ceil(MAX_PANES).max(1)).map(|pane| pane[0]..=pane[pane.len() - 1]));
     }
     if panes.is_empty() {
-        painter.rect_filled(place, 0.0, Color32::BLACK);
         painter.image(textures[0], place, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         marks::show(&painter, editor, place, overlays);
     } else {

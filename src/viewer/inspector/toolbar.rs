@@ -96,7 +96,7 @@ impl Inspector {
                 format!("camera {:.0}, {:.0}", view.camera.x, view.camera.y),
                 format!("zoom {:.2}, dolly {:.2}", view.zoom.factor, view.dolly.factor),
                 format!("frame {:.1} ms", milliseconds(self.status.frame)),
-                format!("{} draw calls", self.status.draw_calls),
+                format!("draw calls {}", self.status.draw_calls),
                 format!("last reload {:.0} ms", milliseconds(self.status.reload)),
             ] {
                 ui.separator();

@@ -57,7 +57,8 @@ impl Tree {
         egui::ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(ui, ROW, rows.len(), |ui, range| {
             if let Some(row) = selected_row {
                 let top = ui.cursor().top() + (row as f32 - range.start as f32) * ROW;
-                ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW), None);
+                // With its neighbours, because the list fades out at its ends.
+                ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 2.0 * ROW), None);
             }
             for &(node, depth) in &rows[range] {
                 has_folded |= self.row(ui, editor, node, depth);
