@@ -29,7 +29,16 @@ impl FileStamp {
 
     /// Whether the file has come, gone, or changed its length or time since.
     pub fn is_outdated(&self) -> bool {
-        *self != Self::take(&self.path)
+        *self != self.renewed()
+    }
+
+    /// The same file as it is now.
+    pub(crate) fn renewed(&self) -> Self {
+        Self::take(&self.path)
+    }
+
+    pub(crate) fn length(&self) -> u64 {
+        self.state.map_or(0, |(length, _)| length)
     }
 }
 

@@ -15,6 +15,8 @@ use crate::{FileStamp, Loader, Opened, Scene, Source};
 /// A save is several events. They count as over after this silence, or at the latest after the ceiling.
 const QUIET: Duration = Duration::from_millis(5);
 const CEILING: Duration = Duration::from_millis(50);
+/// Both grow with the files, because reading half of a large one wastes far more time than waiting.
+const MEGABYTES_PER_QUIET: u32 = 4;
 /// A file is often missing or half written for a moment. An error shows only if it lasts this long.
 const GRACE: Duration = Duration::from_millis(80);
 /// How often files are looked at where the system cannot watch them.
@@ -112,8 +114,20 @@ impl Worker {
             while !has_changed {
                 has_changed = self.wait(patience) || !is_current();
             }
-            let started = Instant::now();
-            while !self.has_quit && started.elapsed() < CEILING && self.wait(Some(QUIET)) {}
+            self.wait_for_end_of_save(&files);
+        }
+    }
+
+    /// One long write makes no event until it is done, so the files are looked at too.
+    fn wait_for_end_of_save(&mut self, before: &[FileStamp]) {
+        let saved: Vec<_> = before.iter().filter(|file| file.is_outdated()).collect();
+        let megabytes = saved.iter().map(|file| file.length()).sum::<u64>() >> 20;
+        let (started, leeway) = (Instant::now(), 1 + megabytes.min(400) as u32 / MEGABYTES_PER_QUIET);
+        while !self.has_quit && started.elapsed() < CEILING * leeway {
+            let seen: Vec<_> = saved.iter().map(|file| file.renewed()).collect();
+            if !self.wait(Some(QUIET * leeway)) && !seen.iter().any(FileStamp::is_outdated) {
+                return;
+            }
         }
     }
 

@@ -29,11 +29,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 RichText::new(if property == Property::NormalizedPosition { "normalized" } else { property.name() });
             let label = ui.label(if editor.is_edited(node, property) { name.color(ACCENT) } else { name });
             let mut value = old.clone();
-            let row = |ui: &mut Ui| ui.horizontal(|ui| edit(ui, property, &mut value, label.id));
-            let row = ui.add_enabled_ui(property != Property::Repeat || has_size, |ui| {
-                ui.push_id((node.slot, property.name()), row)
-            });
-            row.response.on_disabled_hover_text("It needs a `size` to repeat");
+            if let Value::Marks(horizontal, vertical) = &mut value {
+                edit_marks(ui, horizontal, vertical);
+            } else {
+                let row = |ui: &mut Ui| ui.horizontal(|ui| edit(ui, property, &mut value, label.id));
+                let row = ui.add_enabled_ui(property != Property::Repeat || has_size, |ui| {
+                    ui.push_id((node.slot, property.name()), row)
+                });
+                row.response.on_disabled_hover_text("It needs a `size` to repeat");
+            }
             if value != old {
                 editor.set(node, property, value);
             }
@@ -72,18 +76,19 @@ fn edit(ui: &mut Ui, property: Property, value: &mut Value, label: egui::Id) {
                 ],
             );
         }
-        Value::Marks(horizontal, vertical) => {
-            use {HorizontalMark as H, VerticalMark as V};
-            ui.vertical(|ui| {
-                let across =
-                    [(None, "Free"), (Some(H::Left), "Left"), (Some(H::Center), "Centre"), (Some(H::Right), "Right")];
-                let up =
-                    [(None, "Free"), (Some(V::Top), "Top"), (Some(V::Center), "Middle"), (Some(V::Bottom), "Bottom")];
-                ui.horizontal(|ui| choose(ui, horizontal, across));
-                ui.horizontal(|ui| choose(ui, vertical, up));
-            });
-        }
+        Value::Marks(..) => {}
     }
+}
+
+/// Takes two rows of the grid.
+fn edit_marks(ui: &mut Ui, horizontal: &mut Option<HorizontalMark>, vertical: &mut Option<VerticalMark>) {
+    use {HorizontalMark as H, VerticalMark as V};
+    let across = [(None, "Free"), (Some(H::Left), "Left"), (Some(H::Center), "Centre"), (Some(H::Right), "Right")];
+    let up = [(None, "Free"), (Some(V::Top), "Top"), (Some(V::Center), "Middle"), (Some(V::Bottom), "Bottom")];
+    ui.horizontal(|ui| choose(ui, horizontal, across));
+    ui.end_row();
+    ui.label("");
+    ui.horizontal(|ui| choose(ui, vertical, up));
 }
 
 fn edit_numbers(ui: &mut Ui, property: Property, numbers: &mut [f64], label: egui::Id) {

@@ -90,7 +90,7 @@ impl Tree {
         let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
         let (node, is_selected) = (editor.scene().node_at(id.slot), editor.selection == Some(id));
         let name = match node.name() {
-            "" => editor.scene().describe(id).unwrap_or_default(),
+            "" => editor.scene().describe(id).unwrap_or_default().trim_start_matches("node, ").to_owned(),
             name => printable(name),
         };
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &name));
@@ -107,7 +107,8 @@ impl Tree {
         let left = row.left() + (depth as f32 * INDENT).min(96.0);
         let cell = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to, row.y_range()).shrink2(vec2(0.0, 2.0));
         self.thumbnail(ui, node, cell(left + 16.0, left + 48.0));
-        let (label, font) = (cell(left + 54.0, row.right() - 112.0), FontId::proportional(13.0));
+        let label = cell(left + 54.0, row.right() - if node.layer().is_some() { 112.0 } else { 76.0 });
+        let font = FontId::proportional(13.0);
         ui.painter_at(label).text(label.left_center(), Align2::LEFT_CENTER, &name, font.clone(), ink);
         if let Some(layer) = node.layer() {
             let (place, ratio) = (pos2(row.right() - 80.0, row.center().y), format!("{:.2}", layer.ratio.x));
