@@ -2,13 +2,13 @@
 
 mod app;
 mod camera;
+mod commands;
 mod gui;
 mod input;
 mod inspector;
 mod overlay;
 mod reloader;
 mod screen;
-mod session;
 
 use std::{fmt::Display, io::Write};
 
