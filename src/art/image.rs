@@ -101,6 +101,11 @@ impl Image {
         self.0.pixels.get(start..start + width)
     }
 
+    /// Transparent outside the image.
+    pub(crate) fn pixel(&self, at: UVec2) -> Pixel {
+        self.row(at.y).and_then(|row| row.get(at.x as usize)).copied().unwrap_or_default()
+    }
+
     /// With this many transparent pixels on each side.
     pub(crate) fn padded(&self, padding: UVec2) -> Self {
         let size = self.size() + 2 * padding;

@@ -1,7 +1,5 @@
 //! Changes values in a scene's text, and leaves every other byte as it is.
 
-use std::ops::Range;
-
 use super::{Field, scan};
 use crate::scene::Slot;
 
@@ -58,8 +56,7 @@ fn set(text: &mut String, start: usize, name: &str, change: &Change) {
 /// Adds a field after the last one that is no list of nodes, laid out as that one is.
 fn insert(text: &mut String, start: usize, name: &str, value: &str) {
     let fields: Vec<_> = scan::fields(text, start).collect();
-    let is_list = |[key, _]: &&[Range<usize>; 2]| ["children", "layers"].contains(&&text[key.clone()]);
-    let after = fields.iter().rfind(|field| !is_list(field));
+    let after = fields.iter().rfind(|[key, _]| !scan::lists_nodes(&text[key.clone()]));
     let Some([key, old]) = after.or(fields.first()) else { return text.insert_str(start, &format!("{name}: {value}")) };
 
     let space = if text[key.end..old.start].ends_with(':') { "" } else { " " };

@@ -32,7 +32,7 @@ fn amend(document: &mut Document, old: &str, report: &Report<'_>) -> Option<()> 
     let shifted = |at: usize| at + new.len() - old.len();
     let (slot, fields) = owner(document, old, &changed)?;
     let [key, value] = fields.iter().find(|[_, value]| holds(value, &changed))?;
-    let is_list = |key: &Range<usize>| matches!(&old[key.clone()], "children" | "layers");
+    let is_list = |key: &Range<usize>| scan::lists_nodes(&old[key.clone()]);
     Field::named(&old[key.clone()]).filter(|_| !is_list(key))?;
     scan::fields(new, key.start).next().filter(|[_, found]| *found == (value.start..shifted(value.end)))?;
 

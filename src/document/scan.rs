@@ -15,6 +15,11 @@ pub(super) fn fields(text: &str, from: usize) -> impl Iterator<Item = [Range<usi
     })
 }
 
+/// Whether the field of this name holds nodes.
+pub(super) fn lists_nodes(name: &str) -> bool {
+    matches!(name, "children" | "layers")
+}
+
 /// The parts of `value`, if it is a plain tuple.
 pub(super) fn tuple(text: &str, value: Range<usize>) -> Option<Vec<Range<usize>>> {
     text[value.clone()].starts_with('(').then(|| items(text, value.start + 1).collect())
@@ -37,7 +42,7 @@ pub(super) fn node_starts(text: &str) -> Vec<usize> {
     }
     let (mut starts, mut open, mut key, mut previous) = (Vec::new(), Vec::new(), "", "");
     for token in (Tokens { text, at: 0 }) {
-        let (word, is_list) = (&text[token.clone()], matches!(key, "children" | "layers"));
+        let (word, is_list) = (&text[token.clone()], lists_nodes(key));
         match (word, open.last()) {
             ("(", None | Some(Within::List)) => {
                 starts.push(token.end);

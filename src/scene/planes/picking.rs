@@ -21,7 +21,7 @@ impl Scene {
                         .region()
                         .map_or(image.whole(), |first| first.cell(scene.planes.item(seen.slot).frame, image));
                     let texel = region.origin.saturating_add((at.fract_gl() * region.size.as_dvec2()).as_uvec2());
-                    image.row(texel.y).and_then(|row| row.get(texel.x as usize)).map_or(0, |pixel| pixel[3])
+                    image.pixel(texel)[3]
                 }
                 Content::Fill(color) => color.0[3],
                 Content::Gradient(gradient) => gradient.top.0[3].max(gradient.bottom.0[3]),

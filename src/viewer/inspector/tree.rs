@@ -207,7 +207,7 @@ fn shrink(image: &Image, region: Region) -> ColorImage {
     let sample = |at: UVec2| {
         let texel =
             region.origin + ((at.as_dvec2() + 0.5) / (THUMBNAIL * 2).as_dvec2() * region.size.as_dvec2()).as_uvec2();
-        image.row(texel.y).and_then(|row| row.get(texel.x as usize)).map_or(Vec4::ZERO, |&pixel| Color(pixel).to_vec4())
+        Color(image.pixel(texel)).to_vec4()
     };
     let pixel = |at: UVec2| {
         let sum: Vec4 =
