@@ -103,3 +103,13 @@ fn the_panels_make_room_for_themselves_and_rest_over_a_still_scene() {
     });
     viewer.until_idle();
 }
+
+#[test]
+fn f12_saves_the_scene_alone_and_overwrites_nothing() {
+    let (folder, viewer) = open(SCENE);
+    folder.write("scene.screenshot.png", "taken");
+    viewer.act("key F1 F12");
+    let saved = poll(|| image::open(folder.path("scene.screenshot-2.png")).ok()).expect("no screenshot");
+    assert!(saved.into_rgba8() == folder.render(&[]));
+    assert_eq!(fs::read(folder.path("scene.screenshot.png")).unwrap(), b"taken");
+}
