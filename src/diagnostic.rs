@@ -143,7 +143,7 @@ impl<T: Into<Diagnostic>> From<T> for Diagnostics {
 }
 
 /// Replaces what a terminal would obey rather than show.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace('\t', "    ").replace(char::is_control, "\u{fffd}")
 }
 

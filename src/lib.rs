@@ -17,6 +17,7 @@
 //! - [`open`] and [`Loader`] read scene files.
 //! - [`Editor`] tunes an opened scene, and saves the numbers into its text.
 //! - [`Renderer`] draws a scene into your own wgpu pass, and [`Offscreen`] into a picture.
+//! - [`Scene::check`] finds gaps and seams, and [`record`] writes a loop.
 //! - [`viewer::run`] is the window of the `multiplane` program.
 //!
 //! Units are design points. X grows right, Y grows up, and angles are degrees clockwise.
@@ -25,13 +26,16 @@
 #![forbid(unsafe_code)]
 
 mod art;
+mod check;
 mod color;
 mod demo;
 mod diagnostic;
 mod document;
 mod editor;
+mod finding;
 mod open;
 mod panics;
+pub mod record;
 mod rect;
 mod render;
 mod save;
@@ -43,8 +47,9 @@ pub use art::{
 };
 pub use color::{Color, ParseColorError};
 pub use demo::write_demo;
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, printable};
 pub use editor::{Editor, Property, Stray, Value};
+pub use finding::{Finding, FindingKind, Witness};
 pub use open::{FileStamp, Loader, Opened, Source, open};
 pub use rect::Rect;
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};

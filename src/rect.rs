@@ -36,6 +36,27 @@ impl Rect {
         min.cmplt(max).all().then_some(Self { min, max })
     }
 
+    /// With Y down: top left, top right, bottom left and bottom right.
+    #[inline]
+    pub(crate) fn corners(self) -> [DVec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max.with_x(self.min.x), self.max]
+    }
+
+    /// Its low and its high end on `axis`.
+    pub(crate) fn span(self, axis: usize) -> [f64; 2] {
+        [self.min[axis], self.max[axis]]
+    }
+
+    /// With `along` on `axis`, and `across` on the other one.
+    pub(crate) fn from_spans(axis: usize, along: [f64; 2], across: [f64; 2]) -> Self {
+        let [x, y] = if axis == 0 { [along, across] } else { [across, along] };
+        Self { min: DVec2::new(x[0], y[0]), max: DVec2::new(x[1], y[1]) }
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub(crate) fn around(points: [DVec2; 4]) -> Self {
         let [a, b, c, d] = points;
         Self { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }

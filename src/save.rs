@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tempfile::NamedTempFile;
+
 use crate::Diagnostic;
 
 /// What becomes of a file that is in the way.
@@ -17,35 +19,73 @@ pub enum Existing {
     Replace,
 }
 
+/// A file that is being written, and takes the place of `path` only once it is whole.
+pub(crate) struct Draft {
+    path: PathBuf,
+    /// With links followed.
+    target: PathBuf,
+    file: NamedTempFile,
+    existing: Existing,
+}
+
 /// Writes `bytes` to `path` atomically.
 pub fn save(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), Diagnostic> {
-    let write = || -> io::Result<()> {
-        let old = fs::metadata(path).ok().filter(|_| existing == Existing::Replace);
-        match &old {
-            // Such as /dev/stdout, which must not be replaced.
-            Some(old) if !old.is_file() => return fs::write(path, bytes),
+    // Such as /dev/stdout, which must not be replaced.
+    if existing == Existing::Replace && path.exists() && !path.is_file() {
+        return fs::write(path, bytes).map_err(|error| cannot_write(path, &error));
+    }
+    let mut draft = Draft { existing, ..Draft::new(path)? };
+    draft.attempt(|file| file.write_all(bytes))?;
+    draft.commit()
+}
+
+impl Draft {
+    /// One that replaces what is there.
+    pub fn new(path: &Path) -> Result<Self, Diagnostic> {
+        let create = || {
+            let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let folder = target.parent().unwrap_or(&target);
+            let file = tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary))?;
+            Ok(Self { path: path.to_owned(), target, file, existing: Existing::Replace })
+        };
+        create().map_err(|error| cannot_write(path, &error))
+    }
+
+    /// Where it lies meanwhile.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// Words a failure of `work` as one to write the file.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut fs::File) -> io::Result<T>) -> Result<T, Diagnostic> {
+        work(self.file.as_file_mut()).map_err(|error| cannot_write(&self.path, &error))
+    }
+
+    pub fn commit(self) -> Result<(), Diagnostic> {
+        let Self { path, target, file, existing } = self;
+        let persist = || match fs::metadata(&target) {
+            _ if existing == Existing::Keep => Ok(file.persist_noclobber(&target)?),
+            Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
             // Renaming over it would work, and is not what its owner wants.
-            Some(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
-            _ => {}
-        }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let create = |temporary: &Path| fs::File::create_new(temporary);
-        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-            file.write_all(bytes)?;
-            file.as_file().sync_data()?;
-        } else {
-            file.write_all(bytes)?;
-        }
-        Ok(if existing == Existing::Keep { file.persist_noclobber(&path) } else { file.persist(&path) }.map(drop)?)
-    };
-    write().map_err(|error| match error.kind() {
+            Ok(old) if old.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+            Ok(old) => {
+                file.as_file().set_permissions(old.permissions())?;
+                file.as_file().sync_data()?;
+                Ok(file.persist(&target)?)
+            }
+            Err(_) => Ok(file.persist(&target)?),
+        };
+        persist().map(drop).map_err(|error| cannot_write(&path, &error))
+    }
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    match error.kind() {
         io::ErrorKind::AlreadyExists => Diagnostic::error(format!("`{}` already exists", path.display()))
             .hint("name another file, or add `--force` to overwrite it"),
         _ => Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
             .hint("check that its folder exists, has room and may be written to"),
-    })
+    }
 }
 
 /// The first of `base.extension`, `base-2.extension` and so on that is not taken.

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use multiplane::{
     Pattern, Source,
     glam::{DVec2, UVec2},
+    record,
 };
 
 const MAX_SIDE: u32 = 65_536;
@@ -18,6 +19,8 @@ const EXAMPLES: &str = "Examples:
   multiplane my-pack/                         open a folder of layers, or a paint file
   multiplane convert my-pack/ -o pack.ron     write a scene file for it
   multiplane render lake/demo.ron -o lake.png --size 1920x1080 --camera 400,0
+  multiplane check lake/demo.ron              find its gaps and seams
+  multiplane record lake/demo.ron -o lake.gif record a loop with no jump
   multiplane dump lake/demo.ron --find '//.*'";
 
 /// A viewer for parallax scenes. Without a command, it opens SCENE in a window.
@@ -64,6 +67,16 @@ pub(super) enum Command {
         #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
         output: PathBuf,
     },
+    /// Record a loop with no jump
+    Record {
+        #[command(flatten)]
+        scene: SceneFile,
+        /// A .gif or .apng; a .mp4, .webm or .webp, through ffmpeg; or a .png or a folder, for numbered pictures
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        wishes: Wishes,
+    },
     /// Print where each node ends up
     Dump {
         #[command(flatten)]
@@ -75,10 +88,16 @@ pub(super) enum Command {
         #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
         find: Option<Pattern>,
     },
-    /// Report the faults in a scene and its files
+    /// Report the faults in a scene's files, and the gaps and seams that a player would see
     Check {
         #[command(flatten)]
         scene: SceneFile,
+        /// A window to try, in pixels; give it several times for more [default: shapes from 4:3 to 21:9]
+        #[arg(long, value_name = "WxH", value_parser = size, value_delimiter = ',')]
+        size: Vec<UVec2>,
+        /// Exit with 1 on warnings too
+        #[arg(long)]
+        strict: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -131,6 +150,38 @@ pub(super) struct Shot {
     pub dolly: f64,
 }
 
+/// What is wanted of a loop.
+#[derive(Args)]
+pub(super) struct Wishes {
+    /// In pixels [default: up to 640 wide, or 1280 for a video; a GIF stays under 5 MB]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<UVec2>,
+    /// [default: 4 to 8]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| within(text, 0.01, 86_400.0), allow_hyphen_values = true)]
+    duration: Option<f64>,
+    /// Frames a second [default: 25 for a GIF or WebP, and otherwise 30]
+    #[arg(long, value_name = "N", value_parser = |text: &str| within(text, 0.1, 240.0), allow_hyphen_values = true)]
+    fps: Option<f64>,
+    /// Of the camera, in points a second; below 0 it goes the other way
+    #[arg(long, value_name = "POINTS", value_parser = |text: &str| within(text, -1e9, 1e9), allow_hyphen_values = true)]
+    speed: Option<f64>,
+    /// Where the camera starts [default: `camera.start`, or one end of its bounds in a sweep]
+    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
+    from: Option<DVec2>,
+    /// Where the camera ends, or turns back
+    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
+    to: Option<DVec2>,
+    /// Keep every ratio, and sweep there and back if no loop closes that way
+    #[arg(long)]
+    exact: bool,
+}
+
+impl From<Wishes> for record::Options {
+    fn from(Wishes { size, duration, fps, speed, from, to, exact }: Wishes) -> Self {
+        Self { size, duration, fps, speed, from, to, exact }
+    }
+}
+
 impl SceneFile {
     pub fn source(&self) -> Source {
         match self.paths.clone() {
@@ -167,8 +218,12 @@ fn number(text: &str) -> Result<f64, String> {
 }
 
 fn factor(text: &str) -> Result<f64, String> {
-    let factor = number(text)?;
-    (1e-6..=1e6).contains(&factor).then_some(factor).ok_or_else(|| "it must be from 0.000001 to 1000000".to_owned())
+    within(text, 1e-6, 1e6)
+}
+
+fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = number(text)?;
+    (least..=most).contains(&number).then_some(number).ok_or_else(|| format!("it must be from {least} to {most}"))
 }
 
 /// Also keeps a slip such as `-o scene.ron` from overwriting the scene.

@@ -2,40 +2,74 @@
 
 use std::io::Write;
 
-use multiplane::{Diagnostic, Diagnostics, Loader, Source};
+use multiplane::{Diagnostic, Diagnostics, Finding, FindingKind, Loader, Source, Witness, glam::UVec2, printable};
 use serde::Serialize;
 
 use super::{Outcome, output};
 
 #[derive(Serialize)]
 struct Report<'a> {
-    findings: Vec<Finding<'a>>,
+    findings: Vec<Row<'a>>,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
-    kind: &'static str,
-    /// The node's. A fault in loading has a place in the file instead.
-    path: Option<String>,
+struct Row<'a> {
+    kind: Kind,
+    /// The node's. A fault in loading has only a place in the file.
+    path: Option<&'a str>,
     #[serde(flatten)]
     diagnostic: &'a Diagnostic,
+    #[serde(flatten)]
+    view: Option<View>,
 }
 
-pub fn run(source: &Source, json: bool) -> Outcome {
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Load,
+    #[serde(untagged)]
+    Found(FindingKind),
+}
+
+#[derive(Serialize)]
+struct View {
+    camera: [f64; 2],
+    size: [u32; 2],
+    time: f64,
+}
+
+pub fn run(source: &Source, sizes: &[UVec2], json: bool, strict: bool) -> Outcome {
     let opened = Loader::default().open(source);
+    let findings = opened.check(sizes);
+    let (opens, is_clean) = (opened.scene.is_some(), opened.diagnostics.0.is_empty() && findings.is_empty());
     if json {
-        let findings = opened.diagnostics.0.iter().map(|diagnostic| Finding { kind: "load", path: None, diagnostic });
-        output::print_json(&Report { findings: findings.collect() })?;
-        return opened.scene.map(drop).ok_or_else(Diagnostics::default);
+        let load = |diagnostic| Row { kind: Kind::Load, path: None, diagnostic, view: None };
+        output::print_json(&Report {
+            findings: opened.diagnostics.0.iter().map(load).chain(findings.iter().map(row)).collect(),
+        })?;
+    } else {
+        drop(output::report(opened));
+        findings.iter().for_each(|finding| output::tell_one(&finding.diagnostic, &afterword(finding)));
+        let verdict = match () {
+            () if is_clean => "no faults found",
+            () if opens => "opens, with warnings",
+            () => "does not open",
+        };
+        output::print(|out| writeln!(out, "{}: {verdict}", printable(&source.path().to_string_lossy())))?;
     }
-    let verdict = match opened.scene {
-        Some(_) if opened.diagnostics.0.is_empty() => "no faults found",
-        Some(_) => "opens, with warnings",
-        None => "does not open",
-    };
-    let outcome = output::report(opened).map(drop);
-    output::print(|out| {
-        writeln!(out, "{}: {verdict}", source.path().to_string_lossy().replace(char::is_control, "?"))
-    })?;
-    outcome
+    (is_clean || opens && !strict).then_some(()).ok_or_else(Diagnostics::default)
+}
+
+fn row(Finding { kind, path, diagnostic, witness, .. }: &Finding) -> Row<'_> {
+    let view =
+        witness.map(|Witness { size, camera, time }| View { camera: (camera + 0.0).into(), size: size.into(), time });
+    Row { kind: Kind::Found(*kind), path: Some(path), diagnostic, view }
+}
+
+fn afterword(finding: &Finding) -> Vec<String> {
+    let view = finding.witness.map(|Witness { size, camera, time }| {
+        let (camera, time) = (camera + 0.0, if time == 0.0 { String::new() } else { format!(" --time {time}") });
+        format!("see it: `render --size {}x{} --camera {},{}{time}`", size.x, size.y, camera.x, camera.y)
+    });
+    view.into_iter().chain([format!("if it is meant: `allow: [{:?}]`", finding.kind)]).collect()
 }

@@ -46,7 +46,7 @@ pub fn run(shot: &Shot, json: bool, find: Option<&Pattern>) -> Outcome {
 
 fn write_line(out: &mut Out, scene: &Scene, placed: &Placed, row: &Row<'_>, with_path: bool) -> io::Result<()> {
     if with_path {
-        write!(out, "{}: ", row.path.replace(char::is_control, "?"))?;
+        write!(out, "{}: ", multiplane::printable(row.path))?;
     } else {
         write!(out, "{}", "  ".repeat(placed.depth - 1))?;
     }

@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod dump;
 mod output;
+mod record;
 mod render;
 
 use std::{io::Write, process::ExitCode};
@@ -24,8 +25,9 @@ pub fn run(arguments: Arguments) -> ExitCode {
         Some(Command::New { folder }) => new(&folder),
         Some(Command::Convert { scene, output, force }) => convert::run(&scene.source(), &output, force),
         Some(Command::Render { shot, output }) => render::run(&shot, &output),
+        Some(Command::Record { scene, output, wishes }) => record::run(&scene.source(), &output, &wishes.into()),
         Some(Command::Dump { shot, json, find }) => dump::run(&shot, json, find.as_ref()),
-        Some(Command::Check { scene, json }) => check::run(&scene.source(), json),
+        Some(Command::Check { scene, size, json, strict }) => check::run(&scene.source(), &size, json, strict),
         Some(Command::Bench { shot, json, frames, step }) => bench::run(&shot, json, frames, step),
     };
     outcome.map_or_else(
@@ -44,6 +46,15 @@ fn new(folder: &std::path::Path) -> Outcome {
     })
 }
 
+/// Does `work` while another thread starts the GPU. It waits for that even after a fault:
+/// a driver that is still loading when the process ends may crash it.
+fn beside<T, G: Send>(start_gpu: impl FnOnce() -> G + Send, work: impl FnOnce() -> T) -> (T, G) {
+    std::thread::scope(|scope| {
+        let gpu = scope.spawn(start_gpu);
+        (work(), gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 impl Shot {
     /// Opens the scene as the arguments ask to see it, and tells its warnings.
     fn open(&self) -> Result<Scene, Diagnostics> {
@@ -58,13 +69,15 @@ impl Shot {
 
     /// As `open`, while the GPU starts beside it.
     fn open_with_gpu(&self) -> Result<(Scene, Gpu, Offscreen), Diagnostics> {
-        let gpu = std::thread::spawn(|| Gpu::headless().map(|gpu| (Offscreen::new(&gpu), gpu)));
-        let scene = self.open().map(|mut scene| {
-            scene.update();
-            scene
-        });
-        // Even after a fault: a driver that is still loading when the process ends may crash it.
-        let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let (scene, gpu) = beside(
+            || Gpu::headless().map(|gpu| (Offscreen::new(&gpu), gpu)),
+            || {
+                self.open().map(|mut scene| {
+                    scene.update();
+                    scene
+                })
+            },
+        );
         let (scene, (offscreen, gpu)) = (scene?, gpu?);
         arguments::check_size(scene.viewport().window).map_err(|limit| {
             multiplane::Diagnostic::error(format!("the design size is too large to draw: {limit}"))

@@ -28,22 +28,28 @@ pub fn print_json(value: &impl Serialize) -> Outcome {
     })
 }
 
-/// To standard error, in colour if that is a terminal that wants it.
 pub fn tell(diagnostics: &Diagnostics) {
-    for diagnostic in &diagnostics.0 {
-        let style = if diagnostic.is_error() { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
-        let text = diagnostic.to_string();
-        let (headline, details) = text.split_at(text.find('\n').unwrap_or(text.len()));
-        // There is nowhere left to report a failure to.
-        let _ = writeln!(anstream::stderr(), "{style}{headline}{style:#}{details}\n");
-    }
+    diagnostics.0.iter().for_each(|diagnostic| tell_one(diagnostic, &[]));
+}
+
+/// To standard error, in colour if that is a terminal that wants it. The `remarks` follow the hint.
+pub fn tell_one(diagnostic: &Diagnostic, remarks: &[String]) {
+    let style = if diagnostic.is_error() { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+    let text = diagnostic.to_string();
+    let (headline, details) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    let gutter = diagnostic.location.as_ref().map_or(1, |location| location.line.to_string().len());
+    let remarks: String = remarks.iter().map(|remark| format!("\n{:gutter$} = {remark}", "")).collect();
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(anstream::stderr(), "{style}{headline}{style:#}{details}{remarks}\n");
+}
+
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "note: {}", multiplane::printable(text));
 }
 
 /// Tells what was guessed in opening a scene, and its faults. Returns the scene if it has no errors.
 pub fn report(opened: Opened) -> Result<Scene, Diagnostics> {
-    for note in opened.notes.iter().filter(|_| opened.scene.is_some()) {
-        let _ = writeln!(io::stderr(), "note: {note}");
-    }
+    opened.notes.iter().filter(|_| opened.scene.is_some()).for_each(|text| note(text));
     tell(&opened.diagnostics);
     opened.scene.ok_or_else(Diagnostics::default)
 }

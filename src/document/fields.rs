@@ -65,6 +65,7 @@ fields! {
         Name "name" STRING, "\"hills\"";
         Tag "tag" WHOLE, "7";
         Data "data" "any RON value", "(speed: 3)";
+        Allow "allow" "a list of kinds in square brackets", "[Gap, Seam]";
         Position "position" PAIR, "(100, 40)";
         PositionZ "position_z" NUMBER, "-50";
         NormalizedPosition "normalized_position" PAIR, "(0.5, 0.5)";

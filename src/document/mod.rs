@@ -17,6 +17,7 @@ pub(crate) use parse::{MAX_DEPTH, MAX_NODES, parse, too_deep, too_many};
 pub(crate) use patch::{Change, patch};
 pub(crate) use reparse::Memory;
 pub(crate) use report::{Place, Report};
+pub(crate) use scan::{first_field, node_starts};
 
 use crate::{Align, Node, Param, Settings, scene::Slot};
 

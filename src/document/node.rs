@@ -89,6 +89,7 @@ impl Draft {
             Name => read!(Str(name) => node.set_name(&name)),
             Tag => read!(tag, i64 => node.set_tag(tag)),
             Data => read!(data, &RawValue => node.set_data(Some(data.trim().get_ron()))),
+            Allow => read!(kinds, Vec<crate::FindingKind> => node.set_allow(kinds)),
             Position => read!(Pair(position) => node.set_position(position)),
             PositionZ => read!(Number(z) => node.set_position_z(z)),
             NormalizedPosition => read!(Pair(fraction) => node.set_placement(Placement::Normalized(fraction))),

@@ -15,6 +15,14 @@ pub(super) fn fields(text: &str, from: usize) -> impl Iterator<Item = [Range<usi
     })
 }
 
+/// The first field of the struct whose contents start at `from`. Of a list of nodes, only the name.
+pub(crate) fn first_field(text: &str, from: usize) -> Range<usize> {
+    match token(text, from) {
+        Some(name) if lists_nodes(&text[name.clone()]) => name,
+        _ => items(text, from).next().unwrap_or(from..from),
+    }
+}
+
 /// Whether the field of this name holds nodes.
 pub(super) fn lists_nodes(name: &str) -> bool {
     matches!(name, "children" | "layers")
@@ -32,7 +40,7 @@ pub(super) fn struct_start(text: &str, value: Range<usize>) -> Option<usize> {
 }
 
 /// Where the contents of the scene start, and those of each node, parents first.
-pub(super) fn node_starts(text: &str) -> Vec<usize> {
+pub(crate) fn node_starts(text: &str) -> Vec<usize> {
     #[derive(Clone, Copy, PartialEq)]
     enum Within {
         Node,

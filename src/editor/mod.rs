@@ -39,6 +39,8 @@ pub struct Editor {
     is_step_open: bool,
     hidden: BTreeSet<NodeId>,
     solo: Option<NodeId>,
+    /// Rises with each edit and each reload.
+    revision: u64,
 }
 
 /// A node that is included several times goes by its first instance.
@@ -132,6 +134,7 @@ impl Editor {
         *self = Self {
             scene: std::mem::take(&mut self.scene),
             origins: std::mem::take(&mut self.origins),
+            revision: self.revision,
             ..Self::default()
         };
     }
@@ -158,6 +161,10 @@ impl Editor {
     pub fn toggle_solo(&mut self, node: NodeId) {
         self.solo = Some(node).filter(|_| self.solo != Some(node));
         self.conceal();
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     fn conceal(&mut self) {
@@ -187,6 +194,7 @@ impl Editor {
         for instance in self.instances(node) {
             self.scene.edit_in_place(instance, |node| property.set(node, value)).ok()?;
         }
+        self.revision += 1;
         let edit = self.edits.entry(key).or_insert(Edit { in_text: old, clashes: false });
         if property.get(&trial).as_ref() == Some(&edit.in_text) {
             self.edits.remove(&key);

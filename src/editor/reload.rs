@@ -48,7 +48,7 @@ impl Editor {
         self.hidden = self.hidden.iter().filter_map(|&node| matcher.find(node)).collect();
 
         let old = self.scene.reload(next);
-        self.origins = opened.origins;
+        (self.origins, self.revision) = (opened.origins, self.revision + 1);
         self.conceal();
         for (node, stray, clashed) in carried {
             if node.and_then(|node| self.reapply(node, &stray, clashed)).is_none() {

@@ -11,11 +11,13 @@ mod resolve;
 
 use std::path::{Path, PathBuf};
 
+use glam::UVec2;
+
 pub use files::FileStamp;
 pub(crate) use origins::{Origins, Unsaved};
 
 use self::{files::Files, import::Importer, library::Library, resolve::Resolver};
-use crate::{Diagnostic, Diagnostics, Scene, demo, panics};
+use crate::{Diagnostic, Diagnostics, Finding, Scene, demo, panics};
 
 /// Opens a scene file, a folder of layers or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene, Diagnostics> {
@@ -168,6 +170,13 @@ impl Opened {
     /// The scene's RON text, which for imported art is in no file.
     pub fn text(&self) -> &str {
         self.origins.files.first().map_or("", |file| &file.text)
+    }
+
+    /// As [`Scene::check`], with each finding's place in its file.
+    pub fn check(&self, sizes: &[UVec2]) -> Vec<Finding> {
+        let mut findings = self.scene.as_ref().map_or_else(Vec::new, |scene| scene.check(sizes));
+        self.origins.locate(&mut findings);
+        findings
     }
 
     /// The scene without its warnings, or else all the diagnostics.

@@ -2,7 +2,9 @@
 
 use std::{ops::Range, path::PathBuf};
 
-use crate::scene::Slot;
+use foldhash::HashMap;
+
+use crate::{Finding, document, scene::Slot};
 
 #[derive(Debug, Default)]
 pub(crate) struct Origins {
@@ -33,6 +35,17 @@ impl Origins {
     pub fn place(&self, slot: Slot) -> Option<(usize, Slot)> {
         let (run, file) = self.runs.get(self.runs.partition_point(|(run, _)| run.end <= slot))?;
         run.contains(&slot).then(|| (*file, slot - run.start + 1))
+    }
+
+    /// Points each finding at its node. No one has seen the text of imported art, so that gets no places.
+    pub fn locate(&self, findings: &mut [Finding]) {
+        let mut starts = HashMap::default();
+        for finding in findings.iter_mut().filter(|_| !matches!(self.unsaved_name, Some(Unsaved::Beside(_)))) {
+            let Some((file, number)) = self.place(finding.node.slot) else { continue };
+            let SceneFile { path, text } = &self.files[file];
+            let start = starts.entry(file).or_insert_with(|| document::node_starts(text))[number as usize];
+            finding.diagnostic = finding.diagnostic.clone().at(path, text, document::first_field(text, start));
+        }
     }
 
     /// The nodes that came from the same piece of text, in order.

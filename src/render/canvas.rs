@@ -6,7 +6,7 @@ use glam::{DVec2, Vec4};
 
 use super::{
     cover::{Cover, Sheet},
-    instance::{Instance, corners, each, to_clip},
+    instance::{Instance, each, to_clip},
     pipelines::{Mode, PLAIN, Program},
     software,
     textures::{PageId, Part, Piece},
@@ -188,7 +188,7 @@ impl<'a> Canvas<'a> {
             software::boxed(quad, piece, part).filter(|(pixels, _)| pixels.size().max_element() < HUGE)?;
         let mapping = Mapping::new(piece, part, quad, part.range, &brush);
         let uvs = software::exactly_linear(fractions.map(|at| mapping.uv(at)));
-        let places = each(corners(pixels), |pixel| to_clip(pixel.extend(1.0) * quad.origin.z, self.target.viewport));
+        let places = each(pixels.corners(), |pixel| to_clip(pixel.extend(1.0) * quad.origin.z, self.target.viewport));
         let (state, first) = (State { page: part.page, ..brush.state }, self.geometry.quads.len() as u32);
         self.geometry.runs.push(Run { rank: brush.rank, state, first, count: 1 });
         self.geometry.quads.push(Instance::new(places, uvs, brush.colors, brush.shift));
@@ -223,7 +223,7 @@ impl<'a> Canvas<'a> {
             }
         };
         let (places, uvs) =
-            (each(corners(range), |at| clip.point(at.x, at.y)), each(corners(range), |at| mapping.uv(at)));
+            (each(range.corners(), |at| clip.point(at.x, at.y)), each(range.corners(), |at| mapping.uv(at)));
         self.geometry.quads.push(Instance::new(places, uvs, colors, brush.shift));
     }
 }

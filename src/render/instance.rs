@@ -48,11 +48,6 @@ impl Instance {
     }
 }
 
-/// In the order of an [`Instance`].
-pub(super) fn corners(Rect { min, max }: Rect) -> [DVec2; 4] {
-    [min, min.with_x(max.x), max.with_x(min.x), max]
-}
-
 /// `array::map`, which the compiler does not inline where every quad passes.
 #[inline(always)]
 pub(super) fn each<T, U>([a, b, c, d]: [T; 4], change: impl Fn(T) -> U) -> [U; 4] {

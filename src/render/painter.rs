@@ -120,7 +120,7 @@ impl<'a> Painter<'a> {
             let Geometry { uniforms, runs, .. } = &mut self.canvas.geometry;
             // The copies of a node share their uniforms, and so a draw call.
             if runs.last().is_none_or(|run| run.rank != seen.rank) {
-                uniforms.push(shader.uniforms(node.size().as_vec2(), scene.time() as f32));
+                uniforms.push(shader.uniforms(node.size().as_vec2(), scene.shader_time() as f32));
             }
             (brush.state.program, brush.state.uniforms) = (pipelines.program(shader), uniforms.len() as u32 - 1);
             brush.is_sheet = false;
@@ -128,7 +128,7 @@ impl<'a> Painter<'a> {
         let tinted = |color: Color| Color::from_vec4(premultiply(color.to_vec4()) * item.tint.to_vec4());
         match node.content() {
             Content::Image(image) => {
-                let region = node.region().map_or(image.whole(), |region| region.cell(item.frame, image));
+                let region = node.shown_region(image, item.frame);
                 return self.paint_image(image, region, quad, brush, quad.recedes());
             }
             Content::Fill(color) => brush.colors = [tinted(*color); 2],

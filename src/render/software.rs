@@ -5,10 +5,7 @@
 
 use glam::{DMat2, DVec2, UVec2};
 
-use super::{
-    instance::corners,
-    textures::{Part, Piece},
-};
+use super::textures::{Part, Piece};
 use crate::{Rect, scene::planes::Quad};
 
 /// How far the viewport reaches beyond the target, in pixels, so that quads at its edges are not clipped.
@@ -43,9 +40,9 @@ pub(super) fn padding(size: UVec2) -> UVec2 {
 /// `None` if the box reaches beyond the padding of `piece`, as it may under a shear.
 pub(super) fn boxed(quad: &Quad, piece: &Piece, part: &Part) -> Option<(Rect, [DVec2; 4])> {
     let [origin, u, v] = [quad.origin, quad.u, quad.v].map(|point| point.truncate() / quad.origin.z);
-    let pixels = Rect::around(corners(part.range).map(|at| origin + u * at.x + v * at.y));
+    let pixels = Rect::around(part.range.corners().map(|at| origin + u * at.x + v * at.y));
     let to_quad = DMat2::from_cols(u, v).try_inverse()?;
-    let fractions = corners(pixels).map(|pixel| to_quad * (pixel - origin));
+    let fractions = pixels.corners().map(|pixel| to_quad * (pixel - origin));
     let reach = (padding(piece.coverage.size) - 1).as_dvec2() / piece.coverage.size.as_dvec2();
     fractions.iter().all(|at| at.cmpge(-reach).all() && at.cmple(1.0 + reach).all()).then_some((pixels, fractions))
 }

@@ -142,6 +142,54 @@ impl Action {
         }
     }
 
+    pub(crate) fn parts_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Sequence(actions) | Self::Parallel(actions) => actions,
+            Self::Ease(_, action) | Self::Repeat(_, action) | Self::Forever(action) | Self::PingPong(action) => {
+                std::slice::from_mut(action)
+            }
+            _ => &mut [],
+        }
+    }
+
+    /// Makes it take `factor` times as long.
+    pub(crate) fn stretch(&mut self, factor: f64) {
+        use Action::*;
+        match self {
+            MoveTo(seconds, _) | MoveBy(seconds, _) | ScaleTo(seconds, _) | ScaleBy(seconds, _) => *seconds *= factor,
+            RotateTo(seconds, _) | RotateBy(seconds, _) | FadeTo(seconds, _) | FadeBy(seconds, _) => *seconds *= factor,
+            TintTo(seconds, _) | TintBy(seconds, _) | Frames(seconds, _) | Delay(seconds) => *seconds *= factor,
+            _ => self.parts_mut().iter_mut().for_each(|part| part.stretch(factor)),
+        }
+    }
+
+    /// After how many laps a node looks as it did, once they are under way. `None` if it never does.
+    pub(crate) fn laps_to_return(&self) -> Option<u32> {
+        let lap = self.whole_effect();
+        let returns = |&laps: &u32| {
+            lap.channels.iter().enumerate().all(|(channel, &[factor, term])| {
+                let gain = term * f64::from(laps);
+                let gain = if channel == ANGLE.start { gain - (gain / 360.0).round() * 360.0 } else { gain };
+                factor == 0.0 || (factor.powi(laps as i32) - 1.0).abs() < 1e-6 && gain.abs() < 1e-6
+            })
+        };
+        (1..=360).find(returns)
+    }
+
+    /// Whether a lap sets a value, so that the second starts from another one than the first.
+    pub(crate) fn has_first_lap_of_its_own(&self) -> bool {
+        let (mut start, lap) = (Effect::NONE, self.whole_effect());
+        self.play(0.0, &mut start);
+        lap.frame.is_some() && start.frame.is_none()
+            || lap.channels.iter().zip(start.channels).any(|(lap, start)| lap[0] == 0.0 && start[0] != 0.0)
+    }
+
+    fn whole_effect(&self) -> Effect {
+        let mut effect = Effect::NONE;
+        self.play(self.duration(), &mut effect);
+        effect
+    }
+
     /// Adds to `effect` what the action has done after `time`.
     #[inline]
     pub(super) fn play(&self, time: f64, effect: &mut Effect) {

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, DVec3};
 use serde::Deserialize;
 
 use super::{Action, Filter, Layout, LayoutIn, Marks, Placement};
-use crate::{Color, Image, Region, Shader, Text};
+use crate::{Color, FindingKind, Image, Region, Shader, Text};
 
 /// The properties of one node. Each has a getter, a `set_` method and a `with_` method.
 ///
@@ -58,6 +58,7 @@ struct Rare {
     layer: Option<Layer>,
     shader: Option<Shader>,
     data: Option<Box<str>>,
+    allow: Vec<FindingKind>,
 }
 
 /// What a node draws, stretched to its size.
@@ -249,6 +250,7 @@ impl Node {
         actions, set_actions, with_actions: impl IntoIterator<Item = Action>;
         shader, set_shader, with_shader: impl Into<Option<Shader>>;
         data, set_data, with_data: Option<&str>;
+        allow, set_allow, with_allow: impl IntoIterator<Item = FindingKind>;
     }
 
     /// A name to find the node by. It need not be unique.
@@ -370,6 +372,22 @@ impl Node {
         !matches!(self.content, Content::None) || self.shader().is_some()
     }
 
+    /// The kinds of finding that `check` keeps quiet about, for this node and all under it.
+    pub fn allow(&self) -> &[FindingKind] {
+        &self.rare().allow
+    }
+
+    /// Sets [`Self::allow`].
+    pub fn set_allow(&mut self, kinds: impl IntoIterator<Item = FindingKind>) {
+        self.rare_mut().allow = kinds.into_iter().collect();
+    }
+
+    /// The part of its `image` that the node draws while its actions show cell `frame`.
+    #[inline]
+    pub(crate) fn shown_region(&self, image: &Image, frame: u16) -> Region {
+        self.region().map_or(image.whole(), |first| first.cell(frame, image))
+    }
+
     /// An axis on which the node is to repeat, and cannot.
     pub(crate) fn axis_without_period(&self) -> Option<usize> {
         let (axes, period) = (self.layer()?.repeat.axes(), self.size() * self.scale);
@@ -401,6 +419,7 @@ impl Node {
             layer: None,
             shader: None,
             data: None,
+            allow: Vec::new(),
         };
         self.extra.as_ref().and_then(|extra| extra.rare.as_deref()).unwrap_or(&NONE)
     }

@@ -186,6 +186,11 @@ impl Motion {
         DMat2::from_mat3(self.shift)
     }
 
+    /// From (camera x, camera y, time) to the plane's move in the root's space.
+    pub(super) fn by_camera_and_clock(&self) -> DMat3 {
+        self.shift
+    }
+
     pub(super) fn follows_clock(&self) -> bool {
         self.shift.z_axis != DVec3::ZERO
     }

@@ -100,6 +100,11 @@ impl Settings {
         self.design_size.ceil().as_uvec2().max(UVec2::ONE)
     }
 
+    /// The axis that the camera mainly travels on: X, unless it is bounded there and has more room on Y.
+    pub(crate) fn main_axis(&self) -> usize {
+        usize::from(self.camera_bounds.size().y > self.camera_bounds.size().x)
+    }
+
     /// The filter of nodes that have none of their own.
     pub fn effective_filter(&self) -> Filter {
         self.filter.unwrap_or(if self.policy == Policy::PixelPerfect { Filter::Nearest } else { Filter::Linear })

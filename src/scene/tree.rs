@@ -34,7 +34,7 @@ pub(super) struct Links {
     pub touched: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Tree {
     nodes: Vec<Node>,
     links: Vec<Links>,

@@ -23,6 +23,7 @@ use super::{
     input::{Command, Input, Reach},
     inspector::{self, Inspector, Picture},
     overlay::Messages,
+    recorder::Recorder,
     reloader::{Loaded, Reloader},
     screen::{Outcome, Screen},
     tell,
@@ -46,6 +47,7 @@ pub(super) enum Message {
     Loaded(Box<Loaded>),
     /// The file dialog has closed, after this long.
     Chosen(Option<PathBuf>, Duration),
+    Recorded(Result<PathBuf, Diagnostic>),
 }
 
 /// A way to leave the scene that is open.
@@ -69,7 +71,8 @@ pub(super) struct App {
     pub inspector: Inspector,
     /// Where the scene came from, once one has opened.
     pub shown: Option<Source>,
-    camera: Camera,
+    pub camera: Camera,
+    pub recorder: Option<Recorder>,
     input: Input,
     /// As last drawn: where the inspector shows the scene, and the button that opens it.
     picture: Option<Picture>,
@@ -118,6 +121,7 @@ impl App {
             camera: Camera::new(Stage::of(editor.scene())),
             editor,
             inspector: Inspector::default(),
+            recorder: None,
             picture: None,
             button: None,
             undragged: DVec2::ZERO,
@@ -413,6 +417,7 @@ impl ApplicationHandler<Message> for App {
         match message {
             Message::Loaded(loaded) => self.show(event_loop, *loaded),
             Message::Chosen(path, after) => self.take_choice(path, after),
+            Message::Recorded(outcome) => self.take_recording(outcome),
         }
         self.want_frame();
     }
@@ -473,6 +478,6 @@ impl ApplicationHandler<Message> for App {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must go before the connection to the display does.
-        (self.screen, self.window) = (None, None);
+        (self.recorder, self.screen, self.window) = (None, None, None);
     }
 }

@@ -31,6 +31,7 @@ pub(super) struct Stage {
     viewport: Viewport,
     start: DVec2,
     bounds: Rect,
+    main_axis: DVec2,
     /// From a move of ratio-1 layers in the root's space to the camera's move that causes it.
     to_camera: DMat2,
 }
@@ -75,13 +76,9 @@ impl Stage {
             viewport: *scene.viewport(),
             start: scene.settings().camera_start,
             bounds: scene.settings().camera_bounds,
+            main_axis: DVec2::AXES[scene.settings().main_axis()],
             to_camera: by_camera.map_or(-DMat2::IDENTITY, |by_camera| by_camera.inverse()),
         }
-    }
-
-    /// X, unless the camera is bounded there and has more room on Y.
-    fn main_axis(&self) -> DVec2 {
-        if self.bounds.size().y > self.bounds.size().x { DVec2::Y } else { DVec2::X }
     }
 }
 
@@ -129,7 +126,7 @@ impl Camera {
         };
         self.velocity = if target == DVec2::ZERO { go_on(self.velocity - lag) } else { self.velocity - lag };
         (self.coast, self.glide) = (go_on(self.coast - slowing), go_on(self.glide - glided));
-        let overshoot = (unbounded - self.view.camera).dot(self.stage.main_axis());
+        let overshoot = (unbounded - self.view.camera).dot(self.stage.main_axis);
         if overshoot * self.drift > 0.0 {
             // Turn back at the end, unless there is no room to drift at all.
             self.drift *= if self.stage.bounds.size().max_element() > 0.0 { -1.0 } else { 0.0 };
@@ -162,12 +159,18 @@ impl Camera {
         self.goals = [self.view.zoom, self.view.dolly].map(|now| Some(Magnification { factor: 1.0, ..now }));
     }
 
+    /// At once, and without zoom or dolly.
+    pub fn jump(&mut self, camera: DVec2) {
+        *self = Self::new(self.stage);
+        self.view.camera = self.stage.bounds.clamp(camera);
+    }
+
     /// As in winit, `notches` is positive to the left and upwards.
     pub fn turn_wheel(&mut self, notches: DVec2, across: bool) {
         if self.drag.is_some() {
             return;
         }
-        let is_level = (self.stage.main_axis() == DVec2::X) != across;
+        let is_level = (self.stage.main_axis == DVec2::X) != across;
         let steps = if is_level { DVec2::new(-notches.x - notches.y, 0.0) } else { DVec2::new(-notches.x, notches.y) };
         self.drift = 0.0;
         self.glide += steps * WHEEL_STEP * self.height();
@@ -232,7 +235,7 @@ impl Camera {
     }
 
     fn target_velocity(&self) -> DVec2 {
-        let wanted = self.wanted + self.stage.main_axis() * self.drift * DRIFT_SPEED;
+        let wanted = self.wanted + self.stage.main_axis * self.drift * DRIFT_SPEED;
         if self.drag.is_some() { DVec2::ZERO } else { wanted * self.height() }
     }
 

@@ -12,6 +12,7 @@ use super::{
     app::{App, Departure, Message},
     input::Command,
     inspector::Answer,
+    recorder::Recorder,
 };
 use crate::{Diagnostic, Existing, Property, Source, diagnostic::printable, save, save::free_name};
 
@@ -58,6 +59,11 @@ impl App {
             Command::Undo => self.editor.undo(),
             Command::Redo => self.editor.redo(),
             Command::Save => _ = self.save(),
+            Command::GoTo(camera) => self.camera.jump(camera),
+            Command::Record => match self.record() {
+                Ok(notice) => self.announce(&notice),
+                Err(fault) => self.complain(fault),
+            },
             Command::Screenshot => match self.screenshot() {
                 Ok(path) => self.announce(&format!("Saved {}", path.display())),
                 Err(fault) => self.complain(fault),
@@ -111,11 +117,37 @@ impl App {
     }
 
     fn screenshot(&mut self) -> Result<PathBuf, Diagnostic> {
-        let screen = self.screen.as_ref().ok_or_else(|| Diagnostic::error("there is no GPU to draw with"))?;
+        let screen = self.screen.as_ref().ok_or_else(no_gpu)?;
         let picture = screen.picture(self.editor.scene_mut())?;
-        let path =
-            free_name(&self.shown.as_ref().unwrap_or(&Source::Demo).base().with_added_extension("screenshot"), ".png");
+        let path = self.free_name("screenshot", ".png");
         save(&path, &crate::art::encode_png(&picture)?, Existing::Keep).map(|()| path)
+    }
+
+    /// Starts recording the loop that `multiplane record` would, with the unsaved edits in it.
+    fn record(&mut self) -> Result<String, Diagnostic> {
+        if self.recorder.is_some() {
+            return Ok("A loop is being recorded already".to_owned());
+        }
+        let path = self.free_name("loop", ".gif");
+        let (gpu, scene, proxy) =
+            (self.screen.as_ref().ok_or_else(no_gpu)?.gpu.clone(), self.editor.scene().duplicate(), self.proxy.clone());
+        let notice = format!("Recording {}", printable(&path.to_string_lossy()));
+        self.recorder =
+            Some(Recorder::start(scene, path, gpu, move |outcome| drop(proxy.send_event(Message::Recorded(outcome)))));
+        Ok(notice)
+    }
+
+    pub(super) fn take_recording(&mut self, outcome: Result<PathBuf, Diagnostic>) {
+        self.recorder = None;
+        match outcome {
+            Ok(path) => self.announce(&format!("Saved {}", path.display())),
+            Err(fault) => self.complain(fault),
+        }
+    }
+
+    /// Beside the scene, and named after it.
+    fn free_name(&self, kind: &str, extension: &str) -> PathBuf {
+        free_name(&self.shown.as_ref().unwrap_or(&Source::Demo).base().with_added_extension(kind), extension)
     }
 
     fn choose_file(&mut self) {
@@ -136,4 +168,8 @@ impl App {
             drop(proxy.send_event(Message::Chosen(path, started.elapsed())));
         });
     }
+}
+
+fn no_gpu() -> Diagnostic {
+    Diagnostic::error("there is no GPU to draw with")
 }

@@ -24,7 +24,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("[ and ]", "change the selected layer's ratio"),
     ("Ctrl+Z, Ctrl+Shift+Z, Ctrl+S", "undo, redo, save"),
     ("P", "pause the clock"),
-    ("F12", "save a screenshot"),
+    ("F12, R", "save a screenshot, record a loop"),
     ("Ctrl+O, drop a file", "open another scene"),
     ("F11", "full screen; Esc leaves it"),
     ("F1", "show or hide these keys"),
@@ -57,6 +57,9 @@ pub(super) enum Command {
     Redo,
     Save,
     Screenshot,
+    Record,
+    /// Put the camera here.
+    GoTo(DVec2),
 }
 
 /// Where the scene lies in the window, and what input is meant for it rather than for the inspector.
@@ -191,6 +194,7 @@ impl Input {
             Key::Character("[") => return Some(Command::Nudge(-1)),
             _ if event.repeat => {}
             Key::Character("p" | "P") => return Some(Command::TogglePause),
+            Key::Character("r" | "R") if !self.has_control() => return Some(Command::Record),
             Key::Named(NamedKey::Tab) if !self.modifiers.alt_key() => return Some(Command::ToggleInspector),
             Key::Named(NamedKey::F12) => return Some(Command::Screenshot),
             Key::Named(NamedKey::Home) => camera.go_home(),

@@ -7,6 +7,7 @@ mod gui;
 mod input;
 mod inspector;
 mod overlay;
+mod recorder;
 mod reloader;
 mod screen;
 

@@ -17,7 +17,7 @@ use crate::{Color, Diagnostic, DrawError, FrameStats, Gpu, GpuError, Offscreen, 
 
 pub(super) struct Screen {
     window: Arc<Window>,
-    gpu: Gpu,
+    pub gpu: Gpu,
     surface: wgpu::Surface<'static>,
     format: TextureFormat,
     /// The size that the surface is configured for, if it need not be configured again.

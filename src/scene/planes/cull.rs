@@ -165,7 +165,7 @@ impl<'a> Sight<'a> {
         self.mirrored.get(&plane).unwrap_or_else(|| &self.planes().plane(plane).lattice)
     }
 
-    fn copy(&self, slot: Slot, cell: DVec2) -> Seen {
+    pub(super) fn copy(&self, slot: Slot, cell: DVec2) -> Seen {
         Seen { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2] }
     }
 

@@ -107,7 +107,11 @@ impl Lattice {
         Cells(frustum.limits(&bounds, self.steps(), self.steps().map(|step| frustum.is_blind_to(step).then_some(0.0))))
     }
 
-    fn steps(&self) -> [DVec3; 2] {
+    pub(super) fn mirrors(&self) -> [bool; 2] {
+        self.0.each_ref().map(|period| period.as_ref().is_some_and(|period| period.mirror.is_some()))
+    }
+
+    pub(super) fn steps(&self) -> [DVec3; 2] {
         self.0.each_ref().map(|period| period.as_ref().map_or(DVec3::ZERO, |period| period.step))
     }
 }

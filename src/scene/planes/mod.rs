@@ -10,6 +10,7 @@ mod item;
 mod lattice;
 mod lens;
 mod picking;
+mod survey;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -20,6 +21,8 @@ pub(crate) use cull::{Budget, Seen, Sight};
 pub(crate) use lens::{Frustum, Quad};
 
 pub(crate) use lattice::Lattice;
+pub(crate) use picking::Dab;
+pub(crate) use survey::{Stamp, Surveyed};
 
 use self::{
     index::Index,

@@ -1,34 +1,30 @@
 //! What lies where in the window, with repeats, perspective, zoom and dolly counted.
 
-use glam::DVec2;
+use glam::{DVec2, Vec4};
 
-use super::{Budget, Frustum, Quad, Seen, Sight};
-use crate::{Content, NodeId, Rect, Scene};
+use super::{Budget, Frustum, Quad, Seen, Sight, Slot};
+use crate::{Color, Content, NodeId, Rect, Scene, color::premultiply};
+
+/// What one node puts on one pixel.
+#[derive(Clone, Copy)]
+pub(crate) struct Dab {
+    pub slot: Slot,
+    /// Of the node's plane.
+    pub owner: Slot,
+    /// Premultiplied and unfiltered. `None` for a shader or text, which only the GPU knows.
+    pub color: Option<Vec4>,
+}
 
 impl Scene {
     /// The topmost drawn node whose box shows at a pixel position, counted from the window's top left.
     pub fn hit_test(&mut self, pixel: DVec2) -> Option<NodeId> {
-        self.topmost(pixel, |_, _, _| true)
+        self.dabs(pixel).last().map(|dab| self.tree.id(dab.slot))
     }
 
     /// As [`Self::hit_test`], but it looks through the transparent pixels of images and fills.
     pub fn pick(&mut self, pixel: DVec2) -> Option<NodeId> {
-        self.topmost(pixel, |scene, seen, at| {
-            let node = scene.node_at(seen.slot);
-            let alpha = match node.content() {
-                Content::Image(image) => {
-                    let region = node
-                        .region()
-                        .map_or(image.whole(), |first| first.cell(scene.planes.item(seen.slot).frame, image));
-                    let texel = region.origin.saturating_add((at.fract_gl() * region.size.as_dvec2()).as_uvec2());
-                    image.pixel(texel)[3]
-                }
-                Content::Fill(color) => color.0[3],
-                Content::Gradient(gradient) => gradient.top.0[3].max(gradient.bottom.0[3]),
-                Content::None | Content::Text(_) => u8::MAX,
-            };
-            alpha > 0
-        })
+        let painted = self.dabs(pixel).into_iter().rfind(|dab| dab.color.is_none_or(|color| color.w > 0.0));
+        painted.map(|dab| self.tree.id(dab.slot))
     }
 
     /// The boxes of all copies of all drawn nodes in view, in screen space and from the back to the front.
@@ -39,16 +35,36 @@ impl Scene {
         seen.iter().map(|seen| (self.tree.id(seen.slot), sight.node_box(seen))).collect()
     }
 
-    /// `is_solid` is asked with the place in the node's box, in fractions from its top left.
-    fn topmost(&mut self, pixel: DVec2, is_solid: impl Fn(&Self, &Seen, DVec2) -> bool) -> Option<NodeId> {
+    /// One for each node whose box shows at `pixel`, from the back to the front.
+    pub(crate) fn dabs(&mut self, pixel: DVec2) -> Vec<Dab> {
+        if self.viewport.stage().clamp(pixel) != pixel {
+            return Vec::new();
+        }
         self.update();
         let (sight, frustum) = (Sight::new(self), Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0));
-        let is_hit = |seen: &Seen| {
-            let place = frustum.visible_range(&sight.node_box(seen), seen.endless);
-            place.is_some_and(|place| is_solid(self, seen, place.point(DVec2::splat(0.5))))
+        let dab = |seen: &Seen| {
+            let at = frustum.visible_range(&sight.node_box(seen), seen.endless)?.point(DVec2::splat(0.5));
+            let tint = self.planes.item(seen.slot).tint.to_vec4();
+            let color = self.color_at(seen.slot, at).map(|color| color * tint);
+            Some(Dab { slot: seen.slot, owner: self.planes.plane_of(seen.slot).owner, color })
         };
-        let hit = sight.all(&frustum).into_iter().rfind(is_hit)?;
-        (self.viewport.stage().clamp(pixel) == pixel).then(|| self.tree.id(hit.slot))
+        sight.all(&frustum).iter().filter_map(dab).collect()
+    }
+
+    /// `at` is in fractions of the node's box, from its top left.
+    fn color_at(&self, slot: Slot, at: DVec2) -> Option<Vec4> {
+        let (node, plain) = (self.node_at(slot), |color: &Color| premultiply(color.to_vec4()));
+        match node.content() {
+            _ if node.shader().is_some() => None,
+            Content::Image(image) => {
+                let region = node.shown_region(image, self.planes.item(slot).frame);
+                let texel = region.origin.saturating_add((at.fract_gl() * region.size.as_dvec2()).as_uvec2());
+                Some(Color(image.pixel(texel)).to_vec4())
+            }
+            Content::Fill(color) => Some(plain(color)),
+            Content::Gradient(gradient) => Some(plain(&gradient.top).lerp(plain(&gradient.bottom), at.y as f32)),
+            Content::None | Content::Text(_) => None,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The inspector's panels. They lie beside the scene and never over it, and know nothing of wgpu or winit.
 
+mod findings;
 mod marks;
 mod properties;
 mod questions;
@@ -13,13 +14,13 @@ use std::time::Duration;
 
 use egui::{Color32, Panel, Ui};
 
-use self::{marks::Overlays, stage::Screen, tree::Tree};
+use self::{findings::Findings, marks::Overlays, stage::Screen, tree::Tree};
 pub(super) use self::{
     questions::{Answer, ask},
     stage::{MAX_PANES, Picture, SURROUND},
 };
 use super::input::Command;
-use crate::{Editor, Policy};
+use crate::{Editor, Policy, Witness};
 
 const ACCENT: Color32 = Color32::from_rgb(255, 204, 102);
 const SIDE_WIDTH: f32 = 310.0;
@@ -30,6 +31,7 @@ pub(super) struct Inspector {
     pub is_paused: bool,
     pub status: Status,
     tree: Tree,
+    findings: Findings,
     overlays: Overlays,
     screen: Screen,
     /// A policy to preview, and the scene's own.
@@ -67,6 +69,7 @@ impl Inspector {
         Panel::bottom("status").show(ui, |ui| self.status_line(ui, editor));
         Panel::right("side").default_size(SIDE_WIDTH).size_range(SIDE_WIDTH..=600.0).show(ui, |ui| {
             toolbar::file_buttons(ui, editor, commands);
+            self.list_findings(ui, editor, commands);
             let height = ui.available_height() * 0.44;
             let tree = Panel::top("tree").resizable(true).frame(egui::Frame::NONE).default_size(height).min_size(90.0);
             tree.show(ui, |ui| self.tree.show(ui, editor));
@@ -79,6 +82,18 @@ impl Inspector {
             editor.end_step();
         }
         stage::show(ui, editor, self.screen, &self.overlays, textures)
+    }
+
+    /// A click on one selects its node, and goes to the view that shows it.
+    fn list_findings(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        let Some(finding) = self.findings.show(ui, editor) else { return };
+        editor.selection =
+            Some(finding.node).filter(|&node| node != editor.scene().root() && editor.scene().contains(node));
+        if let Some(Witness { size, camera, time }) = finding.witness {
+            (self.screen, self.is_paused) = (Screen::Pixels(size.into()), true);
+            editor.scene_mut().set_time(time);
+            commands.push(Command::GoTo(camera));
+        }
     }
 
     fn apply_policy(&self, editor: &mut Editor) {

@@ -159,3 +159,18 @@ fn leaving_asks_first() {
     click(&mut harness, "Cancel (Esc)");
     assert_eq!(harness.state().answer, Some(Answer::Stay));
 }
+
+#[test]
+fn a_click_on_a_finding_goes_to_its_view() {
+    let mut harness = open(SCENE);
+    let label = "`sky` lets the background show on its right";
+    while harness.query_by_label(label).is_none() {
+        assert!(harness.query_by_label("No gaps or seams found").is_none());
+        harness.step();
+    }
+    click(&mut harness, label);
+    let Bench { editor, commands, .. } = harness.state();
+    assert_eq!(editor.scene().node_at(editor.selection.unwrap().slot).name(), "sky");
+    assert_eq!(editor.scene().viewport().window.to_array(), [1680, 720]);
+    assert!(matches!(commands[..], [Command::GoTo(_)]));
+}

@@ -113,3 +113,12 @@ fn f12_saves_the_scene_alone_and_overwrites_nothing() {
     assert!(saved.into_rgba8() == folder.render(&[]));
     assert_eq!(fs::read(folder.path("scene.screenshot.png")).unwrap(), b"taken");
 }
+
+#[test]
+fn a_key_records_the_loop() {
+    let (folder, viewer) = open(SCENE);
+    viewer.act("key r");
+    poll(|| folder.path("scene.loop.gif").exists().then_some(())).unwrap();
+    folder.stdout(&["record", "scene.ron", "-o", "same.gif"]);
+    assert!(fs::read(folder.path("scene.loop.gif")).unwrap() == fs::read(folder.path("same.gif")).unwrap());
+}

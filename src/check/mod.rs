@@ -1,0 +1,108 @@
+//! Finds what a player would notice, without drawing: gaps, seams, and layers or marks that are out of place.
+//!
+//! Each plane becomes a `stratum`: rectangles of paint that move linearly with the camera. Whether something can
+//! show through them is then a question for the `solver`, and each answer is tried on the scene by the `stage`.
+
+mod depth;
+mod edges;
+mod gaps;
+mod marks;
+mod mask;
+mod seams;
+mod shape;
+mod solver;
+mod stage;
+mod stratum;
+
+use glam::UVec2;
+
+use self::{shape::Shapes, stage::Stage};
+use crate::{Diagnostic, Finding, FindingKind, Policy, Scene, Settings, Witness, scene::Slot};
+
+/// No one reads more of one kind than this.
+const MOST_OF_A_KIND: usize = 50;
+/// The narrowest, the commonest and the widest screen.
+const SHAPES: [f64; 3] = [16.0 / 9.0, 4.0 / 3.0, 21.0 / 9.0];
+
+/// A finding before it is known whether its node allows it.
+struct Fault {
+    kind: FindingKind,
+    slot: Slot,
+    /// Follows the node's name.
+    message: String,
+    hint: String,
+    witness: Option<Witness>,
+}
+
+impl Scene {
+    /// What a player would notice anywhere in the camera's range, in windows of these `sizes`.
+    /// Without any, it tries the design size and the common shapes from 4:3 to 21:9.
+    ///
+    /// ```
+    /// use multiplane::{FindingKind, Scene};
+    /// let scene: Scene = r##"(children: [(layers: [(fill: "#3060c0", size: (1280, 720), ratio: 0)])])"##.parse()?;
+    /// let findings = scene.check(&[]);
+    /// assert_eq!(findings[0].kind, FindingKind::Gap);
+    /// assert_eq!(findings[0].witness.unwrap().size, (1680, 720).into());
+    /// # Ok::<(), multiplane::Diagnostics>(())
+    /// ```
+    pub fn check(&self, sizes: &[UVec2]) -> Vec<Finding> {
+        self.duplicate().into_findings(sizes)
+    }
+
+    pub(crate) fn into_findings(mut self, sizes: &[UVec2]) -> Vec<Finding> {
+        let sizes = if sizes.is_empty() { &common_sizes(self.settings()) } else { sizes };
+        let (mut shapes, design) = (Shapes::default(), design_window(self.settings()));
+        let mut stage = Stage::new(&mut self, design, &mut shapes);
+        let mut faults = seams::find(&stage);
+        faults.extend(depth::slower(&stage));
+        let (mut gaps, mut unseen) = (gaps::Search::new(&mut stage), depth::Unseen::new(&stage));
+        let mut marks = marks::Search::new(&mut stage);
+        for &size in sizes {
+            stage.resize(size, &mut shapes);
+            gaps.look(&mut stage);
+            unseen.look(&stage);
+            marks.look(&mut stage);
+        }
+        faults.extend(gaps.finish().chain(unseen.finish()).chain(marks.finish()));
+
+        let is_allowed = |fault: &Fault| {
+            self.lineage(self.id_at(fault.slot)).any(|node| self.node_at(node.slot).allow().contains(&fault.kind))
+        };
+        faults.retain(|fault| !is_allowed(fault));
+        faults.sort_by_key(|fault| (fault.kind, fault.slot));
+        let shown = faults.chunk_by(|a, b| a.kind == b.kind).flat_map(|faults| faults.iter().take(MOST_OF_A_KIND));
+        shown.map(|fault| self.finding(fault)).collect()
+    }
+
+    fn finding(&self, Fault { kind, slot, message, hint, witness }: &Fault) -> Finding {
+        let diagnostic = Diagnostic::warning(format!("{} {message}", self.label(*slot))).hint(hint);
+        Finding { kind: *kind, node: self.id_at(*slot), path: self.path(*slot), diagnostic, witness: *witness }
+    }
+}
+
+/// The design size, as large as it is usually played: pixel art is magnified, and a huge canvas shrunk.
+fn design_window(settings: &Settings) -> UVec2 {
+    let size = settings.design_size;
+    let scale = match settings.policy {
+        Policy::NoScale => 1.0,
+        _ if size.max_element() > 4096.0 => 4096.0 / size.max_element(),
+        _ => (720.0 / size.min_element()).floor().clamp(1.0, (4096.0 / size.max_element()).floor()),
+    };
+    (size * scale).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(16_384))
+}
+
+/// An upright design gets upright windows.
+fn common_sizes(settings: &Settings) -> Vec<UVec2> {
+    let design = design_window(settings);
+    let shaped = |shape: f64| {
+        let long = (f64::from(design.min_element()) * shape).round() as u32;
+        if design.x >= design.y { design.with_x(long) } else { design.with_y(long) }
+    };
+    std::iter::once(design).chain(SHAPES.map(shaped).into_iter().filter(|&size| size != design)).collect()
+}
+
+/// A length for a remedy: whole, and never too short.
+fn at_least(points: f64) -> f64 {
+    (points - 0.01).ceil().max(1.0)
+}

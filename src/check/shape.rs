@@ -1,0 +1,123 @@
+//! Where a node's content has paint, where that is opaque, and where it is cut off.
+
+use std::sync::{Arc, LazyLock};
+
+use foldhash::HashMap;
+use glam::{DVec2, UVec2};
+use rayon::prelude::*;
+
+use super::mask::Span;
+use crate::{
+    Blend, Color, Content, Image, Node, Rect, Region, Scene,
+    scene::planes::{Stamp, Surveyed},
+};
+
+/// Alphas from which a pixel hides what is behind it, and from which it can be told from nothing.
+const OPAQUE: u8 = 243;
+const PAINTED: u8 = 32;
+/// How many pixels in from an edge it is compared with the paint there.
+const DEPTH: u32 = 3;
+
+/// All is in fractions of the node's box, from its top left.
+pub(super) struct Shape {
+    /// Around all that it may paint. `None` if that is nothing.
+    pub paint: Option<Rect>,
+    pub solid: Vec<Rect>,
+    /// For each axis and each end of `paint`, the stretches along which the paint stops short, as if cut with a knife.
+    pub cuts: [[Vec<Span>; 2]; 2],
+}
+
+/// The shapes of images, each worked out once.
+#[derive(Default)]
+pub(super) struct Shapes(HashMap<(usize, Region), Arc<Shape>>);
+
+impl Shapes {
+    pub fn learn(&mut self, scene: &Scene, planes: &[Surveyed]) {
+        let mut new = HashMap::default();
+        for stamp in planes.iter().flat_map(|plane| &plane.stamps) {
+            let node = scene.node_at(stamp.slot);
+            if let Content::Image(image) = node.content() {
+                let key = (image.id(), node.shown_region(image, stamp.frame));
+                new.extend((!self.0.contains_key(&key)).then_some((key, image)));
+            }
+        }
+        let shapes = Vec::from_iter(new).into_par_iter().map(|(key, image)| (key, Arc::new(Shape::of(image, key.1))));
+        self.0.extend(shapes.collect::<Vec<_>>());
+    }
+
+    /// The stamp's plane must have been learnt.
+    pub fn of(&self, node: &Node, stamp: &Stamp) -> Arc<Shape> {
+        static UNKNOWN: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, false));
+        static VEIL: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, true));
+        static SOLID: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(true, true));
+        let plain = |colors: &[Color]| if colors.iter().all(|color| color.0[3] >= OPAQUE) { &SOLID } else { &VEIL };
+        Arc::clone(match node.content() {
+            _ if node.shader().is_some() => &UNKNOWN,
+            Content::Image(image) => &self.0[&(image.id(), node.shown_region(image, stamp.frame))],
+            Content::Fill(color) => plain(&[*color]),
+            Content::Gradient(gradient) => plain(&[gradient.top, gradient.bottom]),
+            Content::None | Content::Text(_) => &UNKNOWN,
+        })
+    }
+}
+
+/// Whether the opaque pixels of a node's content stay so on screen.
+pub(super) fn can_hide(node: &Node, stamp: &Stamp) -> bool {
+    stamp.is_opaque && stamp.is_upright() && node.blend() == Blend::Normal
+}
+
+impl Shape {
+    fn rectangle(is_solid: bool, is_cut: bool) -> Arc<Self> {
+        let cut = || Vec::from_iter(is_cut.then_some([0.0, 1.0]));
+        let (solid, cuts) = (Vec::from_iter(is_solid.then_some(Rect::UNIT)), [[cut(), cut()], [cut(), cut()]]);
+        Arc::new(Self { paint: Some(Rect::UNIT), solid, cuts })
+    }
+
+    fn of(source: &Image, region: Region) -> Self {
+        if !region.fits(source) {
+            return Self { paint: None, solid: Vec::new(), cuts: Default::default() };
+        }
+        let image = source.cut(region, region.size);
+        let (size, bounds) = (image.size().as_dvec2(), image.coverage().bounds);
+        let paint = Rect { min: bounds.origin.as_dvec2() / size, max: bounds.end().as_dvec2() / size };
+
+        // A run that the row above has too makes that one's rectangle taller.
+        let (mut solid, mut above) = (Vec::<Rect>::new(), Vec::<usize>::new());
+        for y in bounds.rows() {
+            let (row, [top, bottom]) = (image.row(y).unwrap_or_default(), [y, y + 1].map(f64::from));
+            let (mut candidates, mut here) = (above.iter().copied().peekable(), Vec::new());
+            for [left, right] in runs(row.iter().map(|pixel| pixel[3] >= OPAQUE)) {
+                while candidates.next_if(|&index| solid[index].min.x < left).is_some() {}
+                let index = candidates.next_if(|&index| solid[index].span(0) == [left, right]).unwrap_or_else(|| {
+                    solid.push(Rect { min: DVec2::new(left, top), max: DVec2::new(right, top) });
+                    solid.len() - 1
+                });
+                solid[index].max.y = bottom;
+                here.push(index);
+            }
+            above = here;
+        }
+        solid.iter_mut().for_each(|rect| *rect = Rect { min: rect.min / size, max: rect.max / size });
+        let has_paint = bounds.size.min_element() > 0;
+        let cuts = [0, 1].map(|axis| [false, true].map(|is_far| cuts(&image, axis, is_far)));
+        Self { paint: has_paint.then_some(paint), solid, cuts }
+    }
+}
+
+/// A hill's top also touches the edge of its paint, but is much wider a little further in.
+fn cuts(image: &Image, axis: usize, is_far: bool) -> Vec<Span> {
+    let (bounds, length) = (image.coverage().bounds, image.size()[1 - axis]);
+    let line = |inset: u32| {
+        let inset = inset.min(bounds.size[axis].saturating_sub(1));
+        let at = if is_far { bounds.end()[axis].saturating_sub(1 + inset) } else { bounds.origin[axis] + inset };
+        (0..length).map(move |along| image.pixel(UVec2::AXES[axis] * at + UVec2::AXES[1 - axis] * along)[3] >= PAINTED)
+    };
+    let [edge, inside] = [0, DEPTH].map(|inset| line(inset).filter(|&is_painted| is_painted).count());
+    let stretches = runs(line(0)).map(|run| run.map(|end| end / f64::from(length)));
+    stretches.filter(|_| edge * 10 >= inside * 9).collect()
+}
+
+fn runs(flags: impl Iterator<Item = bool>) -> impl Iterator<Item = Span> {
+    let mut flags = flags.chain([false]).enumerate();
+    std::iter::from_fn(move || Some([flags.find(|flag| flag.1)?, flags.find(|flag| !flag.1)?].map(|(at, _)| at as f64)))
+}

@@ -1,0 +1,93 @@
+//! One plane, as rectangles of paint.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{
+    mask::{Mask, Span, merged},
+    shape::{Shape, Shapes, can_hide},
+};
+use crate::{
+    Rect, Scene,
+    scene::planes::{Stamp, Surveyed},
+};
+
+/// What a mask may take to make. Beyond it, the smallest pieces are left out, and count as see-through.
+const MOST_RECTS: usize = 400_000;
+const MOST_COST: usize = 4_000_000;
+
+/// All is in pixels, at the start camera.
+pub(super) struct Stratum {
+    pub plane: Surveyed,
+    /// From the largest to the smallest.
+    pub pieces: Vec<Piece>,
+    /// Around all their paint.
+    pub bounds: Option<Rect>,
+    /// The first and the last of their places in the draw order.
+    pub ranks: [u32; 2],
+    pub is_animated: bool,
+    see_through: OnceLock<Mask>,
+}
+
+/// A node with paint.
+pub(super) struct Piece {
+    pub stamp: Stamp,
+    pub shape: Arc<Shape>,
+    pub paint: Rect,
+    pub hides: bool,
+}
+
+impl Stratum {
+    pub fn new(scene: &Scene, mut plane: Surveyed, shapes: &Shapes) -> Self {
+        let stamps = std::mem::take(&mut plane.stamps);
+        let ranks =
+            stamps.iter().fold([u32::MAX, 0], |[first, last], stamp| [first.min(stamp.rank), last.max(stamp.rank)]);
+        let is_animated = stamps.iter().any(|stamp| stamp.is_animated);
+        let piece = |stamp: Stamp| {
+            let node = scene.node_at(stamp.slot);
+            let shape = shapes.of(node, &stamp);
+            let hides = can_hide(node, &stamp) && !shape.solid.is_empty();
+            Some(Piece { paint: stamp.place(shape.paint?), stamp, shape, hides })
+        };
+        let mut pieces: Vec<_> = stamps.into_iter().filter_map(piece).collect();
+        pieces.sort_by(|a, b| b.area().total_cmp(&a.area()));
+        let bounds = pieces.iter().map(|piece| piece.paint).reduce(Rect::union);
+        Self { plane, pieces, bounds, ranks, is_animated, see_through: OnceLock::new() }
+    }
+
+    /// Where it is not known to hide what is behind it.
+    pub fn see_through(&self) -> &Mask {
+        self.see_through.get_or_init(|| {
+            let solid = self.pieces.iter().filter(|piece| piece.hides);
+            let solid = solid.flat_map(|piece| piece.shape.solid.iter().map(|&rect| piece.stamp.place(rect)));
+            let mut rects: Vec<_> = solid.take(MOST_RECTS).collect();
+            while Mask::cost(&rects) > MOST_COST {
+                rects.truncate(rects.len() / 4);
+            }
+            Mask::outside(&rects, self.plane.period)
+        })
+    }
+
+    /// All that it may paint.
+    pub fn painted(&self) -> Mask {
+        let rects: Vec<_> = self.pieces.iter().map(|piece| piece.paint).collect();
+        let is_simple = Mask::cost(&rects) <= MOST_COST / 100;
+        Mask::inside(if is_simple { &rects } else { self.bounds.as_slice() }, self.plane.period)
+    }
+
+    /// The stretches of `axis` that have paint, in order.
+    pub fn extents(&self, axis: usize) -> Vec<Span> {
+        merged(self.pieces.iter().map(|piece| piece.paint.span(axis)).collect())
+    }
+
+    /// A measure of how much it can hide.
+    pub fn bulk(&self) -> f64 {
+        let copies = if self.plane.period == [None; 2] { 1.0 } else { 16.0 };
+        self.pieces.iter().filter(|piece| piece.hides).map(Piece::area).sum::<f64>() * copies
+    }
+}
+
+impl Piece {
+    fn area(&self) -> f64 {
+        self.paint.size().element_product()
+    }
+}

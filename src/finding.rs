@@ -1,0 +1,50 @@
+//! What `check` finds in a scene that opens.
+
+use glam::{DVec2, UVec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, NodeId};
+
+/// Something that a player would notice.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What a node's `allow` names to keep it quiet.
+    pub kind: FindingKind,
+    /// The node to mend.
+    pub node: NodeId,
+    /// The names from the root down to that node, joined by `/`.
+    pub path: String,
+    /// A warning, with the remedy as its hint.
+    pub diagnostic: Diagnostic,
+    /// A view that shows it, if one does.
+    pub witness: Option<Witness>,
+}
+
+/// The kinds of [`Finding`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[serde(rename_all(serialize = "lowercase"))]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The background shows where the scene was meant to be covered, or a layer's cut edge comes into view.
+    Gap,
+    /// The two edges of a repeating image do not meet.
+    Seam,
+    /// A node with marks leaves the window.
+    Offscreen,
+    /// A layer shows at no camera.
+    Unseen,
+    /// A layer moves slower than the one behind it.
+    Slower,
+}
+
+/// A view of a scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Witness {
+    /// The window, in pixels.
+    pub size: UVec2,
+    /// Within the scene's bounds.
+    pub camera: DVec2,
+    /// The clock, in seconds.
+    pub time: f64,
+}

@@ -1,0 +1,107 @@
+//! Each plane as the window shows it now, and how it moves from there: what `check` and `record` reason about.
+
+use glam::{DVec2, DVec3};
+
+use super::{Quad, Sight, Slot, item::Activity, lens::projection};
+use crate::{Rect, Scene};
+
+/// One plane. All lengths are in pixels, from the window's top left.
+pub(crate) struct Surveyed {
+    /// A layer, an outermost parallax node, or the root.
+    pub owner: Slot,
+    pub is_hud: bool,
+    /// Its move for a point of the camera's travel on the same axis, and for a second.
+    pub by_camera: DVec2,
+    pub by_time: DVec2,
+    /// The distance after which it looks the same again, which spans two copies if they are mirrored.
+    pub period: [Option<f64>; 2],
+    pub is_mirrored: bool,
+    /// Whether it moves and repeats along the window's axes. If not, the numbers above do not describe it.
+    pub is_square: bool,
+    /// Whether `stamps` has all that it draws. What lies at another depth than the first moves otherwise.
+    pub is_whole: bool,
+    /// Those of one period.
+    pub stamps: Vec<Stamp>,
+}
+
+/// One copy of one node.
+pub(crate) struct Stamp {
+    pub slot: Slot,
+    pub rank: u32,
+    pub frame: u16,
+    pub is_opaque: bool,
+    pub is_animated: bool,
+    /// Its top left, and the ways from there to the top right and the bottom left.
+    origin: DVec2,
+    sides: [DVec2; 2],
+}
+
+impl Scene {
+    /// The planes that draw something.
+    pub(crate) fn survey(&mut self) -> Vec<Surveyed> {
+        self.update();
+        let (sight, planes) = (Sight::new(self), &self.planes);
+        let mut members = vec![Vec::new(); planes.planes.len()];
+        for (slot, item) in (0..).zip(&planes.items).filter(|(_, item)| item.activity != Activity::Hidden) {
+            members[item.plane as usize].push(slot);
+        }
+        (0..).zip(members).filter_map(|(number, slots)| sight.survey(number, &slots)).collect()
+    }
+}
+
+impl Sight<'_> {
+    fn survey(&self, number: u32, slots: &[Slot]) -> Option<Surveyed> {
+        let (planes, lens) = (self.scene.planes(), self.lenses[number as usize]?);
+        let plane = planes.plane(number);
+        let distance = planes.item(*slots.first()?).quad.transformed(&lens).origin.z;
+        let moves = projection(self.scene).matrix3 * plane.motion.by_camera_and_clock() / distance;
+        let steps = plane.lattice.steps().map(|step| lens.matrix3 * step / distance);
+        let is_along = |vector: DVec3, axis: usize| vector[1 - axis].abs() + vector.z.abs() < 1e-9;
+        let copies = plane.lattice.mirrors().map(|mirrors| 1 + u8::from(mirrors));
+
+        let cells = (0..copies[1]).flat_map(|y| (0..copies[0]).map(move |x| DVec2::new(x.into(), y.into())));
+        let stamp = |slot: Slot, cell| {
+            let (item, quad @ Quad { origin, u, v }) = (planes.item(slot), self.quad(&self.copy(slot, cell)));
+            (!quad.recedes() && (origin.z - distance).abs() < 1e-9).then(|| Stamp {
+                slot,
+                rank: planes.ranks[slot as usize],
+                frame: item.frame,
+                is_opaque: item.tint.is_opaque(),
+                is_animated: item.activity == Activity::Animated,
+                origin: origin.truncate() / distance,
+                sides: [u, v].map(|side| side.truncate() / distance),
+            })
+        };
+        let stamps: Vec<_> = cells.flat_map(|cell| slots.iter().filter_map(move |&slot| stamp(slot, cell))).collect();
+        Some(Surveyed {
+            owner: plane.owner,
+            is_hud: plane.motion.is_hud(),
+            by_camera: DVec2::new(moves.x_axis.x, moves.y_axis.y),
+            by_time: moves.z_axis.truncate(),
+            period: [0, 1].map(|axis| Some(steps[axis][axis].abs() * f64::from(copies[axis])).filter(|&p| p > 0.0)),
+            is_mirrored: copies != [1, 1],
+            is_square: (0..2).all(|axis| is_along(moves.col(axis), axis) && is_along(steps[axis], axis))
+                && distance > 0.01
+                && !self.mirrored.contains_key(&number),
+            is_whole: stamps.len() == slots.len() * usize::from(copies[0] * copies[1]),
+            stamps,
+        })
+    }
+}
+
+impl Stamp {
+    /// Flipped or not.
+    pub fn is_upright(&self) -> bool {
+        self.sides[0].y == 0.0 && self.sides[1].x == 0.0
+    }
+
+    /// Whether an upright one runs against the window on `axis`.
+    pub fn is_flipped(&self, axis: usize) -> bool {
+        self.sides[axis][axis] < 0.0
+    }
+
+    /// The box around `part`, which is in fractions from the node's top left.
+    pub fn place(&self, part: Rect) -> Rect {
+        Rect::around(part.corners().map(|at| self.origin + self.sides[0] * at.x + self.sides[1] * at.y))
+    }
+}
