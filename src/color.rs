@@ -19,6 +19,8 @@ impl Color {
     /// Opaque black.
     pub const BLACK: Self = Self::rgb(0, 0, 0);
 
+    pub(crate) const CLEAR: Self = Self([0; 4]);
+
     /// An opaque colour.
     pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
         Self([r, g, b, 255])
@@ -41,6 +43,13 @@ impl Color {
 
 pub(crate) fn premultiply(color: Vec4) -> Vec4 {
     (color * color.w).with_w(color.w)
+}
+
+/// From premultiplied alpha.
+#[inline]
+pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
+    if a == 0 || a == 255 { [r, g, b, a] } else { [divide(r), divide(g), divide(b), a] }
 }
 
 /// The text was not `#rrggbb` or `#rrggbbaa`.

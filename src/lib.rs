@@ -32,23 +32,28 @@ mod demo;
 mod diagnostic;
 mod document;
 mod editor;
+mod export;
 mod finding;
+mod keepsake;
 mod open;
 mod panics;
+mod paths;
 pub mod record;
 mod rect;
 mod render;
 mod save;
 mod scene;
 pub mod viewer;
+mod xml;
 
 pub use art::{
-    Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, encode_png,
+    Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, Tiles, encode_png,
 };
 pub use color::{Color, ParseColorError};
 pub use demo::write_demo;
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, printable};
 pub use editor::{Editor, Property, Stray, Value};
+pub use export::Exported;
 pub use finding::{Finding, FindingKind, Witness};
 pub use open::{FileStamp, Loader, Opened, Source, open};
 pub use rect::Rect;

@@ -53,6 +53,11 @@ impl Rect {
         Self { min: DVec2::new(x[0], y[0]), max: DVec2::new(x[1], y[1]) }
     }
 
+    /// The unit square, in fractions of this rectangle.
+    pub(crate) fn inverse(self) -> Self {
+        Self { min: -self.min / self.size(), max: (1.0 - self.min) / self.size() }
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -6,10 +6,11 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use glam::{UVec2, UVec4, Vec4};
+use glam::{DVec2, UVec2, UVec4, Vec4};
 use rayon::prelude::*;
 
 use super::Coverage;
+use crate::{Color, color::straight};
 
 /// Red, green, blue and alpha, premultiplied.
 pub(crate) type Pixel = [u8; 4];
@@ -104,6 +105,31 @@ impl Image {
     /// Transparent outside the image.
     pub(crate) fn pixel(&self, at: UVec2) -> Pixel {
         self.row(at.y).and_then(|row| row.get(at.x as usize)).copied().unwrap_or_default()
+    }
+
+    /// Premultiplied and unfiltered, at a fraction of `region` from its top left.
+    pub(crate) fn color_at(&self, region: Region, at: DVec2) -> Vec4 {
+        Color(self.pixel(region.origin.saturating_add((at * region.size.as_dvec2()).as_uvec2()))).to_vec4()
+    }
+
+    pub(crate) fn is_opaque(&self, region: Region) -> bool {
+        let columns = region.origin.x as usize..region.end().x as usize;
+        region
+            .rows()
+            .all(|y| self.row(y).is_some_and(|row| row[columns.clone()].iter().all(|pixel| pixel[3] == u8::MAX)))
+    }
+
+    /// With the opaque pixels of this colour made transparent.
+    pub(crate) fn keyed(&self, key: Color) -> Self {
+        let pixel = |at: UVec2| Some(self.pixel(at)).filter(|pixel| *pixel != key.0).unwrap_or_default();
+        let places = (0..self.size().y).flat_map(|y| (0..self.size().x).map(move |x| UVec2::new(x, y)));
+        Self::from_premultiplied(self.size(), places.map(pixel).collect())
+    }
+
+    /// `region` with straight alpha.
+    pub(crate) fn to_rgba(&self, region: Region) -> image::RgbaImage {
+        let pixel = |x, y| image::Rgba(straight(self.pixel(region.origin + UVec2::new(x, y))));
+        image::RgbaImage::from_fn(region.size.x, region.size.y, pixel)
     }
 
     /// With this many transparent pixels on each side.

@@ -1,19 +1,24 @@
-//! What nodes draw with: images, the layers of paint files, text and shaders. Nothing here reads files or knows of a GPU.
+//! What nodes draw with: images, the layers of paint files, tiles, text and shaders. Nothing here reads files or knows of a GPU.
 
 mod coverage;
 mod decode;
+mod grid;
 mod image;
 mod painting;
 mod shader;
 mod text;
+mod tiles;
 
 pub(crate) use coverage::Coverage;
 pub use decode::{ImageError, encode_png};
+pub(crate) use grid::{Cell, Grid, GridError, MAX_CELLS};
 pub(crate) use image::{Edge, WeakImage};
 pub use image::{Image, Region};
 pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};
 pub use shader::{Param, Shader, ShaderError};
 pub use text::{Align, Font, FontError, Text, TextStyle};
+pub use tiles::Tiles;
+pub(crate) use tiles::{Cut, TileMap, TileOrder, TileSet};
 
 /// In either letter case.
 pub(crate) fn has_extension(path: &std::path::Path, extensions: &[&str]) -> bool {

@@ -20,6 +20,8 @@ use crate::Rect;
 const CACHED_PIXELS: usize = 8 << 20;
 /// Glyphs are rasterised up to this many pixels to the em, and magnified beyond.
 const MAX_EM: f64 = 2048.0;
+/// The longest side of a text that is made into one image.
+const MAX_PICTURE: f64 = 4096.0;
 /// Text is shaped at this size and scaled, so that its measures are in proportion at any other.
 const SHAPING_EM: f32 = 64.0;
 
@@ -211,12 +213,6 @@ impl Text {
         Rect { min: -self.em(), max: 1.0 + self.em() }
     }
 
-    /// The text's own box, in fractions of its reach.
-    pub(crate) fn box_in_reach(&self) -> Rect {
-        let margin = self.em() / self.reach().size();
-        Rect { min: margin, max: 1.0 - margin }
-    }
-
     /// The glyphs whose pen `is_wanted`, for drawing the whole text `pixels` large.
     /// Where that is their own size, they lie a whole number of pixels from the text's top left.
     pub(crate) fn glyphs(&self, pixels: DVec2, is_exact: bool, is_wanted: impl Fn(DVec2) -> bool) -> Vec<Glyph> {
@@ -240,6 +236,22 @@ impl Text {
                 Some(Glyph { origin: origin / raster_size, size: image.size().as_dvec2() / raster_size, image })
             })
             .collect()
+    }
+
+    /// All its glyphs in one image, for drawing the text `pixels` large, and the range of the text that this spans.
+    pub(crate) fn picture(&self, pixels: DVec2) -> Option<(Image, Rect)> {
+        let pixels = pixels / (pixels.max_element() / MAX_PICTURE).max(1.0);
+        let glyphs = self.glyphs(pixels, true, |_| true);
+        let scale = glyphs.first().map(|glyph| glyph.image.size().as_dvec2() / glyph.size)?;
+        let places = glyphs.iter().map(|glyph| Rect { min: glyph.origin, max: glyph.origin + glyph.size });
+        let range = places.reduce(Rect::union)?;
+        let size = (range.size() * scale).round().as_uvec2().min(UVec2::splat(2 * MAX_PICTURE as u32));
+        let mut canvas = image::RgbaImage::new(size.x, size.y);
+        for Glyph { image, origin, .. } in &glyphs {
+            let at = ((origin - range.min) * scale).round().as_i64vec2();
+            image::imageops::overlay(&mut canvas, &image.to_rgba(image.whole()), at.x, at.y);
+        }
+        Some((Image::from_rgba(canvas), Rect { max: range.min + size.as_dvec2() / scale, ..range }))
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::{
     Fault, at_least,
     stage::{Stage, Travel},
-    stratum::Stratum,
+    stratum::{Piece, Stratum},
 };
-use crate::{FindingKind, Rect, scene::Slot};
+use crate::{Content, FindingKind, Rect, scene::Slot};
 
 /// How many layers back one looks for another that it overlaps.
 const LOOK_BACK: usize = 16;
@@ -70,7 +70,7 @@ impl Cause {
 fn out_of_view(stage: &Stage<'_>, stratum: &Stratum, bounds: Rect) -> Option<Cause> {
     (0..2).filter(|&axis| stratum.plane.period[axis].is_none()).find_map(|axis| {
         let (rate, start, view) = (stratum.plane.by_camera[axis], stage.start().camera[axis], stage.view);
-        let ends = stage.scene.settings().camera_bounds.span(axis);
+        let ends = stage.scene.camera_range().span(axis);
         let [a, b] = ends.map(|end| if rate == 0.0 { 0.0 } else { (end - start) * rate });
         let short = [view.min[axis] - bounds.max[axis] - a.max(b), bounds.min[axis] + a.min(b) - view.max[axis]];
         let end = short.iter().position(|&pixels| pixels >= 0.0)?;
@@ -83,7 +83,7 @@ fn out_of_view(stage: &Stage<'_>, stratum: &Stratum, bounds: Rect) -> Option<Cau
 }
 
 fn hidden(stage: &Stage<'_>, stratum: &Stratum) -> Option<Cause> {
-    let (paint, travel) = (stratum.painted(), Travel::Camera(stage.scene.settings().camera_bounds));
+    let (paint, travel) = (stratum.painted(), Travel::Camera(stage.scene.camera_range()));
     let is_in_front = |other: &Stratum| other.ranks[0] > stratum.ranks[1] && is_steady(other);
     let is_hidden = |by: &dyn Fn(&Stratum) -> bool| stage.can_show((&paint, stratum), travel, by) == Some(false);
     let in_front = is_hidden(&is_in_front).then(|| stage.strata.iter().filter(|other| is_in_front(other)))?;
@@ -101,7 +101,14 @@ fn hidden(stage: &Stage<'_>, stratum: &Stratum) -> Option<Cause> {
 pub(super) fn slower(stage: &Stage<'_>) -> Vec<Fault> {
     let (scene, axis) = (&*stage.scene, stage.scene.settings().main_axis());
     let ratio = |stratum: &Stratum| scene.node_at(stratum.plane.owner).layer().map_or(0.0, |layer| layer.ratio[axis]);
-    let has_depth = |stratum: &&Stratum| ratio(stratum) > 0.0 && stratum.pieces.iter().any(|piece| piece.hides);
+    let has_depth = |stratum: &&Stratum| {
+        // A plain fill may stand in for art that is yet to come, but a smooth sky is finished.
+        let is_sky = |piece: &Piece| {
+            !matches!(scene.node_at(piece.stamp.slot).content(), Content::Fill(_))
+                && piece.stamp.is_uniform(scene, stratum.plane.period[axis], axis)
+        };
+        ratio(stratum) > 0.0 && stratum.pieces.iter().any(|piece| piece.hides && !is_sky(piece))
+    };
     let mut layers: Vec<_> = stage.strata.iter().filter(has_depth).collect();
     // A few nodes with a `global_z` do not move their layer.
     layers.sort_by_cached_key(|stratum| {

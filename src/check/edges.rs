@@ -82,7 +82,7 @@ fn edge(stratum: &Stratum, axis: usize, is_far: bool, extent: Span, height: f64)
     let mut cuts = merged(stratum.pieces.iter().filter(ends_there).flat_map(cuts_of).collect());
     cuts.retain(|&cut| length(cut) >= height * SHORTEST_CUT);
     let piece = stratum.pieces.iter().find(ends_there).filter(|_| !cuts.is_empty())?;
-    let is_border = (piece.stamp.place(Rect::UNIT).span(axis)[usize::from(is_far)] - at).abs() < HAIR;
+    let is_border = piece.is_tiles || (piece.stamp.place(Rect::UNIT).span(axis)[usize::from(is_far)] - at).abs() < HAIR;
     let id = EdgeId { owner: stratum.plane.owner, axis, is_far, piece: piece.stamp.slot };
     Some(Edge { id, at, cuts, depth: length(extent), slit: None, is_border })
 }

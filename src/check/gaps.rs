@@ -13,7 +13,7 @@ use super::{
     stage::{Sighting, Stage, Travel, Trial},
     stratum::Stratum,
 };
-use crate::{FindingKind, Rect, scene::Slot};
+use crate::{Content, FindingKind, Rect, scene::Slot};
 
 /// The start view is looked at in this many places.
 const SAMPLES: u32 = 1500;
@@ -44,18 +44,19 @@ impl Search {
     /// `stage` has the design size.
     pub fn new(stage: &mut Stage<'_>) -> Self {
         let (range, backdrops) = (camera_range(stage), backdrops(stage));
-        let drifts = |&axis: &usize| stage.strata.iter().any(|stratum| stratum.plane.by_time[axis] != 0.0);
-        let travels = [Travel::Camera(range)].into_iter().chain((0..2).filter(drifts).map(Travel::Clock)).collect();
         let main_axis = usize::from(range.size().y > range.size().x);
         let mut cuts = BTreeSet::new();
         for (index, edge) in all_edges(stage) {
             let is_backdrop = backdrops.contains(&edge.id.owner);
             cuts.extend(is_cut(stage, index, &edge, main_axis, is_backdrop).then_some(edge.id));
         }
-        Self { travels, backdrops, cuts, found: BTreeMap::new(), hole: None, is_explained: false }
+        Self { travels: Vec::new(), backdrops, cuts, found: BTreeMap::new(), hole: None, is_explained: false }
     }
 
     pub fn look(&mut self, stage: &mut Stage<'_>) {
+        let drifts = |&axis: &usize| stage.strata.iter().any(|stratum| stratum.plane.by_time[axis] != 0.0);
+        self.travels =
+            [Travel::Camera(camera_range(stage))].into_iter().chain((0..2).filter(drifts).map(Travel::Clock)).collect();
         let (cuts, others): (Vec<_>, Vec<_>) =
             all_edges(stage).into_iter().partition(|(_, edge)| self.cuts.contains(&edge.id));
         for (index, edge) in cuts {
@@ -134,7 +135,7 @@ fn background(trial: &mut Trial<'_>, pixel: DVec2) -> f32 {
 
 /// The scene's bounds. An axis that has none and that no layer repeats on is not meant for travel, unless neither is.
 fn camera_range(stage: &Stage<'_>) -> Rect {
-    let (bounds, start) = (stage.scene.settings().camera_bounds, stage.start().camera);
+    let (bounds, start) = (stage.scene.camera_range(), stage.start().camera);
     let is_unplanned = [0, 1].map(|axis| {
         let is_carried =
             |stratum: &Stratum| stratum.plane.period[axis].is_some() && stratum.plane.by_camera[axis] != 0.0;
@@ -179,7 +180,11 @@ fn all_edges(stage: &Stage<'_>) -> Vec<(usize, Edge)> {
 fn is_cut(stage: &mut Stage<'_>, index: usize, edge: &Edge, main_axis: usize, is_backdrop: bool) -> bool {
     let (stratum, view, axis) = (&stage.strata[index], stage.view, edge.id.axis);
     let Some(bounds) = stratum.bounds.filter(|_| is_backdrop || !stratum.plane.is_hud) else { return false };
-    if edge.is_continued(stage, stratum) {
+    // Tiles that keep pace with the camera are the level itself, which ends where its designer wants.
+    let layer = stage.scene.node_at(stratum.plane.owner);
+    let is_level =
+        matches!(layer.content(), Content::Tiles(_)) && layer.layer().is_some_and(|layer| layer.ratio == DVec2::ONE);
+    if is_level && !is_backdrop || edge.is_continued(stage, stratum) {
         return false;
     }
     let repeats_across = stratum.plane.period[1 - axis].is_some();

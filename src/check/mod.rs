@@ -51,7 +51,7 @@ impl Scene {
     }
 
     pub(crate) fn into_findings(mut self, sizes: &[UVec2]) -> Vec<Finding> {
-        let sizes = if sizes.is_empty() { &common_sizes(self.settings()) } else { sizes };
+        let sizes = if sizes.is_empty() { &self.common_sizes() } else { sizes };
         let (mut shapes, design) = (Shapes::default(), design_window(self.settings()));
         let mut stage = Stage::new(&mut self, design, &mut shapes);
         let mut faults = seams::find(&stage);
@@ -75,6 +75,21 @@ impl Scene {
         shown.map(|fault| self.finding(fault)).collect()
     }
 
+    /// An upright design gets upright windows. A game would not show a level in one that is larger than all of it.
+    fn common_sizes(&mut self) -> Vec<UVec2> {
+        let design = design_window(self.settings());
+        let shaped = |shape: f64| {
+            let long = (f64::from(design.min_element()) * shape).round() as u32;
+            if design.x >= design.y { design.with_x(long) } else { design.with_y(long) }
+        };
+        let fits = |&size: &UVec2| {
+            self.set_window(size);
+            let Settings { camera_bounds, camera_holds_edges, .. } = *self.settings();
+            size != design && (!camera_holds_edges || self.viewport().visible.size().cmple(camera_bounds.size()).all())
+        };
+        std::iter::once(design).chain(SHAPES.map(shaped).into_iter().filter(fits)).collect()
+    }
+
     fn finding(&self, Fault { kind, slot, message, hint, witness }: &Fault) -> Finding {
         let diagnostic = Diagnostic::warning(format!("{} {message}", self.label(*slot))).hint(hint);
         Finding { kind: *kind, node: self.id_at(*slot), path: self.path(*slot), diagnostic, witness: *witness }
@@ -90,16 +105,6 @@ fn design_window(settings: &Settings) -> UVec2 {
         _ => (720.0 / size.min_element()).floor().clamp(1.0, (4096.0 / size.max_element()).floor()),
     };
     (size * scale).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(16_384))
-}
-
-/// An upright design gets upright windows.
-fn common_sizes(settings: &Settings) -> Vec<UVec2> {
-    let design = design_window(settings);
-    let shaped = |shape: f64| {
-        let long = (f64::from(design.min_element()) * shape).round() as u32;
-        if design.x >= design.y { design.with_x(long) } else { design.with_y(long) }
-    };
-    std::iter::once(design).chain(SHAPES.map(shaped).into_iter().filter(|&size| size != design)).collect()
 }
 
 /// A length for a remedy: whole, and never too short.

@@ -55,7 +55,7 @@ fn seam(stage: &Stage<'_>, stratum: &Stratum, piece: &Piece, axis: usize) -> Opt
     let (middle, period) = (stage.view.point(glam::DVec2::splat(0.5))[axis], place.size()[axis]);
     let ahead = (place.min[axis] - middle).rem_euclid(period);
     witness.camera[axis] += if rate == 0.0 { 0.0 } else { (-ahead / rate).round() };
-    witness.camera = stage.scene.settings().camera_bounds.clamp(witness.camera);
+    witness.camera = stage.scene.camera_range().clamp(witness.camera);
     let (edges, lines) = [("left and right", "rows"), ("top and bottom", "columns")][axis];
     Some(Fault {
         kind: FindingKind::Seam,

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 
 use super::mask::Span;
 use crate::{
-    Blend, Color, Content, Image, Node, Rect, Region, Scene,
-    scene::planes::{Stamp, Surveyed},
+    Blend, Color, Content, Image, Node, Rect, Region, Scene, Tiles,
+    scene::{
+        Slot,
+        planes::{Stamp, Surveyed},
+    },
 };
 
 /// Alphas from which a pixel hides what is behind it, and from which it can be told from nothing.
@@ -27,9 +30,12 @@ pub(super) struct Shape {
     pub cuts: [[Vec<Span>; 2]; 2],
 }
 
-/// The shapes of images, each worked out once.
+/// The shapes of images and tile layers, each worked out once.
 #[derive(Default)]
-pub(super) struct Shapes(HashMap<(usize, Region), Arc<Shape>>);
+pub(super) struct Shapes {
+    images: HashMap<(usize, Region), Arc<Shape>>,
+    tiles: HashMap<Slot, Arc<Shape>>,
+}
 
 impl Shapes {
     pub fn learn(&mut self, scene: &Scene, planes: &[Surveyed]) {
@@ -38,11 +44,13 @@ impl Shapes {
             let node = scene.node_at(stamp.slot);
             if let Content::Image(image) = node.content() {
                 let key = (image.id(), node.shown_region(image, stamp.frame));
-                new.extend((!self.0.contains_key(&key)).then_some((key, image)));
+                new.extend((!self.images.contains_key(&key)).then_some((key, image)));
+            } else if let Content::Tiles(tiles) = node.content() {
+                self.tiles.entry(stamp.slot).or_insert_with(|| Arc::new(Shape::of_tiles(tiles)));
             }
         }
         let shapes = Vec::from_iter(new).into_par_iter().map(|(key, image)| (key, Arc::new(Shape::of(image, key.1))));
-        self.0.extend(shapes.collect::<Vec<_>>());
+        self.images.extend(shapes.collect::<Vec<_>>());
     }
 
     /// The stamp's plane must have been learnt.
@@ -53,7 +61,8 @@ impl Shapes {
         let plain = |colors: &[Color]| if colors.iter().all(|color| color.0[3] >= OPAQUE) { &SOLID } else { &VEIL };
         Arc::clone(match node.content() {
             _ if node.shader().is_some() => &UNKNOWN,
-            Content::Image(image) => &self.0[&(image.id(), node.shown_region(image, stamp.frame))],
+            Content::Image(image) => &self.images[&(image.id(), node.shown_region(image, stamp.frame))],
+            Content::Tiles(_) => &self.tiles[&stamp.slot],
             Content::Fill(color) => plain(&[*color]),
             Content::Gradient(gradient) => plain(&[gradient.top, gradient.bottom]),
             Content::None | Content::Text(_) => &UNKNOWN,
@@ -71,6 +80,30 @@ impl Shape {
         let cut = || Vec::from_iter(is_cut.then_some([0.0, 1.0]));
         let (solid, cuts) = (Vec::from_iter(is_solid.then_some(Rect::UNIT)), [[cut(), cut()], [cut(), cut()]]);
         Arc::new(Self { paint: Some(Rect::UNIT), solid, cuts })
+    }
+
+    /// Only wholly opaque tiles count as solid, and a layer is cut where those end.
+    fn of_tiles(tiles: &Tiles) -> Self {
+        let (mut paint, mut solid) = (None::<Rect>, Vec::<Rect>::new());
+        let hair = 1e-6 / tiles.size().max_element();
+        tiles.each(tiles.reach(), 0.0, |tile, place| {
+            let rect = Rect::around(Rect::UNIT.corners().map(|corner| place.transform_point2(corner)));
+            paint = Some(paint.map_or(rect, |paint| paint.union(rect)));
+            match solid.last_mut().filter(|last| {
+                last.min.with_x(last.max.x).abs_diff_eq(rect.min, hair) && (last.max.y - rect.max.y).abs() < hair
+            }) {
+                _ if !tile.is_opaque => {}
+                Some(last) => last.max.x = rect.max.x,
+                None => solid.push(rect),
+            }
+            Some(())
+        });
+        let cuts = |axis: usize, end: usize| {
+            let reaches =
+                |rect: &&Rect| paint.is_some_and(|paint| (paint.span(axis)[end] - rect.span(axis)[end]).abs() < hair);
+            solid.iter().filter(reaches).map(|rect| rect.span(1 - axis)).collect()
+        };
+        Self { paint, cuts: [0, 1].map(|axis| [0, 1].map(|end| cuts(axis, end))), solid }
     }
 
     fn of(source: &Image, region: Region) -> Self {

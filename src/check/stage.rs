@@ -84,8 +84,7 @@ impl<'a> Stage<'a> {
 
     /// The view that the scene opens on.
     pub fn start(&self) -> Witness {
-        let settings = self.scene.settings();
-        let camera = settings.camera_bounds.clamp(settings.camera_start);
+        let camera = self.scene.camera_range().clamp(self.scene.settings().camera_start);
         Witness { size: self.scene.viewport().window, camera, time: 0.0 }
     }
 

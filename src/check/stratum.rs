@@ -7,7 +7,7 @@ use super::{
     shape::{Shape, Shapes, can_hide},
 };
 use crate::{
-    Rect, Scene,
+    Content, Rect, Scene,
     scene::planes::{Stamp, Surveyed},
 };
 
@@ -34,6 +34,7 @@ pub(super) struct Piece {
     pub shape: Arc<Shape>,
     pub paint: Rect,
     pub hides: bool,
+    pub is_tiles: bool,
 }
 
 impl Stratum {
@@ -46,7 +47,13 @@ impl Stratum {
             let node = scene.node_at(stamp.slot);
             let shape = shapes.of(node, &stamp);
             let hides = can_hide(node, &stamp) && !shape.solid.is_empty();
-            Some(Piece { paint: stamp.place(shape.paint?), stamp, shape, hides })
+            Some(Piece {
+                paint: stamp.place(shape.paint?),
+                is_tiles: matches!(node.content(), Content::Tiles(_)),
+                stamp,
+                shape,
+                hides,
+            })
         };
         let mut pieces: Vec<_> = stamps.into_iter().filter_map(piece).collect();
         pieces.sort_by(|a, b| b.area().total_cmp(&a.area()));

@@ -47,13 +47,13 @@ pub(super) enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
-    /// Write a scene file for a folder of layers or a paint file, which it goes on reading its art from
-    #[command(mut_arg("paths", |paths| paths.required(true).value_name("PATH").help("A folder of layers, several images, or a paint file")))]
+    /// Write anything that opens as a scene file, or for Godot, Tiled or cocos2d-x
+    #[command(mut_arg("paths", |paths| paths.required(true).value_name("PATH").help("A scene, a folder of layers, several images, a paint file, or a Tiled, LDtk or Godot file")))]
     Convert {
         #[command(flatten)]
         scene: SceneFile,
-        /// The scene file to write
-        #[arg(short, long, value_name = "OUT.ron", value_parser = ron_path)]
+        /// A .ron, a .tscn for Godot 4, a .tmx for Tiled, or a .cpp for cocos2d-x
+        #[arg(short, long, value_name = "OUT", value_parser = scene_path)]
         output: PathBuf,
         /// Overwrite it if it exists
         #[arg(long)]
@@ -120,12 +120,15 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct SceneFile {
-    /// A scene file, a folder of layers, several images, or an Aseprite, PSD or OpenRaster file [default: the built-in demo]
+    /// A scene file, a folder of layers, several images, or an Aseprite, PSD, OpenRaster, Tiled, LDtk or Godot file [default: the built-in demo]
     #[arg(value_name = "SCENE")]
     paths: Vec<PathBuf>,
     /// Flip the order of the layers, for art that has no scene file
     #[arg(long, requires = "paths")]
     reverse: bool,
+    /// The level of an LDtk project, by its name or its number from 0 [default: the first]
+    #[arg(long, value_name = "NAME", requires = "paths", conflicts_with = "reverse")]
+    level: Option<String>,
 }
 
 /// A scene, and how it is seen.
@@ -184,6 +187,9 @@ impl From<Wishes> for record::Options {
 
 impl SceneFile {
     pub fn source(&self) -> Source {
+        if let ([path], Some(level)) = (&self.paths[..], &self.level) {
+            return Source::Level { path: path.clone(), level: level.clone() };
+        }
         match self.paths.clone() {
             paths if paths.is_empty() => Source::Demo,
             paths if self.reverse => Source::Art { paths, reversed: true },
@@ -233,8 +239,10 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
     is_png.then_some(path).ok_or_else(|| "the picture is a PNG, so its name must end in .png".to_owned())
 }
 
-fn ron_path(text: &str) -> Result<PathBuf, String> {
+fn scene_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    is_ron.then_some(path).ok_or_else(|| "a scene file's name must end in .ron".to_owned())
+    let is_known = path
+        .extension()
+        .is_some_and(|found| ["ron", "tscn", "tmx", "cpp"].iter().any(|known| found.eq_ignore_ascii_case(known)));
+    is_known.then_some(path).ok_or_else(|| "its name must end in .ron, .tscn, .tmx or .cpp".to_owned())
 }

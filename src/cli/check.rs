@@ -48,7 +48,7 @@ pub fn run(source: &Source, sizes: &[UVec2], json: bool, strict: bool) -> Outcom
             findings: opened.diagnostics.0.iter().map(load).chain(findings.iter().map(row)).collect(),
         })?;
     } else {
-        drop(output::report(opened));
+        drop(output::report(&opened));
         findings.iter().for_each(|finding| output::tell_one(&finding.diagnostic, &afterword(finding)));
         let verdict = match () {
             () if is_clean => "no faults found",

@@ -11,7 +11,7 @@ mod render;
 
 use std::{io::Write, process::ExitCode};
 
-use multiplane::{Diagnostics, Gpu, Loader, Magnification, Offscreen, Scene, viewer};
+use multiplane::{Diagnostics, Gpu, Magnification, Offscreen, Scene, viewer};
 
 pub use self::arguments::Arguments;
 use self::arguments::{Command, Shot};
@@ -58,7 +58,7 @@ fn beside<T, G: Send>(start_gpu: impl FnOnce() -> G + Send, work: impl FnOnce() 
 impl Shot {
     /// Opens the scene as the arguments ask to see it, and tells its warnings.
     fn open(&self) -> Result<Scene, Diagnostics> {
-        let mut scene = output::report(Loader::default().open(&self.scene.source()))?;
+        let mut scene = output::open(&self.scene.source())?;
         scene.set_window(self.size.unwrap_or(scene.viewport().window));
         scene.set_time(self.time);
         let view = scene.view_mut();

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use clap::builder::styling::AnsiColor;
-use multiplane::{Diagnostic, Diagnostics, Opened, Scene};
+use multiplane::{Diagnostic, Diagnostics, Loader, Opened, Scene, Source};
 use serde::Serialize;
 
 use super::Outcome;
@@ -47,9 +47,16 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "note: {}", multiplane::printable(text));
 }
 
-/// Tells what was guessed in opening a scene, and its faults. Returns the scene if it has no errors.
-pub fn report(opened: Opened) -> Result<Scene, Diagnostics> {
+/// Tells what was guessed in opening a scene, and its faults. Fails if it has errors.
+pub fn report(opened: &Opened) -> Outcome {
     opened.notes.iter().filter(|_| opened.scene.is_some()).for_each(|text| note(text));
     tell(&opened.diagnostics);
-    opened.scene.ok_or_else(Diagnostics::default)
+    opened.scene.as_ref().map(drop).ok_or_else(Diagnostics::default)
+}
+
+/// Opens a scene, and reports on that.
+pub fn open(source: &Source) -> Result<Scene, Diagnostics> {
+    let opened = Loader::default().open(source);
+    report(&opened)?;
+    opened.into_result()
 }

@@ -11,7 +11,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use multiplane::{
-    Gpu, Loader, Source, printable,
+    Gpu, Source, printable,
     record::{Options, Recorded, Recording},
 };
 
@@ -19,7 +19,7 @@ use super::{Outcome, output};
 
 pub fn run(source: &Source, path: &Path, options: &Options) -> Outcome {
     let (recording, gpu) = super::beside(Gpu::headless, || {
-        let scene = output::report(Loader::default().open(source))?;
+        let scene = output::open(source)?;
         Ok::<_, multiplane::Diagnostics>(Recording::new(&scene, path, options)?)
     });
     let (recording, gpu) = (recording?, gpu?);

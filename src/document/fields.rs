@@ -93,6 +93,8 @@ fields! {
         Blend "blend" WORD, "Add";
         Image "image" PATH, "\"art/sky.png\"";
         Region "region" "four whole numbers in parentheses", "(0, 0, 16, 16)";
+        ColorKey "color_key" COLOR, "\"#ff00ff\"";
+        Tiles "tiles" RECORD, "(cell: (16, 16), sets: [(first: 1, image: \"tiles.png\", tile: (16, 16))], chunks: [(rows: [\"1 2 . 2\"])])";
         Fill "fill" COLOR, "\"#3060c0\"";
         Gradient "gradient" RECORD, "(top: \"#3060c0\", bottom: \"#ffd9a8\")";
         Text "text" STRING, "\"Level 1\"";

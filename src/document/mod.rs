@@ -10,16 +10,20 @@ mod reparse;
 mod report;
 mod scan;
 mod syntax_error;
+mod tiles;
 mod values;
+mod write;
 
 pub(crate) use fields::Field;
-pub(crate) use parse::{MAX_DEPTH, MAX_NODES, parse, too_deep, too_many};
+pub(crate) use parse::{MAX_DEPTH, MAX_NODES, OPTIONS, parse, too_deep, too_many};
 pub(crate) use patch::{Change, patch};
 pub(crate) use reparse::Memory;
 pub(crate) use report::{Place, Report};
 pub(crate) use scan::{first_field, node_starts};
 
-use crate::{Align, Node, Param, Settings, scene::Slot};
+pub(crate) use write::{Art, Sketch, number, settings_fields, write};
+
+use crate::{Align, Color, Node, Param, Settings, art::TileMap, scene::Slot};
 
 /// One file's nodes, parents first. The root is node 0.
 ///
@@ -53,8 +57,17 @@ pub(crate) struct Entry {
 #[derive(Clone)]
 pub(crate) enum Want {
     Text(TextSpec),
-    Shader { path: String, params: Vec<(String, Param)> },
-    Include { path: String, has_size: bool },
+    /// Its images are numbers of [`Document::images`].
+    Tiles(Box<TileMap<u32>>),
+    ColorKey(Color),
+    Shader {
+        path: String,
+        params: Vec<(String, Param)>,
+    },
+    Include {
+        path: String,
+        has_size: bool,
+    },
 }
 
 #[derive(Clone, Default)]

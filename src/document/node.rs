@@ -9,6 +9,7 @@ use super::{
     Place, Report, TextSpec, Want, actions,
     fields::FieldSet,
     parse::{Fields, Parser},
+    tiles,
     values::{
         self, Factor, GradientFields, Hex, LayoutFields, LayoutInFields, MarginFields, MarkList, Number, Pair,
         Positive, Str,
@@ -19,17 +20,18 @@ use crate::{Diagnostic, Layer, Node, Parallax, Placement, scene::Slot};
 const OF_LAYER: &[Field] = &[Ratio, Offset, Repeat, Mirror, Autoscroll];
 const PLACEMENTS: &[Field] = &[Position, NormalizedPosition, Marks, Layout, LayoutIn];
 /// A node has one of each group at most, for the reason given.
-const CHOICES: [(&[Field], &str); 5] = [
+const CHOICES: [(&[Field], &str); 6] = [
     (&[NormalizedPosition, Marks, Layout, LayoutIn], "a node is placed by one rule"),
     (&[Rotation, RotationSkew, Rotation3d, RotationQuat], "a node has one rotation"),
-    (&[Image, Fill, Gradient, Text], "a node draws one thing, so move the other to a child"),
+    (&[Image, Fill, Gradient, Text, Tiles], "a node draws one thing, so move the other to a child"),
+    (&[Tiles, Shader], "a shader works on an image or a fill"),
     (&[Text, Shader], "a shader works on an image or a fill"),
     (&[Children, Layers, Include], "a node has one list under it, so wrap it in a parent to add more"),
 ];
 /// The first fields mean nothing without the last.
 const NEEDS: [(&[Field], Field); 6] = [
     (&[Margin], Marks),
-    (&[Region], Image),
+    (&[Region, ColorKey], Image),
     (&[Font, FontSize, LineHeight, TextWidth, TextAlign], Text),
     (&[Params], Shader),
     (&[Reference], Layers),
@@ -124,6 +126,8 @@ impl Draft {
             Region => {
                 read!([x, y, width, height], [u32; 4] => node.set_region(crate::Region::new(x, y, width, height)))
             }
+            ColorKey => read!(Hex(key) => parser.document.wants.push((*slot, Want::ColorKey(key)))),
+            Tiles => read!(tiles::Checked(map) => parser.add_tiles(*slot, map, fields.at())?),
             Fill => read!(Hex(color) => node.set_content(color)),
             Gradient => read!(gradient, GradientFields => node.set_content(crate::Gradient::from(gradient))),
             Text => read!(string => parts!().text = Some(string)),
@@ -166,7 +170,10 @@ impl Draft {
             let wants = [
                 text.map(|string| Want::Text(TextSpec { string, ..style })),
                 shader.map(|path| Want::Shader { path, params }),
-                include.map(|path| Want::Include { path, has_size: has.among(&[Size, Image, Text]).next().is_some() }),
+                include.map(|path| Want::Include {
+                    path,
+                    has_size: has.among(&[Size, Image, Text, Tiles]).next().is_some(),
+                }),
             ];
             parser.document.wants.extend(wants.into_iter().flatten().map(|want| (slot, want)));
         }

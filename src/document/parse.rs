@@ -13,7 +13,7 @@ use serde::{
 };
 
 use super::{
-    Document, Entry, Field, Place, Report,
+    Document, Entry, Field, Place, Report, Want,
     fields::FieldSet,
     node::Draft,
     scan, syntax_error,
@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     Diagnostic, Node, Settings,
+    art::{Grid, TileMap},
     scene::{ROOT, Slot},
 };
 
@@ -30,7 +31,7 @@ const VERSION: u64 = 1;
 /// ron recurses, and the deepest file that we take needs more stack than some threads have.
 const STACK: usize = 32 << 20;
 
-static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
+pub(crate) static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
     let limit = 6 * usize::from(MAX_DEPTH) + 200;
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(limit)
 });
@@ -59,6 +60,7 @@ pub(super) struct Parser<'r, 'de> {
     pub report: &'r mut Report<'de>,
     pub document: Document,
     image_numbers: HashMap<String, u32>,
+    tile_blocks: usize,
     with_care: bool,
     /// The field whose value is being read.
     reading: Option<Field>,
@@ -77,8 +79,16 @@ impl<'r, 'de> Parser<'r, 'de> {
         let document =
             Document { settings: Settings::default(), nodes, entries, images: Vec::new(), wants: Vec::new() };
         let (text, image_numbers) = (report.text, HashMap::default());
-        let mut parser =
-            Self { report, document, image_numbers, with_care, reading: None, refused_until: None, fatal: None };
+        let mut parser = Self {
+            report,
+            document,
+            image_numbers,
+            tile_blocks: 0,
+            with_care,
+            reading: None,
+            refused_until: None,
+            fatal: None,
+        };
         let Err(error) = OPTIONS.from_str_seed(text, SceneSeed(&mut parser)) else { return Ok(parser.document) };
         if let Some((span, diagnostic)) = parser.fatal {
             parser.report.clear();
@@ -104,7 +114,10 @@ impl<'r, 'de> Parser<'r, 'de> {
             let diagnostic = match Field::named(name).filter(|&field| owner.allows(field)) {
                 Some(field) if owner.present.insert(field) => return Ok(Some(field)),
                 Some(_) => syntax_error::twice(name),
-                None => owner.unknown(name),
+                None => {
+                    owner.strangers += usize::from(owner.is_scene && owner.is_stranger(name));
+                    owner.unknown(name)
+                }
             };
             self.report.add(Place::Bytes(span), diagnostic);
             map.next_value::<IgnoredAny>()?;
@@ -172,6 +185,16 @@ impl<'r, 'de> Parser<'r, 'de> {
         })
     }
 
+    pub fn add_tiles<E: de::Error>(&mut self, slot: Slot, map: TileMap<String>, at: u32) -> Result<(), E> {
+        self.tile_blocks += map.grid.blocks();
+        if let Err(error) = Grid::check_blocks(self.tile_blocks) {
+            return Err(self.give_up(at, None, Diagnostic::error(error.to_string()).hint("split the map")));
+        }
+        let map = map.with_images(|path, _| Some(self.image_number(&path, slot)));
+        self.document.wants.extend(map.map(|map| (slot, Want::Tiles(Box::new(map)))));
+        Ok(())
+    }
+
     fn give_up<E: de::Error>(&mut self, at: u32, field: Option<Field>, diagnostic: Diagnostic) -> E {
         let (text, at) = (self.report.text, at as usize);
         let value = field.and_then(|field| scan::field(text, at, field.name())).map(|[_, value]| value);
@@ -185,11 +208,13 @@ pub(super) struct Fields {
     pub present: FieldSet,
     at: Option<u32>,
     is_scene: bool,
+    /// The names that are like none of ours.
+    strangers: usize,
 }
 
 impl Fields {
     fn new(is_scene: bool) -> Self {
-        Self { present: FieldSet::default(), at: None, is_scene }
+        Self { present: FieldSet::default(), at: None, is_scene, strangers: 0 }
     }
 
     /// Where the first of them starts.
@@ -199,6 +224,12 @@ impl Fields {
 
     fn allows(&self, field: Field) -> bool {
         const { FieldSet::of(Field::OF_SCENE) }.contains(field) == self.is_scene || Field::SHARED.contains(&field)
+    }
+
+    fn is_stranger(&self, name: &str) -> bool {
+        let mut ours = Field::OF_SCENE.iter().chain(&Field::SHARED).map(|field| field.name());
+        Field::named(name).is_none()
+            && (name.len() > 64 || ours.all(|ours| strsim::damerau_levenshtein(name, ours) > 2))
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
@@ -251,10 +282,14 @@ impl<'de> Visitor<'de> for SceneSeed<'_, '_, 'de> {
                 Field::Background => read!(field, Hex(color) => settings.background = color),
                 Field::Filter => read!(field, filter => settings.filter = Some(filter)),
                 Field::Camera => {
-                    read!(field, CameraValue(camera) => (settings.camera_start, settings.camera_bounds) = camera)
+                    read!(field, CameraValue(camera) => (settings.camera_start, settings.camera_bounds, settings.camera_holds_edges) = camera)
                 }
                 _ => parser.nodes(&mut map, field, ROOT, &mut fields)?,
             }
+        }
+        let known = fields.present.among(Field::OF_SCENE).chain(fields.present.among(&Field::SHARED)).count();
+        if fields.strangers > known && !syntax_error::is_named_scene(parser.report.text) {
+            return Err(parser.give_up(fields.at(), None, syntax_error::no_scene()));
         }
         parser.document.settings = settings;
         Ok(())

@@ -41,7 +41,9 @@ impl<'a> Report<'a> {
         }
         let find = |at: u32, field: Field, part: usize| {
             let at = at as usize;
-            scan::field(self.text, at, field.name()).map_or(at..at, |spans| spans[part].clone())
+            // The images of a node's tiles are in a field of another name.
+            let found = scan::field(self.text, at, field.name()).map(|spans| spans[part].clone());
+            found.or_else(|| scan::token(self.text, at)).unwrap_or(at..at)
         };
         let span = match place {
             Place::Bytes(span) => span,

@@ -67,7 +67,7 @@ pub(super) fn in_file(
         (
             Error::ExpectedNamedStructLike("Scene") | Error::ExpectedDifferentStructName { expected: "Scene", .. },
             ..,
-        ) => (first, diagnostic("this is not a multiplane scene", STRUCTURE)),
+        ) => (first, no_scene()),
         (Error::InvalidEscape(_), ..) => {
             let hint = "write paths with forward slashes, and a backslash in other text as `\\\\`";
             (span, diagnostic("a backslash in a string starts an escape, and this is none", hint))
@@ -114,6 +114,14 @@ pub(super) fn unknown(message: &str, word: &str, known: &[&str]) -> Diagnostic {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!("use one of `{}`", known.join("`, `")),
     })
+}
+
+pub(super) fn no_scene() -> Diagnostic {
+    Diagnostic::error("this is not a multiplane scene").hint(STRUCTURE)
+}
+
+pub(super) fn is_named_scene(text: &str) -> bool {
+    scan::token(text, 0).is_some_and(|first| text[first] == *"Scene")
 }
 
 pub(super) fn twice(name: &str) -> Diagnostic {

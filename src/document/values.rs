@@ -51,7 +51,7 @@ checked! {
     };
     Hex(Color) from String, |text| color(&text);
     MarkList(Marks) from Vec<Mark>, |marks| combine(&marks);
-    CameraValue((DVec2, Rect)) from CameraFields, |camera| camera.check();
+    CameraValue((DVec2, Rect, bool)) from CameraFields, |camera| camera.check();
 }
 
 fn finite(number: f64) -> Result<f64, String> {
@@ -207,15 +207,16 @@ pub(super) struct CameraFields {
     start: Option<Pair>,
     min: Option<(Option<Number>, Option<Number>)>,
     max: Option<(Option<Number>, Option<Number>)>,
+    edges: Option<bool>,
 }
 
 impl CameraFields {
-    fn check(self) -> Result<(DVec2, Rect), String> {
+    fn check(self) -> Result<(DVec2, Rect, bool), String> {
         let corner = |bound: Option<(Option<Number>, Option<Number>)>, open: f64| {
             DVec2::from(<[_; 2]>::from(bound.unwrap_or_default()).map(|side| side.map_or(open, |Number(side)| side)))
         };
         let bounds = Rect { min: corner(self.min, f64::NEG_INFINITY), max: corner(self.max, f64::INFINITY) };
-        let camera = (self.start.unwrap_or_default().0, bounds);
+        let camera = (self.start.unwrap_or_default().0, bounds, self.edges.unwrap_or(false));
         require(bounds.min.cmple(bounds.max).all(), camera, "the camera's `min` is above its `max`", Some("swap them"))
     }
 }

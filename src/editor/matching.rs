@@ -63,6 +63,6 @@ fn fingerprint(node: &Node) -> (Vec<u64>, usize, Option<u32>) {
         Content::Image(image) => (numbers, image.id(), None),
         Content::Fill(color) => (numbers, 0, Some(u32::from_le_bytes(color.0))),
         Content::Text(text) => (numbers, text.string().len(), None),
-        Content::None | Content::Gradient(_) => (numbers, 0, None),
+        Content::None | Content::Gradient(_) | Content::Tiles(_) => (numbers, 0, None),
     }
 }

@@ -13,7 +13,10 @@ pub(super) fn nodes(document: &Document, report: &mut Report<'_>) {
     for (node, entry) in document.nodes.iter().zip(&document.entries) {
         // These may only follow from an image that is missing or a value that was refused.
         let doubtful = || frames(node).or_else(|| period(node)).or_else(|| emptiness(node));
-        let fault = region(node).or_else(|| characters(node)).or_else(|| (!entry.is_faulty).then(doubtful)?);
+        let fault = region(node)
+            .or_else(|| characters(node))
+            .or_else(|| tiles(node))
+            .or_else(|| (!entry.is_faulty).then(doubtful)?);
         if let Some((field, diagnostic)) = fault {
             report.add(Place::Value(entry.at, field), diagnostic);
         }
@@ -74,6 +77,15 @@ fn characters(node: &Node) -> Option<(Field, Diagnostic)> {
     let Content::Text(text) = node.content() else { return None };
     let warning = Diagnostic::warning(format!("the font has no `{}`", text.missing_character()?));
     Some((Field::Text, warning.hint("name a font that has it, as in `font: \"fonts/title.ttf\"`")))
+}
+
+fn tiles(node: &Node) -> Option<(Field, Diagnostic)> {
+    let Content::Tiles(tiles) = node.content() else { return None };
+    let warning = Diagnostic::warning(format!("no set has tile {}, so its cells are empty", tiles.missing_number()?));
+    Some((
+        Field::Tiles,
+        warning.hint("a sheet's tiles are numbered from its `first`, in reading order, as far as its image goes"),
+    ))
 }
 
 /// Reports the layout faults of the first nodes of `scene`, which `entries` describe.

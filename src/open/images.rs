@@ -1,6 +1,6 @@
 //! Gives nodes their images, which may be layers of paint files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -12,13 +12,19 @@ use super::{
     resolve::refuse,
 };
 use crate::{
-    Action, Node, Region,
+    Action, Image, Node, Region,
     art::{Painting, Picture},
     diagnostic::nearest,
     document::{Document, Field, Place, Report},
 };
 
-pub(super) fn load(document: &mut Document, files: &Files, library: &Library, report: &mut Report<'_>) {
+/// Returns each of the document's images, unless it is faulty. Notes in `sources` the files of those that are one.
+pub(super) fn load(
+    document: &mut Document,
+    (files, library): (&Files, &Library),
+    sources: &mut HashMap<usize, PathBuf>,
+    report: &mut Report<'_>,
+) -> Vec<Option<Image>> {
     let holder = report.file;
     // Each paint file is read once, however many of its layers are named.
     let named = document.images.iter().map(|(written, _)| split(written).0);
@@ -40,7 +46,8 @@ pub(super) fn load(document: &mut Document, files: &Files, library: &Library, re
     for (picture, (written, user)) in pictures.iter().zip(&document.images) {
         let (at, file) = (document.entries[*user as usize].at, split(written).0);
         match (picture, paintings.get(file)) {
-            (Ok(picture), _) => {
+            (Ok(picture), painting) => {
+                sources.extend(painting.is_none().then(|| (picture.image.id(), holder.with_file_name(file))));
                 for warning in &picture.warnings {
                     report.add(Place::Value(at, Field::Image), undrawn(file.as_ref(), warning));
                 }
@@ -57,6 +64,7 @@ pub(super) fn load(document: &mut Document, files: &Files, library: &Library, re
             None => {}
         }
     }
+    pictures.into_iter().map(|picture| picture.ok().map(|picture| picture.first_frame())).collect()
 }
 
 /// The file, and the layer after the `#` that follows a paint file's name. Any other `#` is part of a name.

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 
 pub use files::FileStamp;
+pub(crate) use import::{godot_project_root, listed};
 pub(crate) use origins::{Origins, Unsaved};
 
 use self::{files::Files, import::Importer, library::Library, resolve::Resolver};
@@ -37,7 +38,7 @@ impl std::str::FromStr for Scene {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A scene file, a folder of layers, a paint file or one image.
+    /// A scene file, a folder of layers, a paint file, one image, or a Tiled, LDtk or Godot file.
     File(PathBuf),
     /// Art that has no scene file.
     Art {
@@ -46,6 +47,9 @@ pub enum Source {
         /// Turns the order of the layers round.
         reversed: bool,
     },
+    /// One level of an LDtk project, by its name or its number from 0.
+    #[expect(missing_docs)]
+    Level { path: PathBuf, level: String },
     /// RON text, read as if it were the content of the file `path`.
     #[expect(missing_docs)]
     Text { path: PathBuf, text: String },
@@ -62,7 +66,7 @@ impl Source {
     /// The path that messages name.
     pub fn path(&self) -> &Path {
         match self {
-            Self::File(path) | Self::Text { path, .. } => path,
+            Self::File(path) | Self::Text { path, .. } | Self::Level { path, .. } => path,
             Self::Art { paths, .. } => paths.first().map_or(Path::new(""), PathBuf::as_path),
             Self::Demo => Path::new(demo::SCENE),
         }
@@ -71,7 +75,7 @@ impl Source {
     /// The files and folders that were named.
     pub fn paths(&self) -> &[PathBuf] {
         match self {
-            Self::File(path) => std::slice::from_ref(path),
+            Self::File(path) | Self::Level { path, .. } => std::slice::from_ref(path),
             Self::Art { paths, .. } => paths,
             Self::Text { .. } | Self::Demo => &[],
         }
@@ -88,7 +92,7 @@ impl Source {
 
     /// Whether the scene is made up from art, and not read from a scene file.
     pub fn is_imported(&self) -> bool {
-        matches!(self, Self::Art { .. }) || self.paths().iter().any(|path| import::takes(path))
+        matches!(self, Self::Art { .. } | Self::Level { .. }) || self.paths().iter().any(|path| import::takes(path))
     }
 }
 
@@ -128,13 +132,11 @@ impl Loader {
     /// As [`Self::open`], but the [text](Opened::text) of imported art is written to be saved in `folder`.
     pub fn open_for(&mut self, source: &Source, folder: &Path) -> Opened {
         let (files, is_imported) = (Files::new(*source == Source::Demo), source.is_imported());
-        let mut importer = Importer::new(&files, &self.library);
+        let mut importer = Importer::new(&files, &self.library, folder);
         let mut resolver = Resolver::new(&files, &self.library, self.memories.as_mut());
         let text = match source {
             Source::Text { text, .. } => Ok(text.clone()),
-            _ if is_imported => {
-                importer.text(source.paths(), matches!(source, Source::Art { reversed: true, .. }), folder)
-            }
+            _ if is_imported => importer.text(source),
             _ => files.text(source.path()).map_err(|fault| fault.diagnostic("scene")),
         };
         let path = if is_imported { &folder.join("imported") } else { source.path() };

@@ -12,6 +12,8 @@ pub(crate) struct Origins {
     pub files: Vec<SceneFile>,
     /// Each run of nodes with its file. A file that is included twice has two.
     pub runs: Vec<(Range<Slot>, usize)>,
+    /// The file of each image that is one, by the image's id.
+    pub images: HashMap<usize, PathBuf>,
     /// Set if the first text is in no file.
     pub unsaved_name: Option<Unsaved>,
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::brief;
 use crate::{
-    Content, Layer, Rect, Scene,
+    Layer, Scene,
     scene::{Slot, planes::Surveyed},
 };
 
@@ -50,26 +50,12 @@ pub(super) fn survey(scene: &mut Scene) -> Vec<Mover> {
             by_camera: if plane.is_square { plane.by_camera } else { DVec2::ONE },
             by_time: plane.by_time,
             period: plane.period.map(|period| period.filter(|_| is_plain)),
-            is_uniform: [0, 1].map(|axis| is_plain && is_uniform(scene, plane, axis)),
+            is_uniform: [0, 1].map(|axis| {
+                is_plain && plane.stamps.iter().all(|stamp| stamp.is_uniform(scene, plane.period[axis], axis))
+            }),
         }
     };
     planes.iter().filter(|plane| !plane.is_hud).map(mover).collect()
-}
-
-fn is_uniform(scene: &Scene, plane: &Surveyed, axis: usize) -> bool {
-    plane.stamps.iter().all(|stamp| {
-        let node = scene.node_at(stamp.slot);
-        let fills = plane.period[axis].is_some_and(|period| stamp.place(Rect::UNIT).size()[axis] > period - STILL);
-        let is_alike = || match node.content() {
-            Content::Fill(_) => true,
-            Content::Gradient(_) => axis == 0,
-            Content::Image(image) if axis == 0 => {
-                (0..image.size().y).filter_map(|y| image.row(y)).all(|row| row.iter().all(|pixel| *pixel == row[0]))
-            }
-            _ => false,
-        };
-        fills && stamp.is_upright() && node.shader().is_none() && is_alike()
-    })
 }
 
 impl Mover {

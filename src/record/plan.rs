@@ -53,7 +53,7 @@ impl Plan {
     pub fn new(scene: &mut Scene, options: &Options, fps: f64) -> Self {
         let brief = Brief::new(scene, options, fps);
         let settings = scene.settings();
-        let mut from = options.from.unwrap_or(settings.camera_bounds.clamp(settings.camera_start));
+        let mut from = options.from.unwrap_or(scene.camera_range().clamp(settings.camera_start));
         let (mut notes, mut swaying, looped) = (Vec::new(), Vec::new(), brief.best_loop(from));
         let is_sweep = looped.is_err();
         let trip = match looped {
@@ -64,7 +64,10 @@ impl Plan {
             Err(obstacle) => {
                 notes.push(match obstacle {
                     Some(layer) => {
-                        format!("{} moves along an axis on which it does not repeat, so no one-way loop closes", scene.label(layer))
+                        format!(
+                            "{} moves along an axis on which it does not repeat, so no one-way loop closes",
+                            scene.label(layer)
+                        )
                     }
                     None if options.exact => "no one-way loop closes with these ratios".to_owned(),
                     None => {
@@ -131,7 +134,7 @@ fn drifting(scene: &Scene) -> Vec<(Slot, Layer)> {
 
 impl<'a> Brief<'a> {
     fn new(scene: &mut Scene, options: &'a Options, fps: f64) -> Self {
-        let (movers, room) = (movers::survey(scene), scene.settings().camera_bounds.size());
+        let (movers, room) = (movers::survey(scene), scene.camera_range().size());
         let repeats =
             |axis: usize| movers.iter().any(|mover| mover.follows_camera(axis) && mover.period[axis].is_some());
         let axis = scene.settings().main_axis().max(usize::from(room.y > 0.0 && repeats(1) && !repeats(0)));
@@ -240,7 +243,7 @@ impl<'a> Brief<'a> {
     /// Across the bounds. Where one is open, a view's length from the start stands in for it.
     fn sweep(&self, scene: &Scene, start: DVec2) -> (DVec2, Trip) {
         let (Options { duration, speed, .. }, axis) = (*self.options, self.axis);
-        let [min, max] = scene.settings().camera_bounds.span(axis);
+        let [min, max] = scene.camera_range().span(axis);
         let high = if max.is_finite() { max } else { start[axis] + self.view };
         let low = if min.is_finite() { min } else { start[axis].min(high - self.view) };
         let is_backward = speed.is_some_and(|speed| speed < 0.0);

@@ -171,7 +171,8 @@ impl Batch {
         self.geometry.runs.clear();
         let mut budget = Budget::new(Budget::COPIES);
         let mut items = sight.still(&frustum, &mut budget);
-        let sheets = items.extract_if(.., |seen| target.is_sheet(&sight.quad(seen))).collect();
+        let is_whole = |seen: &Seen| sight.scene.node_at(seen.slot).content().reach().is_none();
+        let sheets = items.extract_if(.., |seen| target.is_sheet(&sight.quad(seen)) && is_whole(seen)).collect();
         let plane = |seen: &Seen| planes.item(seen.slot).plane;
         let (mut entries, mut shifted, mut is_pinned) = (vec![0; sight.lenses.len()], Vec::new(), false);
         for plane in items.iter().map(plane) {
@@ -184,6 +185,7 @@ impl Batch {
         }
         let mut painter = Painter::new(sight, gpu, Canvas::new(&mut self.geometry, target, &frustum));
         painter.paint_all(&items, |seen| entries[plane(seen) as usize]);
+        let is_truncated = budget.is_overdrawn() || painter.tiles_left == 0;
         painter.canvas.finish();
         Still {
             revision: planes.revision(),
@@ -195,7 +197,7 @@ impl Batch {
             sheets,
             quads: self.geometry.quads.len(),
             runs: self.geometry.runs.len(),
-            is_truncated: budget.is_overdrawn(),
+            is_truncated,
         }
     }
 
@@ -217,7 +219,7 @@ impl Batch {
         painter.paint_all(&live, |_| 0);
         painter.paint_bars();
         painter.canvas.finish();
-        budget.is_overdrawn()
+        budget.is_overdrawn() || painter.tiles_left == 0
     }
 
     /// Turns the still and the live runs into draw calls.

@@ -53,7 +53,7 @@ pub struct FrameStats {
 #[non_exhaustive]
 pub enum DrawError {
     /// A repeating layer with a subtree has a tiny period.
-    #[error("the view needs more than {} copies of repeating nodes", Budget::COPIES)]
+    #[error("the view needs more than {} copies of repeating nodes, or twice as many tiles", Budget::COPIES)]
     TooManyCopies,
     /// The quads do not fit in one buffer of this GPU.
     #[error("more nodes are in view at once than this GPU can hold")]
@@ -66,7 +66,7 @@ pub enum DrawError {
 impl From<DrawError> for Diagnostic {
     fn from(error: DrawError) -> Self {
         Self::error(error.to_string()).hint(match error {
-            DrawError::TooManyCopies => "give the repeating layer a larger `size`, or only an image: one without children, text or shader repeats without limit",
+            DrawError::TooManyCopies => "zoom in, or give the repeating layer a larger `size`, or only an image: one without children, text or shader repeats without limit",
             DrawError::TooManyQuads => "zoom in, or use a smaller window",
             DrawError::Gpu(_) => "try a smaller size, or another backend with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan",
         })

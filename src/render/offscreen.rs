@@ -10,7 +10,7 @@ use super::{
     gpu::{convert, guarded, native_format},
     textures::extent,
 };
-use crate::{Rect, Scene};
+use crate::{Rect, Scene, color::straight};
 
 /// Larger pictures are drawn in squares of this side, to stay within any GPU's memory.
 const TILE: u32 = 4096;
@@ -131,9 +131,4 @@ pub(crate) fn new_target(device: &wgpu::Device, format: wgpu::TextureFormat, siz
         view_formats: &[],
     };
     device.create_texture(&descriptor).create_view(&Default::default())
-}
-
-fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
-    if a == 0 || a == 255 { [r, g, b, a] } else { [divide(r), divide(g), divide(b), a] }
 }

@@ -10,7 +10,7 @@ use super::{
     textures::{Form, Piece, Request, Textures},
 };
 use crate::{
-    Color, Content, Filter, Image, Rect, Region, Text,
+    Color, Content, Filter, Image, Rect, Region, Text, Tiles,
     art::Edge,
     color::premultiply,
     scene::planes::{Quad, Seen, Sight},
@@ -18,12 +18,15 @@ use crate::{
 
 /// The items that one thread paints at a time.
 const SHARE: usize = 2048;
+const MOST_TILES: usize = 2_000_000;
 
 /// Writes the quads of items, which come in draw order.
 pub(super) struct Painter<'a> {
     sight: &'a Sight<'a>,
     supply: Supply<'a>,
     pub canvas: Canvas<'a>,
+    /// At 0, tiles have been left out.
+    pub tiles_left: usize,
 }
 
 enum Supply<'a> {
@@ -49,7 +52,7 @@ impl<'a> Painter<'a> {
         (textures, pipelines): (&'a mut Textures, &'a mut Pipelines),
         canvas: Canvas<'a>,
     ) -> Self {
-        Self { sight, supply: Supply::Own(textures, pipelines), canvas }
+        Self { sight, supply: Supply::Own(textures, pipelines), canvas, tiles_left: MOST_TILES }
     }
 
     /// Paints each of `items` so that it follows the entry of the shifts that `shift` gives for it.
@@ -64,7 +67,9 @@ impl<'a> Painter<'a> {
             geometry.quads.reserve(items.len());
             geometry.runs.reserve(items.len());
             let canvas = Canvas::new(&mut geometry, *target, frustum);
-            Painter { sight, supply: Supply::Shared(textures), canvas }.paint_each(items, &shift).map(|()| geometry)
+            Painter { sight, supply: Supply::Shared(textures), canvas, tiles_left: SHARE }
+                .paint_each(items, &shift)
+                .map(|()| geometry)
         };
         let attempts: Vec<_> = others.par_chunks(SHARE).map(attempt).collect();
         for (items, attempt) in others.chunks(SHARE).zip(attempts) {
@@ -115,6 +120,9 @@ impl<'a> Painter<'a> {
         if let Content::Text(text) = node.content() {
             return self.paint_text(text, quad, brush, scene.planes().stands_still(seen.slot));
         }
+        if let Content::Tiles(tiles) = node.content() {
+            return self.paint_tiles(tiles, quad, brush);
+        }
         if let Some(shader) = node.shader() {
             let Supply::Own(_, pipelines) = &mut self.supply else { return None };
             let Geometry { uniforms, runs, .. } = &mut self.canvas.geometry;
@@ -133,7 +141,7 @@ impl<'a> Painter<'a> {
             }
             Content::Fill(color) => brush.colors = [tinted(*color); 2],
             Content::Gradient(gradient) => brush.colors = [gradient.top, gradient.bottom].map(tinted),
-            Content::None | Content::Text(_) => {}
+            Content::None | Content::Text(_) | Content::Tiles(_) => {}
         }
         self.paint_solid(quad, brush)
     }
@@ -183,9 +191,34 @@ impl<'a> Painter<'a> {
         Some(())
     }
 
+    /// Only the cells in view are looked at, so a map's size costs nothing.
+    fn paint_tiles(&mut self, tiles: &Tiles, reach: &Quad, brush: Brush) -> Option<()> {
+        let Some(visible) = self.canvas.frustum.visible_range(reach, [false; 2]) else { return Some(()) };
+        let (range, whole) = (tiles.reach(), reach.part(tiles.reach().inverse()));
+        let near = Rect { min: range.point(visible.min), max: range.point(visible.max) };
+        let (tint, brush) = (brush.colors[0], Brush { is_sheet: false, edges: [Edge::Clamp; 2], ..brush });
+        let painted = tiles.each(near, self.sight.scene.time(), |tile, place| {
+            let side = |side: DVec2| whole.u * side.x + whole.v * side.y;
+            let quad =
+                Quad { origin: whole.origin + side(place.translation), u: side(place.x_axis), v: side(place.y_axis) };
+            let color = if tile.color == Color::WHITE {
+                tint
+            } else {
+                Color::from_vec4(premultiply(tile.color.to_vec4()) * tint.to_vec4())
+            };
+            let brush = Brush { colors: [color; 2], ..brush };
+            self.tiles_left = self.tiles_left.checked_sub(1)?;
+            match &tile.art {
+                Some((image, region)) => self.paint_image(image, *region, &quad, brush, quad.recedes()),
+                None => self.paint_solid(&quad, brush),
+            }
+        });
+        painted.or((self.tiles_left == 0 && matches!(self.supply, Supply::Own(..))).then_some(()))
+    }
+
     fn paint_text(&mut self, text: &Text, reach: &Quad, mut brush: Brush, stands_still: bool) -> Option<()> {
         let Some(visible) = self.canvas.frustum.visible_range(reach, [false; 2]) else { return Some(()) };
-        let mut quad = reach.part(text.box_in_reach());
+        let mut quad = reach.part(text.reach().inverse());
         let middle = text.reach().point(visible.point(DVec2::splat(0.5)));
         let distance = quad.point(middle.x, middle.y).z.max(0.1);
         let pixels = DVec2::new(quad.u.truncate().length(), quad.v.truncate().length()) / distance;

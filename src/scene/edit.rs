@@ -309,6 +309,7 @@ impl Scene {
                 Content::Image(_) => Some(format!("image {size}")),
                 Content::Fill(color) => Some(format!("fill {color} {size}")),
                 Content::Gradient(_) => Some(format!("gradient {size}")),
+                Content::Tiles(_) => Some(format!("tiles {size}")),
                 Content::Text(text) => Some(format!("text {:?}", text.string())),
             },
             node.shader().map(|_| "shader".to_owned()),

@@ -128,6 +128,12 @@ impl Scene {
         }
     }
 
+    /// Where the camera may go in this window.
+    pub fn camera_range(&self) -> Rect {
+        let Settings { camera_bounds: Rect { min, max }, camera_holds_edges, .. } = self.settings;
+        Rect { min, max: if camera_holds_edges { (max - self.viewport.visible.size()).max(min) } else { max } }
+    }
+
     /// The camera, zoom and dolly.
     pub fn view(&self) -> &View {
         &self.view

@@ -3,10 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{DQuat, DVec2, DVec3};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Action, Filter, Layout, LayoutIn, Marks, Placement};
-use crate::{Color, FindingKind, Image, Region, Shader, Text};
+use crate::{Color, FindingKind, Image, Rect, Region, Shader, Text, Tiles};
 
 /// The properties of one node. Each has a getter, a `set_` method and a `with_` method.
 ///
@@ -63,6 +63,7 @@ struct Rare {
 
 /// What a node draws, stretched to its size.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Content {
     /// Nothing, unless the node has a shader.
     #[default]
@@ -75,6 +76,8 @@ pub enum Content {
     Gradient(Gradient),
     /// Shaped text.
     Text(Text),
+    /// A grid of tiles.
+    Tiles(Tiles),
 }
 
 /// The colours at the top and the bottom of a rectangle.
@@ -99,7 +102,7 @@ pub enum Rotation {
 }
 
 /// How what a node draws combines with what lies behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Blend {
     /// Source over.
     #[default]
@@ -269,8 +272,14 @@ impl Node {
         extra.size.unwrap_or_else(|| match &self.content {
             Content::Image(image) => extra.region.map_or(image.size(), |region| region.size).as_dvec2(),
             Content::Text(text) => text.size(),
+            Content::Tiles(tiles) => tiles.size(),
             _ => DVec2::ZERO,
         })
+    }
+
+    /// The size that was set, if one was.
+    pub(crate) fn own_size(&self) -> Option<DVec2> {
+        self.extra().size
     }
 
     /// Sets [`Self::size`].
@@ -388,6 +397,11 @@ impl Node {
         self.region().map_or(image.whole(), |first| first.cell(frame, image))
     }
 
+    #[inline]
+    pub(crate) fn has_animated_tiles(&self) -> bool {
+        matches!(&self.content, Content::Tiles(tiles) if tiles.is_animated())
+    }
+
     /// An axis on which the node is to repeat, and cannot.
     pub(crate) fn axis_without_period(&self) -> Option<usize> {
         let (axes, period) = (self.layer()?.repeat.axes(), self.size() * self.scale);
@@ -435,6 +449,18 @@ impl Default for Node {
     }
 }
 
+impl Content {
+    /// For one that may paint beyond its node's box: how far, in fractions of that from its top left.
+    #[inline]
+    pub(crate) fn reach(&self) -> Option<Rect> {
+        match self {
+            Self::Text(text) => Some(text.reach()),
+            Self::Tiles(tiles) => Some(tiles.reach()),
+            _ => None,
+        }
+    }
+}
+
 impl Layer {
     /// A layer that neither repeats nor scrolls by itself.
     pub fn new(ratio: impl Into<DVec2>, offset: impl Into<DVec2>) -> Self {
@@ -449,6 +475,10 @@ impl Default for Layer {
 }
 
 impl Repeat {
+    pub(crate) fn on([x, y]: [bool; 2]) -> Self {
+        [[Self::No, Self::X], [Self::Y, Self::XY]][usize::from(y)][usize::from(x)]
+    }
+
     /// Whether X repeats, and whether Y does.
     pub fn axes(self) -> [bool; 2] {
         [matches!(self, Self::X | Self::XY), matches!(self, Self::Y | Self::XY)]
@@ -471,6 +501,7 @@ conversions! {
     Color => Content::Fill,
     Gradient => Content::Gradient,
     Text => Content::Text,
+    Tiles => Content::Tiles,
     Marks => Placement::Marks,
     Layout => Placement::Layout,
     LayoutIn => Placement::LayoutIn,

@@ -1,7 +1,7 @@
 //! What holds for a whole scene, and how its design size meets a window.
 
 use glam::{DVec2, UVec2};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Color, Rect};
 
@@ -22,6 +22,8 @@ pub struct Settings {
     pub camera_start: DVec2,
     /// Where the window lets the camera go. An open side is infinite.
     pub camera_bounds: Rect,
+    /// Whether the bounds hold the view's far edges too, as a level's do.
+    pub camera_holds_edges: bool,
 }
 
 /// How the design size meets the window.
@@ -55,7 +57,7 @@ pub enum Projection {
 }
 
 /// How an image's pixels are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Filter {
     /// Smoothly, and averaged when the image is shrunk.
     Linear,
@@ -90,6 +92,7 @@ impl Default for Settings {
             filter: None,
             camera_start: DVec2::ZERO,
             camera_bounds: Rect::EVERYTHING,
+            camera_holds_edges: false,
         }
     }
 }

@@ -75,7 +75,7 @@ impl Stage {
         Self {
             viewport: *scene.viewport(),
             start: scene.settings().camera_start,
-            bounds: scene.settings().camera_bounds,
+            bounds: scene.camera_range(),
             main_axis: DVec2::AXES[scene.settings().main_axis()],
             to_camera: by_camera.map_or(-DMat2::IDENTITY, |by_camera| by_camera.inverse()),
         }

@@ -154,7 +154,8 @@ impl App {
         if std::mem::replace(&mut self.is_choosing, true) {
             return;
         }
-        let extensions = ["ron", "aseprite", "ase", "psd", "psb", "ora", "png", "jpg", "jpeg", "webp"];
+        let extensions =
+            ["ron", "tmx", "tmj", "ldtk", "tscn", "aseprite", "ase", "psd", "psb", "ora", "png", "jpg", "jpeg", "webp"];
         let mut dialog =
             rfd::AsyncFileDialog::new().set_title("Open a scene").add_filter("Scenes and art", &extensions);
         if let Some(Source::File(path)) = &self.shown

@@ -117,7 +117,7 @@ impl Screen {
             scene.show_pane(picture.panes.get(index).cloned());
             let stats = self.renderer.prepare(scene);
             let background =
-                if index == 0 && !picture.shows_overdraw { scene.settings().background } else { Color([0; 4]) };
+                if index == 0 && !picture.shows_overdraw { scene.settings().background } else { Color::CLEAR };
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
             self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, view, background));
             self.gpu.queue.submit([encoder.finish()]);

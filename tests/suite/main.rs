@@ -5,6 +5,7 @@ mod commands;
 mod conformance;
 mod docs;
 mod editing;
+mod engines;
 mod errors;
 mod findings;
 mod imports;

@@ -217,3 +217,9 @@ fn check_nesting(depth: usize) -> Result<(), ImageError> {
         Ok(())
     }
 }
+
+impl Picture {
+    pub fn first_frame(&self) -> Image {
+        self.image.cut(super::Region { origin: UVec2::ZERO, size: self.cell }, self.cell)
+    }
+}

@@ -19,7 +19,7 @@ type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let stack = String::from_utf8(member(&archive, "stack.xml", MAX_STACK)?).map_err(damaged)?;
-    let stack = roxmltree::Document::parse(&stack).map_err(|error| damaged(format!("stack.xml: {error}")))?;
+    let stack = crate::xml::parse(&stack).map_err(|error| damaged(format!("stack.xml: {error}")))?;
     let image = stack.root_element();
     let canvas = check_size(number(image, "w", 0.0) as u32, number(image, "h", 0.0) as u32)?;
     let root = image.children().find(|node| node.has_tag_name("stack")).ok_or_else(|| damaged("it has no layers"))?;

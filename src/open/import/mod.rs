@@ -1,21 +1,55 @@
-//! Art that has no scene file: a folder of layers, some images, or a paint file.
+//! What has no scene file: a folder of layers, some images, a paint file, or another tool's map or scene.
 //!
 //! An importer only makes an [`Outline`]. That is written as a scene's text and read like any other,
 //! so what opens and what `convert` writes cannot differ.
 
-mod outline;
+mod godot;
+mod ldtk;
+mod level;
 mod pack;
 mod painting;
+mod stack;
+mod tiled;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
-use self::outline::Outline;
-use super::{files::Files, library::Library};
-use crate::{Diagnostic, Image, art::Painting};
+use foldhash::HashMap;
+
+pub(crate) use self::godot::project_root as godot_project_root;
+use super::{Source, files::Files, library::Library};
+use crate::{
+    Diagnostic, Image, Settings,
+    art::{Painting, has_extension},
+    document::{self, Sketch},
+    paths,
+};
+
+type Import = fn(&mut Importer<'_>, &Path) -> Result<Outline, Diagnostic>;
+
+/// The files of other tools, by their extensions. A new format is a module and a row here.
+const TOOLS: [(&[&str], Import); 3] =
+    [(&["tmx", "tmj"], tiled::import), (&["ldtk"], ldtk::import), (&["tscn"], godot::import)];
+
+/// A scene, ready to be written.
+struct Outline {
+    settings: Settings,
+    children: Vec<Sketch>,
+}
 
 pub(super) struct Importer<'a> {
     files: &'a Files,
     library: &'a Library,
+    /// Where the scene's text is to lie.
+    folder: &'a Path,
+    /// Of a project that has several.
+    level: Option<&'a str>,
+    /// Each file as the text names it.
+    written: HashMap<PathBuf, String>,
+    /// For each thing that we cannot show, the names of what has it.
+    skipped: BTreeMap<String, Vec<String>>,
     /// What was guessed and what was left out.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -23,38 +57,72 @@ pub(super) struct Importer<'a> {
 
 /// Whether `path` is for an importer, rather than a scene file.
 pub(super) fn takes(path: &Path) -> bool {
-    path.is_dir() || Painting::is_named(path) || Image::is_named(path)
+    path.is_dir() || Painting::is_named(path) || Image::is_named(path) || tool(path).is_some()
+}
+
+fn tool(path: &Path) -> Option<Import> {
+    TOOLS
+        .into_iter()
+        .find(|(extensions, _)| has_extension(path, extensions) && !path.is_dir())
+        .map(|(_, import)| import)
 }
 
 impl<'a> Importer<'a> {
-    pub fn new(files: &'a Files, library: &'a Library) -> Self {
-        Self { files, library, notes: Vec::new(), warnings: Vec::new() }
+    pub fn new(files: &'a Files, library: &'a Library, folder: &'a Path) -> Self {
+        let (written, skipped, notes, warnings) = Default::default();
+        Self { files, library, folder, level: None, written, skipped, notes, warnings }
     }
 
-    /// The text of a scene file in `folder` that shows `paths`.
-    pub fn text(&mut self, paths: &[PathBuf], reversed: bool, folder: &Path) -> Result<String, Diagnostic> {
-        let mut outline = self.outline(paths)?;
-        if reversed {
-            outline.layers.reverse();
+    /// The text of a scene file that shows `source`.
+    pub fn text(&mut self, source: &'a Source) -> Result<String, Diagnostic> {
+        let (path, reversed) = (source.path(), matches!(source, Source::Art { reversed: true, .. }));
+        if let Source::Level { level, .. } = source {
+            self.level = Some(level);
         }
-        let names: Vec<_> = outline.layers.iter().map(|layer| layer.name.as_str()).collect();
-        let (size, kind) = (outline.size, if outline.is_pixel_art { " of pixel art" } else { "" });
-        self.notes.splice(
-            ..0,
-            [
-                format!("layers from the back to the front: {}", listed(&names)),
-                format!("{}×{}{kind}; each layer scrolls faster than the one behind it", size.x, size.y),
-            ],
-        );
-        outline.text(folder)
+        if self.level.is_some() && !has_extension(path, &["ldtk"]) {
+            return Err(
+                Diagnostic::error(format!("`{}` has no levels", path.display())).hint("`--level` is for LDtk projects")
+            );
+        }
+        let outline = match tool(path).filter(|_| source.paths().len() == 1 && !reversed) {
+            Some(import) => import(self, path)?,
+            None => {
+                let stack = match source.paths() {
+                    [path] if path.is_dir() => self.folder(path),
+                    [path] if Painting::is_named(path) => self.painting(path),
+                    paths => self.images(paths),
+                };
+                self.outline_of(stack?, reversed)
+            }
+        };
+        let warn = |(what, names): (&String, &Vec<String>)| {
+            Diagnostic::warning(format!("in `{}`, {what}: {}", path.display(), listed(names)))
+        };
+        self.warnings.extend(self.skipped.iter().map(warn));
+        Ok(document::write(&outline.settings, &outline.children))
     }
 
-    fn outline(&mut self, paths: &[PathBuf]) -> Result<Outline, Diagnostic> {
-        match paths {
-            [path] if Painting::is_named(path) && !path.is_dir() => self.painting(path),
-            [path] if path.is_dir() => self.folder(path),
-            _ => self.images(paths),
+    /// Notes that the thing called `name` is not shown as its tool would, in the way that `what` says.
+    fn skip(&mut self, what: impl Into<String>, name: &str) {
+        let (names, name) = (self.skipped.entry(what.into()).or_default(), format!("`{name}`"));
+        if !names.iter().rev().take(LISTED).any(|known| *known == name) {
+            names.push(name);
         }
+    }
+
+    fn written(&mut self, file: &Path) -> Result<String, Diagnostic> {
+        if !self.written.contains_key(file) {
+            self.written.insert(file.to_owned(), paths::relative(file, self.folder)?);
+        }
+        Ok(self.written[file].clone())
+    }
+
+    fn read(&self, path: &Path, kind: &str) -> Result<String, Diagnostic> {
+        self.files.text(path).map_err(|fault| fault.diagnostic(kind))
+    }
+
+    fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
+        self.library.image(self.files, path).map_err(|fault| fault.diagnostic("image"))
     }
 }
 
@@ -62,11 +130,18 @@ pub(super) fn undrawn(file: &Path, what: &str) -> Diagnostic {
     Diagnostic::warning(format!("in `{}`, {what}", file.display())).hint("merge or rasterise it in the paint program")
 }
 
+/// A fault in a file that `tool` has written.
+fn damaged(path: &Path, tool: &str, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot read `{}`: {cause}", path.display()))
+        .hint(format!("open it in {tool}, and save it again"))
+}
+
+const LISTED: usize = 24;
+
 /// A long list is cut short.
-fn listed(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 24;
-    let shown: Vec<_> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
-    match names.len().saturating_sub(SHOWN) {
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown: Vec<_> = names.iter().take(LISTED).map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(LISTED) {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }

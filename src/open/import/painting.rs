@@ -2,43 +2,39 @@
 
 use std::path::Path;
 
-use super::{
-    Importer,
-    outline::{Outline, Sketch},
-    pack::is_pixel_art,
-};
+use super::{Importer, pack::is_pixel_art, stack::Stack};
 use crate::{
-    Diagnostic,
+    Diagnostic, Node,
     art::{Mix, PaintLayer, Painting, has_extension, with_clipped},
+    document::{Art, Sketch},
 };
 
 impl Importer<'_> {
-    pub(super) fn painting(&mut self, path: &Path) -> Result<Outline, Diagnostic> {
+    pub(super) fn painting(&mut self, path: &Path) -> Result<Stack, Diagnostic> {
         let painting = self.library.painting(self.files, path).map_err(|fault| fault.diagnostic("paint file"))?;
+        let written = self.written(path)?;
         let layers: Vec<_> =
-            with_clipped(&painting.layers).map(|layers| self.sketch(path, &painting, layers)).collect();
-        let shown = layers.iter().filter(|layer| layer.visible).filter_map(|layer| layer.image.as_ref());
-        let pictures = shown.filter_map(|(_, layer)| painting.picture(layer.as_deref())?.ok());
+            with_clipped(&painting.layers).map(|layers| self.sketch((path, &written), &painting, layers)).collect();
+        let shown = with_clipped(&painting.layers)
+            .zip(&layers)
+            .filter(|(_, sketch)| sketch.node.visible() && sketch.children.is_empty());
+        let pictures = shown.filter_map(|(layers, _)| painting.picture(Some(&layers[0].reference))?.ok());
         let is_pixel_art = has_extension(path, &["aseprite", "ase"])
             || is_pixel_art(&pictures.map(|picture| picture.image).collect::<Vec<_>>());
-        Ok(Outline { size: painting.canvas, is_pixel_art, is_clear: true, layers })
+        Ok(Stack { size: painting.canvas, is_pixel_art, is_clear: true, layers })
     }
 
     /// `layers` are one layer and those clipped to it, which its image takes in.
-    fn sketch(&mut self, path: &Path, painting: &Painting, layers: &[PaintLayer]) -> Sketch {
+    fn sketch(&mut self, file @ (path, written): (&Path, &str), painting: &Painting, layers: &[PaintLayer]) -> Sketch {
         let layer = &layers[0];
         let warning = layer.mix_warning().filter(|_| layer.visible);
         self.warnings.extend(warning.map(|warning| super::undrawn(path, &warning)));
-        let sketch = Sketch {
-            visible: layer.visible && !matches!(layer.mix, Mix::Erasing(_)),
-            opacity: layer.opacity,
-            blend: layer.mix.blend(),
-            ..Sketch::new(&layer.name, path, Some(&layer.reference))
-        };
+        let node = Node::new().with_name(&layer.name).with_opacity(layer.opacity).with_blend(layer.mix.blend());
+        let node = node.with_visible(layer.visible && !matches!(layer.mix, Mix::Erasing(_)));
         if layer.reaches_behind() && layers.len() == 1 {
-            let children = with_clipped(layer.children()).map(|layers| self.sketch(path, painting, layers)).collect();
-            return Sketch { image: None, size: Some(painting.canvas), children, ..sketch };
+            let children = with_clipped(layer.children()).map(|layers| self.sketch(file, painting, layers)).collect();
+            return Sketch { children, ..node.with_size(painting.canvas.as_dvec2()).into() };
         }
-        sketch
+        Sketch { art: Art::Image(format!("{written}#{}", layer.reference), None), ..node.into() }
     }
 }

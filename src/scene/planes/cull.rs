@@ -151,7 +151,7 @@ impl<'a> Sight<'a> {
         let is_uniform = match node.content() {
             Content::Image(_) | Content::Fill(_) => true,
             Content::Gradient(_) => !axes[1],
-            Content::None | Content::Text(_) => false,
+            Content::None | Content::Text(_) | Content::Tiles(_) => false,
         };
         is_uniform && node.shader().is_none() && self.edges(slot).map(|edge| edge != Edge::Clamp) == axes
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::lens::Quad;
-use crate::{Color, Content, Node, Repeat, color::premultiply, scene::pose::Pose};
+use crate::{Color, Node, Repeat, color::premultiply, scene::pose::Pose};
 
 /// What is kept of each node for drawing it.
 #[derive(Clone, Debug)]
@@ -56,14 +56,13 @@ impl Item {
         let (size, axes) = (node.size(), pose.transform.matrix3);
         let top_left = pose.transform.translation + axes.y_axis * size.y;
         let quad = Quad { origin: top_left, u: axes.x_axis * size.x, v: axes.y_axis * -size.y };
-        let Quad { origin, u, v } =
-            if let Content::Text(text) = node.content() { quad.part(text.reach()) } else { quad };
+        let Quad { origin, u, v } = node.content().reach().map_or(quad, |reach| quad.part(reach));
         let has_area = size.x != 0.0 && size.y != 0.0 && (origin + u + v).is_finite();
         let repeats = node.layer().is_some_and(|layer| layer.repeat != Repeat::No);
         let activity = match pose.visible && node.draws() && pose.color.w > 0.0 && has_area {
             false => Activity::Hidden,
             true if pose.animated => Activity::Animated,
-            true if repeats || node.shader().is_some() => Activity::Live,
+            true if repeats || node.shader().is_some() || node.has_animated_tiles() => Activity::Live,
             true => Activity::Resting,
         };
         Self {

@@ -132,7 +132,11 @@ impl Planes {
 
     pub(super) fn follows_clock(&self, tree: &Tree) -> bool {
         self.planes.iter().flatten().any(|plane| plane.motion.follows_clock())
-            || self.loose.iter().any(|&slot| tree.node(slot).shader().is_some_and(|shader| shader.reads_time()))
+            || self
+                .loose
+                .iter()
+                .map(|&slot| tree.node(slot))
+                .any(|node| node.has_animated_tiles() || node.shader().is_some_and(|shader| shader.reads_time()))
     }
 
     /// Recomputes the subtrees that `scene` has touched.

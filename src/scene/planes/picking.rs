@@ -43,7 +43,13 @@ impl Scene {
         self.update();
         let (sight, frustum) = (Sight::new(self), Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0));
         let dab = |seen: &Seen| {
-            let at = frustum.visible_range(&sight.node_box(seen), seen.endless)?.point(DVec2::splat(0.5));
+            // Tiles may lie far outside their node's box.
+            let at = match self.node_at(seen.slot).content() {
+                Content::Tiles(tiles) => {
+                    tiles.reach().point(frustum.visible_range(&sight.quad(seen), seen.endless)?.min)
+                }
+                _ => frustum.visible_range(&sight.node_box(seen), seen.endless)?.point(DVec2::splat(0.5)),
+            };
             let tint = self.planes.item(seen.slot).tint.to_vec4();
             let color = self.color_at(seen.slot, at).map(|color| color * tint);
             Some(Dab { slot: seen.slot, owner: self.planes.plane_of(seen.slot).owner, color })
@@ -57,12 +63,11 @@ impl Scene {
         match node.content() {
             _ if node.shader().is_some() => None,
             Content::Image(image) => {
-                let region = node.shown_region(image, self.planes.item(slot).frame);
-                let texel = region.origin.saturating_add((at.fract_gl() * region.size.as_dvec2()).as_uvec2());
-                Some(Color(image.pixel(texel)).to_vec4())
+                Some(image.color_at(node.shown_region(image, self.planes.item(slot).frame), at.fract_gl()))
             }
             Content::Fill(color) => Some(plain(color)),
             Content::Gradient(gradient) => Some(plain(&gradient.top).lerp(plain(&gradient.bottom), at.y as f32)),
+            Content::Tiles(tiles) => Some(tiles.color_at(at, self.time)),
             Content::None | Content::Text(_) => None,
         }
     }
@@ -77,10 +82,8 @@ impl Sight<'_> {
         seen
     }
 
-    fn node_box(&self, seen: &Seen) -> Quad {
-        match self.scene.node_at(seen.slot).content() {
-            Content::Text(text) => self.quad(seen).part(text.box_in_reach()),
-            _ => self.quad(seen),
-        }
+    pub(super) fn node_box(&self, seen: &Seen) -> Quad {
+        let quad = self.quad(seen);
+        self.scene.node_at(seen.slot).content().reach().map_or(quad, |reach| quad.part(reach.inverse()))
     }
 }

@@ -1,9 +1,9 @@
 //! Each plane as the window shows it now, and how it moves from there: what `check` and `record` reason about.
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine2, DVec2, DVec3};
 
 use super::{Quad, Sight, Slot, item::Activity, lens::projection};
-use crate::{Rect, Scene};
+use crate::{Content, Rect, Scene};
 
 /// One plane. All lengths are in pixels, from the window's top left.
 pub(crate) struct Surveyed {
@@ -61,7 +61,7 @@ impl Sight<'_> {
 
         let cells = (0..copies[1]).flat_map(|y| (0..copies[0]).map(move |x| DVec2::new(x.into(), y.into())));
         let stamp = |slot: Slot, cell| {
-            let (item, quad @ Quad { origin, u, v }) = (planes.item(slot), self.quad(&self.copy(slot, cell)));
+            let (item, quad @ Quad { origin, u, v }) = (planes.item(slot), self.node_box(&self.copy(slot, cell)));
             (!quad.recedes() && (origin.z - distance).abs() < 1e-9).then(|| Stamp {
                 slot,
                 rank: planes.ranks[slot as usize],
@@ -90,9 +90,29 @@ impl Sight<'_> {
 }
 
 impl Stamp {
+    /// From fractions of the node's box, from its top left, to pixels.
+    pub fn frame(&self) -> DAffine2 {
+        DAffine2::from_cols(self.sides[0], self.sides[1], self.origin)
+    }
+
     /// Flipped or not.
     pub fn is_upright(&self) -> bool {
         self.sides[0].y == 0.0 && self.sides[1].x == 0.0
+    }
+
+    /// Whether it fills `period` on `axis` and is all alike along it, so that a move that way does not show.
+    pub fn is_uniform(&self, scene: &Scene, period: Option<f64>, axis: usize) -> bool {
+        let node = scene.node_at(self.slot);
+        let fills = period.is_some_and(|period| self.sides[axis][axis].abs() > period - 1e-4);
+        let is_alike = || match node.content() {
+            Content::Fill(_) => true,
+            Content::Gradient(_) => axis == 0,
+            Content::Image(image) if axis == 0 => {
+                (0..image.size().y).filter_map(|y| image.row(y)).all(|row| row.iter().all(|pixel| *pixel == row[0]))
+            }
+            _ => false,
+        };
+        fills && self.is_upright() && node.shader().is_none() && is_alike()
     }
 
     /// Whether an upright one runs against the window on `axis`.

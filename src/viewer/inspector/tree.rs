@@ -181,6 +181,15 @@ impl Tree {
                     Color32::WHITE,
                 )
             }
+            Content::Tiles(_) => {
+                _ = painter.text(
+                    place.center(),
+                    Align2::CENTER_CENTER,
+                    "tiles",
+                    FontId::proportional(11.0),
+                    Color32::WHITE,
+                )
+            }
             Content::None => {}
         }
     }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 pub(super) use self::look::is_pixel_art;
 use self::{look::Look, names::Name, select::Selection};
-use super::{Importer, listed, outline::Outline};
+use super::{Importer, listed, stack::Stack};
 use crate::{Diagnostic, Image, art::Painting};
 
 /// More images than this in one folder are no pack of layers.
@@ -30,7 +30,7 @@ struct Candidate {
 
 impl Importer<'_> {
     /// Takes the first folder that holds a whole pack, nearest first, or else the one with the most layers.
-    pub(super) fn folder(&mut self, top: &Path) -> Result<Outline, Diagnostic> {
+    pub(super) fn folder(&mut self, top: &Path) -> Result<Stack, Diagnostic> {
         let (mut folders, mut others) = (vec![(top.to_owned(), 0)], Vec::new());
         let (mut best, mut tried): (Option<(usize, Selection)>, _) = (None, 0);
         while tried < folders.len().min(MAX_FOLDERS) && !best.as_ref().is_some_and(|(_, best)| best.is_whole()) {
@@ -60,10 +60,10 @@ impl Importer<'_> {
         let files = others.iter().filter(|file| !Image::is_named(file) || chosen > 0).map(shown);
         let unused = folders.iter().filter(|(other, depth)| *depth == 1 && !folder.starts_with(other));
         let others = files.chain(unused.map(|(folder, _)| shown(folder) + "/")).collect();
-        Ok(self.arrange(selection, others))
+        self.arrange(selection, others)
     }
 
-    pub(super) fn images(&mut self, paths: &[PathBuf]) -> Result<Outline, Diagnostic> {
+    pub(super) fn images(&mut self, paths: &[PathBuf]) -> Result<Stack, Diagnostic> {
         // What is missing is kept, so that it is reported.
         let (images, others): (Vec<_>, Vec<_>) =
             paths.iter().cloned().partition(|path| Image::is_named(path) || !path.exists());
@@ -72,7 +72,7 @@ impl Importer<'_> {
                 .hint("name one scene, folder or paint file, or several images; `--reverse` is not for scene files"));
         }
         let selection = select::select(self.candidates(&images)?);
-        Ok(self.arrange(selection, others.iter().map(|path| path.display().to_string()).collect()))
+        self.arrange(selection, others.iter().map(|path| path.display().to_string()).collect())
     }
 
     fn candidates(&self, paths: &[PathBuf]) -> Result<Vec<Candidate>, Diagnostic> {
@@ -85,7 +85,7 @@ impl Importer<'_> {
         Ok(candidates)
     }
 
-    fn arrange(&mut self, mut selection: Selection, others: Vec<String>) -> Outline {
+    fn arrange(&mut self, mut selection: Selection, others: Vec<String>) -> Result<Stack, Diagnostic> {
         let file_name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         let reasoned = selection.left_out.iter().map(|(path, reason)| format!("{} ({reason})", file_name(path)));
         let left_out: Vec<_> = reasoned.chain(others).collect();
@@ -96,12 +96,14 @@ impl Importer<'_> {
         self.notes.insert(0, format!("the order was guessed from {evidence}; `--reverse` flips it"));
         place::lift_hidden(&mut stack);
         self.notes.extend(stack.describe_crops());
-        stack.into_outline()
+        stack.into_stack(self)
     }
 }
 
 fn no_layers(folder: &Path, others: &[PathBuf]) -> Diagnostic {
-    let is_openable = |path: &&PathBuf| Painting::is_named(path) || crate::art::has_extension(path, &["ron"]);
+    let is_openable = |path: &&PathBuf| {
+        Painting::is_named(path) || super::tool(path).is_some() || crate::art::has_extension(path, &["ron"])
+    };
     Diagnostic::error(format!("found no layers in the folder `{}`", folder.display())).hint(
         match others.iter().find(is_openable) {
             Some(file) => format!("did you mean to open `{}`?", file.display()),

@@ -7,7 +7,7 @@ use glam::Vec4Swizzles;
 
 use super::{
     look::same,
-    place::{Laid, Stack},
+    place::{Laid, Pile},
 };
 
 /// How much a name that tells a depth counts against the pixels.
@@ -16,7 +16,7 @@ const NAME_WEIGHT: f64 = 0.75;
 const BACKDROP: f64 = -100.0;
 
 /// Sorts the layers from the back to the front, and tells by what evidence.
-pub(super) fn sort(stack: &mut Stack) -> &'static str {
+pub(super) fn sort(stack: &mut Pile) -> &'static str {
     let mut depths = depths(stack);
     let chains = chains(&stack.layers);
     for chain in &chains {
@@ -56,7 +56,7 @@ pub(super) fn sort(stack: &mut Stack) -> &'static str {
 }
 
 /// From about 0 at the back to 1 at the front.
-fn depths(stack: &Stack) -> Vec<f64> {
+fn depths(stack: &Pile) -> Vec<f64> {
     let backdrop = stack.layers.first().filter(|_| stack.has_backdrop);
     let mean = |laid: &Laid, measure: &dyn Fn(glam::DVec2, glam::Vec4) -> f64| {
         let solid = &laid.layer.look.solid;
@@ -112,7 +112,7 @@ fn follow_numbers(chain: &[usize], depths: &mut [f64]) {
 }
 
 /// Whether `back` must come before `front`: the preview shows it so, or it could not be seen otherwise.
-fn belongs_before(stack: &Stack, back: &Laid, front: &Laid) -> bool {
+fn belongs_before(stack: &Pile, back: &Laid, front: &Laid) -> bool {
     let overlap = |a: &Laid, b: &Laid| a.share(|at, _| b.color(at).w > 0.97);
     let wins = |a: &Laid, b: &Laid| {
         a.share(|at, color| {

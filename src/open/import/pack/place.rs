@@ -4,19 +4,20 @@ use glam::{DVec2, UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::{
-    super::{
-        listed,
-        outline::{Outline, Sketch},
-    },
+    super::{Importer, listed, stack::Stack},
     Candidate,
     look::{Look, is_pixel_art, same},
     select::{Selection, is_small, tallest},
+};
+use crate::{
+    Diagnostic, Layer, Node, Repeat,
+    document::{Art, Sketch},
 };
 
 /// The least of a cropped layer that should show over those before it.
 const SHOWING: f64 = 0.15;
 
-pub(super) struct Stack {
+pub(super) struct Pile {
     pub size: DVec2,
     pub layers: Vec<Laid>,
     pub has_backdrop: bool,
@@ -55,7 +56,7 @@ impl Laid {
     }
 }
 
-impl Stack {
+impl Pile {
     /// The preview's colour at a place in the scene.
     pub fn previewed(&self, at: DVec2) -> Option<Vec4> {
         self.preview.as_ref().map(|preview| preview.color(at * preview.size().y / self.size.y))
@@ -79,29 +80,31 @@ impl Stack {
         (!parts.is_empty()).then(|| format!("cropped layers: {}", parts.join("; ")))
     }
 
-    pub fn into_outline(self) -> Outline {
+    pub fn into_stack(self, importer: &mut Importer<'_>) -> Result<Stack, Diagnostic> {
         let size = self.size.as_uvec2();
         let images: Vec<_> = self.layers.iter().map(|laid| laid.layer.look.image.clone()).collect();
-        let sketch = |Laid { layer, offset, rest, repeats }| Sketch {
-            size: (rest == Rest::Stretched).then(|| UVec2::new(layer.look.image.size().x, size.y)),
-            offset: offset.as_ivec2(),
-            repeats,
-            ..Sketch::new(&layer.name.stem, &layer.path, None)
+        let sketch = |Laid { layer, offset, rest, repeats }| {
+            let own = Layer {
+                offset: offset.as_ivec2().as_dvec2(),
+                repeat: Repeat::on([repeats, false]),
+                ..Layer::default()
+            };
+            let mut node = Node::new().with_name(&layer.name.stem).with_layer(own);
+            if rest == Rest::Stretched {
+                node.set_size(size.with_x(layer.look.image.size().x).as_dvec2());
+            }
+            Ok(Sketch { art: Art::Image(importer.written(&layer.path)?, None), ..node.into() })
         };
-        Outline {
-            size,
-            is_pixel_art: is_pixel_art(&images),
-            is_clear: false,
-            layers: self.layers.into_iter().map(sketch).collect(),
-        }
+        let layers = self.layers.into_iter().map(sketch).collect::<Result<_, Diagnostic>>()?;
+        Ok(Stack { size, is_pixel_art: is_pixel_art(&images), is_clear: false, layers })
     }
 }
 
-pub(super) fn place(selection: &mut Selection) -> Stack {
+pub(super) fn place(selection: &mut Selection) -> Pile {
     let (layers, has_backdrop) = (std::mem::take(&mut selection.layers), selection.has_backdrop);
     let small: Vec<_> = layers.iter().map(|layer| is_small(&layer.look, &layers)).collect();
     let mut stack =
-        Stack { size: design_size(&layers), layers: Vec::new(), has_backdrop, preview: selection.preview.take() };
+        Pile { size: design_size(&layers), layers: Vec::new(), has_backdrop, preview: selection.preview.take() };
     for (layer, is_small) in layers.into_iter().zip(small) {
         let (look, room) = (&layer.look, stack.size - layer.look.size());
         let is_airborne = layer.name.thing().map_or(look.bottom < 0.1, |depth| depth < 0.25 && look.bottom < 0.9);
@@ -131,7 +134,7 @@ fn design_size(layers: &[Candidate]) -> DVec2 {
 }
 
 /// The offset at which the preview shows `look`, if it does.
-fn find_in_preview(stack: &Stack, look: &Look) -> Option<DVec2> {
+fn find_in_preview(stack: &Pile, look: &Look) -> Option<DVec2> {
     stack.preview.as_ref()?;
     let samples: Vec<_> = look.solid.iter().step_by(look.solid.len() / 64 + 1).collect();
     // Most places fail on their first few samples.
@@ -148,7 +151,7 @@ fn find_in_preview(stack: &Stack, look: &Look) -> Option<DVec2> {
 }
 
 /// Raises each cropped layer that those before it would hide, as far as its lower edge stays covered.
-pub(super) fn lift_hidden(stack: &mut Stack) {
+pub(super) fn lift_hidden(stack: &mut Pile) {
     let step = (stack.size.y / 100.0).ceil();
     for index in (0..stack.layers.len()).rev() {
         let (laid, before) = stack.layers[index..].split_first_mut().expect("the index is in range");

@@ -1,0 +1,230 @@
+//! A scene as layers of sprites, each where it shows at the design size: what a target without our tree is written from.
+
+use foldhash::HashMap;
+use glam::{DAffine2, DVec2, UVec2, Vec4};
+
+use super::output::Output;
+use crate::{
+    Blend, Color, Content, Filter, Gradient, Image, Policy, Rect, Region, Scene, Settings, Tiles,
+    color::premultiply,
+    scene::{
+        Slot,
+        planes::{Stamp, Surveyed},
+    },
+};
+
+/// A second window is this much larger, to see what follows the view's size.
+const GROWTH: u32 = 1000;
+const MOST_GRADIENT_ROWS: f64 = 2048.0;
+/// More tiles than this in one layer are not made into sprites.
+const MOST_TILES: usize = 250_000;
+
+/// Neighbours in the draw order that move as one. Y is down, from the top left of the view at camera (0, 0).
+pub(super) struct Band {
+    pub name: String,
+    pub ratio: DVec2,
+    pub autoscroll: DVec2,
+    /// 0 on an axis on which it does not repeat.
+    pub period: DVec2,
+    /// How far it moves for each point that the view grows by, with Y up.
+    pub follows: DVec2,
+    pub sprites: Vec<Sprite>,
+}
+
+#[derive(Clone)]
+pub(super) struct Sprite {
+    pub name: String,
+    pub paint: Paint,
+    /// From fractions of it, from its top left, to points.
+    pub frame: DAffine2,
+    /// With straight alpha.
+    pub color: Vec4,
+    pub blend: Blend,
+    pub filter: Option<Filter>,
+    pub visible: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Paint {
+    Image(Image, Region),
+    Fill,
+    Tiles(Tiles),
+}
+
+pub(super) fn bands(original: &Scene, output: &mut Output<'_>) -> Vec<Band> {
+    let (mut scene, mut looks) = (original.duplicate(), HashMap::default());
+    scene.view_mut().camera = DVec2::ZERO;
+    scene.visit(|_, placed| _ = looks.insert(placed.id.slot, (placed.color, placed.visible)));
+    // Hidden nodes go along, hidden.
+    for slot in original.slots().filter(|&slot| !original.node_at(slot).visible()) {
+        scene.edit_in_place(scene.id_at(slot), |node| node.set_visible(true)).expect("any node may be shown");
+    }
+    let window = scene.settings().natural_window();
+    let [larger, same] = [window + GROWTH, window].map(|window| places(&mut scene, window));
+    scene.set_settings(Settings { policy: Policy::ExactFit, ..original.settings().clone() });
+    let (planes, scale) = (scene.survey(), scene.viewport().scale);
+
+    let mut stamps: Vec<(&Surveyed, &Stamp)> =
+        planes.iter().flat_map(|plane| plane.stamps.iter().map(move |stamp| (plane, stamp))).collect();
+    stamps.sort_by_key(|(_, stamp)| stamp.rank);
+    for plane in planes.iter().filter(|plane| !plane.is_square || !plane.is_whole) {
+        let what = if plane.is_whole {
+            "a turned layer moves and repeats along the axes"
+        } else {
+            "nodes that are turned or moved in depth are left out, in"
+        };
+        output.omit(what, scene.label(plane.owner));
+    }
+    let follows = |stamp: &Stamp| {
+        let moved =
+            larger.get(&stamp.slot).zip(same.get(&stamp.slot)).map_or(DVec2::ZERO, |(after, before)| after - before);
+        (moved / f64::from(GROWTH) * 1e9).round() / 1e9 + 0.0
+    };
+    let band = |run: &[(&Surveyed, &Stamp)]| {
+        let (plane, first) = run[0];
+        let sprite = |(_, stamp): &(&Surveyed, &Stamp)| {
+            sprite(&scene, stamp, DAffine2::from_scale(scale.recip()), looks[&stamp.slot], output)
+        };
+        Band {
+            name: scene.node_at(if plane.is_hud { first.slot } else { plane.owner }).name().to_owned(),
+            ratio: plane.by_camera / scale * DVec2::new(-1.0, 1.0),
+            autoscroll: plane.by_time / scale,
+            period: DVec2::from(plane.period.map(|period| period.unwrap_or(0.0))) / scale,
+            follows: follows(first),
+            sprites: run.iter().filter_map(sprite).collect(),
+        }
+    };
+    let runs = stamps.chunk_by(|a, b| a.0.owner == b.0.owner && follows(a.1) == follows(b.1));
+    let bands = runs.map(band).filter(|band| !band.sprites.is_empty()).collect();
+    omit_the_rest(original, output);
+    bands
+}
+
+/// Where each node lies in a view of this size, with Y up.
+fn places(scene: &mut Scene, window: UVec2) -> HashMap<Slot, DVec2> {
+    scene.set_settings(Settings { policy: Policy::NoScale, ..scene.settings().clone() });
+    scene.set_window(window);
+    let mut places = HashMap::default();
+    scene.visit(|_, placed| _ = places.insert(placed.id.slot, placed.transform.translation.truncate()));
+    scene.set_window(scene.settings().natural_window());
+    places
+}
+
+/// What no target takes.
+pub(super) fn omit_the_rest(scene: &Scene, output: &mut Output<'_>) {
+    for (slot, node) in scene.slots().map(|slot| (slot, scene.node_at(slot))) {
+        let lacks = [
+            (!node.actions().is_empty(), "actions are left out"),
+            (node.shader().is_some(), "shaders are left out"),
+            (node.data().is_some(), "`data` is left out"),
+        ];
+        lacks.into_iter().filter(|(has, _)| *has).for_each(|(_, what)| output.omit(what, scene.label(slot)));
+    }
+}
+
+fn sprite(
+    scene: &Scene,
+    stamp: &Stamp,
+    to_points: DAffine2,
+    (mut color, visible): (Vec4, bool),
+    output: &mut Output<'_>,
+) -> Option<Sprite> {
+    let (node, mut frame) = (scene.node_at(stamp.slot), to_points * stamp.frame());
+    let mut filter = node.filter();
+    let paint = match node.content() {
+        Content::None => return None,
+        Content::Image(image) => Paint::Image(image.clone(), node.shown_region(image, stamp.frame)),
+        Content::Tiles(tiles) => Paint::Tiles(tiles.clone()),
+        Content::Fill(fill) => {
+            color *= fill.to_vec4();
+            Paint::Fill
+        }
+        Content::Gradient(ends) => gradient(ends, frame.y_axis.length()),
+        Content::Text(text) => {
+            output.omit("text becomes an image", scene.label(stamp.slot));
+            let (image, range) = text.picture(DVec2::new(frame.x_axis.length(), frame.y_axis.length()))?;
+            (frame, filter) =
+                (frame * DAffine2::from_scale_angle_translation(range.size(), 0.0, range.min), Some(Filter::Linear));
+            Paint::Image(image.clone(), image.whole())
+        }
+    };
+    let filter = filter.filter(|&filter| filter != scene.settings().effective_filter());
+    Some(Sprite { name: node.name().to_owned(), paint, frame, color, blend: node.blend(), filter, visible })
+}
+
+/// One pixel wide, and one for each point of `height`.
+pub(super) fn gradient(Gradient { top, bottom }: &Gradient, height: f64) -> Paint {
+    let (rows, [top, bottom]) =
+        (height.round().clamp(1.0, MOST_GRADIENT_ROWS) as u32, [top, bottom].map(|end| premultiply(end.to_vec4())));
+    let row = |y: u32| Color::from_vec4(top.lerp(bottom, (y as f32 + 0.5) / rows as f32)).0;
+    Paint::Image(
+        Image::from_premultiplied(UVec2::new(1, rows), (0..rows).map(row).collect()),
+        Region::new(0, 0, 1, rows),
+    )
+}
+
+impl Sprite {
+    pub fn bounds(&self) -> Rect {
+        Rect::around(Rect::UNIT.corners().map(|corner| self.frame.transform_point2(corner)))
+    }
+
+    /// Flipped or not.
+    pub fn is_upright(&self) -> bool {
+        self.frame.x_axis.y == 0.0 && self.frame.y_axis.x == 0.0
+    }
+
+    /// A tile layer as a sprite for each tile, and any other as it is.
+    pub fn pieces(&self, output: &mut Output<'_>) -> Vec<Self> {
+        let Paint::Tiles(tiles) = &self.paint else { return vec![self.clone()] };
+        let (mut pieces, label) = (Vec::new(), format!("`{}`", self.name));
+        let has_all = tiles.each(tiles.reach(), 0.0, |tile, place| {
+            let paint = tile.art.clone().map_or(Paint::Fill, |(image, region)| Paint::Image(image, region));
+            pieces.push(Self {
+                name: String::new(),
+                paint,
+                frame: self.frame * place,
+                color: self.color * tile.color.to_vec4(),
+                ..*self
+            });
+            (pieces.len() <= MOST_TILES).then_some(())
+        });
+        if has_all.is_none() {
+            output.omit("tile layers of over 250,000 tiles are left out", label);
+            return Vec::new();
+        }
+        output.omit(
+            if tiles.is_animated() {
+                "each tile becomes a sprite that stands still, in"
+            } else {
+                "each tile becomes a sprite, in"
+            },
+            label,
+        );
+        pieces
+    }
+}
+
+/// The cameras for which copies of a repeat are laid out. Where a bound is open, it is some views from the start.
+pub(super) fn travel(scene: &Scene) -> Rect {
+    let (start, view, range) = (scene.settings().camera_start, scene.settings().design_size, scene.camera_range());
+    let (min, max) = (
+        DVec2::select(range.min.is_finite_mask(), range.min, start - view),
+        DVec2::select(range.max.is_finite_mask(), range.max, start + view * 8.0),
+    );
+    Rect { min: min.min(max), max: max.max(min) }
+}
+
+/// The numbers of the copies, `period` apart, that it takes for paint on `span` to cover `seen`.
+pub(super) fn copies(span: [f64; 2], seen: [f64; 2], period: f64) -> std::ops::RangeInclusive<i64> {
+    const MOST: f64 = 512.0;
+    if period == 0.0 {
+        return 0..=0;
+    }
+    let first = ((seen[0] - span[1]) / period).floor() + 1.0;
+    first as i64..=(((seen[1] - span[0]) / period).ceil() - 1.0).min(first + MOST) as i64
+}
+
+/// The largest view that an export is to cover: from 32:9 to upright.
+pub(super) fn widest(design: DVec2) -> DVec2 {
+    design.max(DVec2::new(design.y * 32.0 / 9.0, design.x))
+}
