@@ -35,6 +35,7 @@ mod editor;
 mod export;
 mod finding;
 mod keepsake;
+mod omissions;
 mod open;
 mod panics;
 mod paths;

@@ -1,6 +1,6 @@
 //! Naming one file in another.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Diagnostic;
 
@@ -19,4 +19,10 @@ pub(crate) fn relative(file: &Path, folder: &Path) -> Result<String, Diagnostic>
         Diagnostic::error(format!("a file in `{}` cannot name `{}`", folder.display(), file.display()))
             .hint("check that the folder exists, and that the file's path is valid Unicode")
     })
+}
+
+/// The folder of the nearest `project.godot`, where `res://` starts.
+pub(crate) fn godot_root(file: &Path) -> Option<PathBuf> {
+    let folder = Path::new(".").join(file.parent()?).canonicalize().ok()?;
+    folder.ancestors().find(|folder| folder.join("project.godot").is_file()).map(Path::to_owned)
 }

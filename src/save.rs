@@ -10,6 +10,8 @@ use tempfile::NamedTempFile;
 
 use crate::Diagnostic;
 
+const NOT_REGULAR: &str = "it is not a regular file";
+
 /// What becomes of a file that is in the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {
@@ -32,11 +34,20 @@ pub(crate) struct Draft {
 pub fn save(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), Diagnostic> {
     // Such as /dev/stdout, which must not be replaced.
     if existing == Existing::Replace && path.exists() && !path.is_file() {
-        return fs::write(path, bytes).map_err(|error| cannot_write(path, &error));
+        return write_to_stream(path, bytes).map_err(|error| cannot_write(path, &error));
     }
     let mut draft = Draft { existing, ..Draft::new(path)? };
     draft.attempt(|file| file.write_all(bytes))?;
     draft.commit()
+}
+
+/// Opening a pipe that no one reads would wait for ever, unless it is told not to.
+fn write_to_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    let _is_read = std::os::unix::fs::OpenOptionsExt::custom_flags(fs::File::options().write(true), libc::O_NONBLOCK)
+        .open(path)
+        .map_err(|_| io::Error::other(NOT_REGULAR))?;
+    fs::write(path, bytes)
 }
 
 impl Draft {
@@ -44,6 +55,9 @@ impl Draft {
     pub fn new(path: &Path) -> Result<Self, Diagnostic> {
         let create = || {
             let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            if target.exists() && !target.is_file() {
+                return Err(io::Error::other(NOT_REGULAR));
+            }
             let folder = target.parent().unwrap_or(&target);
             let file = tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary))?;
             Ok(Self { path: path.to_owned(), target, file, existing: Existing::Replace })
@@ -65,7 +79,6 @@ impl Draft {
         let Self { path, target, file, existing } = self;
         let persist = || match fs::metadata(&target) {
             _ if existing == Existing::Keep => Ok(file.persist_noclobber(&target)?),
-            Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
             // Renaming over it would work, and is not what its owner wants.
             Ok(old) if old.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
             Ok(old) => {

@@ -20,6 +20,9 @@ pub enum ImageError {
     /// The image's width and height are past the limits.
     #[error("it is {0}×{1} px, past the limit of {MAX_SIDE} px a side or 268 million pixels")]
     TooLarge(u32, u32),
+    /// A paint file's layers are past the limits, taken together.
+    #[error("its layers are past the limit of 537 million pixels, or of 8.6 billion with each as large as the canvas")]
+    TooManyLayers,
     /// The decoder gave up, for the reason given.
     #[error("it is damaged or only partly written ({0})")]
     Damaged(String),
@@ -33,8 +36,10 @@ impl Image {
 
     /// Decodes a PNG, JPEG or WebP file's content, and turns it upright as its EXIF data says.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
-        let format =
-            image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).ok_or(ImageError::UnknownFormat)?;
+        let format = image::guess_format(bytes)
+            .ok()
+            .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP))
+            .ok_or(ImageError::UnknownFormat)?;
         if is_cut_short(format, bytes) {
             return Err(ImageError::Damaged("its end is missing".to_owned()));
         }

@@ -11,6 +11,7 @@ pub(crate) const MAX_REACH: i64 = 1 << 28;
 /// Tiles that lie on each other in one cell.
 const MAX_STACK: usize = 64;
 const SIDE: i32 = 16;
+const RECENT: usize = 1024;
 /// Room for [`MAX_CELLS`] in a map that is not square, but not for as many that are scattered.
 const MAX_BLOCKS: usize = 300_000;
 
@@ -29,6 +30,8 @@ pub(crate) struct Grid {
     /// The first and the last column and row that have a tile.
     pub bounds: Option<[IVec2; 2]>,
     pub numbers: HashSet<u32>,
+    /// Some of those, each at its remainder, which spares hashing every cell.
+    recent: Vec<u32>,
 }
 
 /// A grid would be past one of its limits.
@@ -65,7 +68,8 @@ impl Grid {
         if column.abs().max(row.abs()).max((column + cells.len() as i64).abs()) > MAX_REACH {
             return Err(GridError::Reach);
         }
-        let (mut column, row, mut latest) = (column as i32, row as i32, 0);
+        self.recent.resize(RECENT, 0);
+        let (mut column, row) = (column as i32, row as i32);
         while let Some(part) = cells
             .split_off(..cells.len().min((SIDE - column.rem_euclid(SIDE)) as usize))
             .filter(|part| !part.is_empty())
@@ -84,8 +88,10 @@ impl Grid {
                         stack.len() - 1
                     });
                     stack[level][y][x] = cell;
-                    if std::mem::replace(&mut latest, cell.number()) != cell.number() {
-                        self.numbers.insert(latest);
+                    if std::mem::replace(&mut self.recent[cell.number() as usize % RECENT], cell.number())
+                        != cell.number()
+                    {
+                        self.numbers.insert(cell.number());
                     }
                 }
                 if stack.len() > MAX_STACK {

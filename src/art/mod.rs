@@ -11,7 +11,7 @@ mod tiles;
 
 pub(crate) use coverage::Coverage;
 pub use decode::{ImageError, encode_png};
-pub(crate) use grid::{Cell, Grid, GridError, MAX_CELLS};
+pub(crate) use grid::{Cell, Chunk, Grid, GridError, MAX_CELLS};
 pub(crate) use image::{Edge, WeakImage};
 pub use image::{Image, Region};
 pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};

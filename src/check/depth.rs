@@ -86,7 +86,9 @@ fn hidden(stage: &Stage<'_>, stratum: &Stratum) -> Option<Cause> {
     let (paint, travel) = (stratum.painted(), Travel::Camera(stage.scene.camera_range()));
     let is_in_front = |other: &Stratum| other.ranks[0] > stratum.ranks[1] && is_steady(other);
     let is_hidden = |by: &dyn Fn(&Stratum) -> bool| stage.can_show((&paint, stratum), travel, by) == Some(false);
-    let in_front = is_hidden(&is_in_front).then(|| stage.strata.iter().filter(|other| is_in_front(other)))?;
+    // Paint that is finer than a pixel is lost to the solver, with or without anything in front.
+    let in_front = (is_hidden(&is_in_front) && !is_hidden(&|_| false))
+        .then(|| stage.strata.iter().filter(|other| is_in_front(other)))?;
     let cover = in_front.take(LOOK_BACK).find(|cover| is_hidden(&|other| std::ptr::eq(other, *cover)));
     Some(match cover.and_then(|cover| cover.pieces.first()) {
         Some(piece) => Cause::new(

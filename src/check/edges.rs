@@ -116,20 +116,27 @@ impl Edge {
         if step < FAINT { 0.0 } else { (step / PLAIN).min(1.0) }
     }
 
-    /// Whether another layer that keeps pace with this one starts where it ends.
-    pub fn is_continued(&self, stage: &Stage<'_>, stratum: &Stratum) -> bool {
-        let (axis, just_beyond) = (self.id.axis, self.at + self.outward());
-        let other_end = self.at - self.outward() * self.depth;
-        stage.strata.iter().filter(|other| other.plane.owner != stratum.plane.owner).any(|other| {
-            let span = |axis: usize| {
-                if other.plane.period[axis].is_some() { Some(ENDLESS) } else { Some(other.bounds?.span(axis)) }
-            };
-            let holds =
-                |axis: usize, at: f64| span(axis).is_some_and(|[low, high]| low - HAIR <= at && at <= high + HAIR);
-            (other.plane.by_camera[axis] - stratum.plane.by_camera[axis]).abs() < 1e-9
-                && holds(axis, just_beyond)
-                && !holds(axis, other_end)
-                && self.cuts.iter().all(|cut| holds(1 - axis, (cut[0] + cut[1]) / 2.0))
-        })
+    /// The distance to a layer that keeps pace with this one and goes on beyond it, if there is one.
+    pub fn way_to_next(&self, stage: &Stage<'_>, stratum: &Stratum) -> Option<f64> {
+        let (axis, far) = (self.id.axis, usize::from(self.id.is_far));
+        let distance = |other: &Stratum| {
+            let span = |axis: usize| other.plane.period[axis].map_or(Some(other.bounds?.span(axis)), |_| Some(ENDLESS));
+            let ([start, end], [low, high]) = (
+                span(axis).map(|span| [span[1 - far], span[far]].map(|end| (end - self.at) * self.outward()))?,
+                span(1 - axis)?,
+            );
+            let is_next = (other.plane.by_camera[axis] - stratum.plane.by_camera[axis]).abs() < 1e-9
+                && start > HAIR - self.depth
+                && end >= 1.0
+                && self.cuts.iter().all(|cut| (low..=high).contains(&cut[0].midpoint(cut[1])));
+            // Something small may end a layer, but is not what it was meant to reach.
+            (is_next && (start <= HAIR || end - start >= stage.view.size()[axis] / 2.0)).then_some(start.max(0.0))
+        };
+        stage
+            .strata
+            .iter()
+            .filter(|other| other.plane.owner != stratum.plane.owner)
+            .filter_map(distance)
+            .reduce(f64::min)
     }
 }

@@ -19,10 +19,14 @@ use crate::{Content, FindingKind, Rect, scene::Slot};
 const SAMPLES: u32 = 1500;
 /// If the background shows in no more of it than this, it is a slip and not the sky.
 const SLIP_SHARE: f64 = 0.03;
+/// So is this much, if it lies between the nodes' boxes and does not take up the top of the view.
+const OPENING_SHARE: f64 = 0.15;
+const TOP: f64 = 0.04;
 /// Less of the background than this does not show.
 const FAINT: f32 = 0.06;
 /// Paint that runs across this share of the view was meant to run across all of it.
 const SPANNING: f64 = 0.9;
+const SLIM: f64 = 0.15;
 /// The edges that are looked at in one window, of the largest layers first.
 const MOST_EDGES: usize = 256;
 
@@ -150,12 +154,17 @@ fn camera_range(stage: &Stage<'_>) -> Rect {
 fn backdrops(stage: &mut Stage<'_>) -> BTreeSet<Slot> {
     // These steps never fall into line with a regular pattern.
     const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
-    let (view, mut backdrops, mut bare) = (stage.view, BTreeSet::new(), 0.0);
+    let (view, mut backdrops) = (stage.view, BTreeSet::new());
     let samples = SAMPLES.min(2_000_000 / (stage.strata.len() as u32 + 1)).max(64);
-    let mut trial = stage.at_start();
-    for pixel in (0..samples).map(|number| view.point((STEP * f64::from(number) + 0.5).fract()).floor() + 0.5) {
-        bare += f64::from(trial.background(pixel, false) >= FAINT);
-        if bare > f64::from(samples) * SLIP_SHARE {
+    let (mut trial, mut bare, mut in_art, mut at_top) = (stage.at_start(), 0.0, 0.0, 0.0);
+    for fraction in (0..samples).map(|number| (STEP * f64::from(number) + 0.5).fract()) {
+        let (pixel, share) = (view.point(fraction).floor() + 0.5, 1.0 / f64::from(samples));
+        if trial.background(pixel, false) >= FAINT {
+            bare += share;
+            in_art += if trial.is_empty(pixel) { 0.0 } else { share };
+            at_top += if fraction.y < TOP { share / TOP } else { 0.0 };
+        }
+        if bare > SLIP_SHARE && (bare > OPENING_SHARE || in_art > SLIP_SHARE || at_top > 0.5) {
             return BTreeSet::new();
         }
         backdrops.extend(trial.backdrop(pixel));
@@ -184,13 +193,20 @@ fn is_cut(stage: &mut Stage<'_>, index: usize, edge: &Edge, main_axis: usize, is
     let layer = stage.scene.node_at(stratum.plane.owner);
     let is_level =
         matches!(layer.content(), Content::Tiles(_)) && layer.layer().is_some_and(|layer| layer.ratio == DVec2::ONE);
-    if is_level && !is_backdrop || edge.is_continued(stage, stratum) {
+    // An opening between two layers is told once, at its left or its top.
+    if is_level && !is_backdrop || edge.way_to_next(stage, stratum).is_some_and(|way| way <= HAIR || !edge.id.is_far) {
         return false;
     }
     let repeats_across = stratum.plane.period[1 - axis].is_some();
     let longest_across = stratum.extents(1 - axis).into_iter().map(length).fold(0.0, f64::max);
     let spans_across = repeats_across || longest_across >= view.size()[1 - axis] * SPANNING;
     let reach = edge.depth / view.size()[axis];
+    // A plain rectangle that is slim, and no strip along the view's border, is a wall or a platform.
+    let is_plain = matches!(stage.scene.node_at(edge.id.piece).content(), Content::Fill(_));
+    let floats = bounds.min.y > view.min.y && bounds.max.y < view.max.y && bounds.size().y < view.size().y * SLIM;
+    if is_plain && axis == 0 && !is_backdrop && edge.slit.is_none() && (floats || reach < 0.5 && !repeats_across) {
+        return false;
+    }
     if edge.slit.is_some() {
         return axis == main_axis || spans_across;
     } else if stratum.plane.period[axis].is_some() || !edge.is_border {
@@ -225,17 +241,26 @@ fn fault(
     let (measure, name) = [("width", "X"), ("height", "Y")][axis];
     let is_layer = stage.scene.node_at(edge.id.owner).layer().is_some();
     let opening = edge.slit.or_else(|| Some(stratum.plane.period[axis]? - stratum.bounds?.size()[axis]));
-    let lack = opening.unwrap_or_else(|| lack(stage, stratum, edge, travel, first_rank));
+    let lack = opening.unwrap_or_else(|| {
+        lack(stage, stratum, edge, travel, first_rank).min(edge.way_to_next(stage, stratum).unwrap_or(f64::INFINITY))
+    });
     let points = at_least(stage.points(lack, axis));
+    // A size grows away from the anchor, which is at the lower left unless it is set.
+    let grows_there = edge.id.is_far == (axis == 0) && stage.scene.node_at(edge.id.piece).anchor()[axis] == 0.0;
+    let need = if grows_there {
+        format!("{points} more points of {measure}")
+    } else {
+        format!("{points} more points of {measure} {side}, with its other edge kept in place")
+    };
     let repeat = if stratum.plane.period[1 - axis].is_some() { "XY" } else { name };
     let hint = match travel {
         _ if opening.is_some() => format!(
             "close the opening of {points} points: it needs that much more {measure}, or that much less spacing"
         ),
         _ if lack.is_finite() && is_layer => {
-            format!("it needs {points} more points of {measure}, or `repeat: {repeat}`")
+            format!("it needs {need}, or `repeat: {repeat}`")
         }
-        _ if lack.is_finite() => format!("it needs {points} more points of {measure}"),
+        _ if lack.is_finite() => format!("it needs {need}"),
         Travel::Clock(_) => format!("`autoscroll` carries it off, so it needs `repeat: {repeat}`"),
         Travel::Camera(_) => {
             let rate = stratum.plane.by_camera[axis];

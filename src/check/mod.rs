@@ -14,6 +14,7 @@ mod solver;
 mod stage;
 mod stratum;
 
+use foldhash::HashSet;
 use glam::UVec2;
 
 use self::{shape::Shapes, stage::Stage};
@@ -69,7 +70,10 @@ impl Scene {
         let is_allowed = |fault: &Fault| {
             self.lineage(self.id_at(fault.slot)).any(|node| self.node_at(node.slot).allow().contains(&fault.kind))
         };
-        faults.retain(|fault| !is_allowed(fault));
+        let unseen: HashSet<_> =
+            faults.iter().filter(|fault| fault.kind == FindingKind::Unseen).map(|fault| fault.slot).collect();
+        faults
+            .retain(|fault| !is_allowed(fault) && (fault.kind == FindingKind::Unseen || !unseen.contains(&fault.slot)));
         faults.sort_by_key(|fault| (fault.kind, fault.slot));
         let shown = faults.chunk_by(|a, b| a.kind == b.kind).flat_map(|faults| faults.iter().take(MOST_OF_A_KIND));
         shown.map(|fault| self.finding(fault)).collect()

@@ -56,6 +56,12 @@ fn seam(stage: &Stage<'_>, stratum: &Stratum, piece: &Piece, axis: usize) -> Opt
     let ahead = (place.min[axis] - middle).rem_euclid(period);
     witness.camera[axis] += if rate == 0.0 { 0.0 } else { (-ahead / rate).round() };
     witness.camera = stage.scene.camera_range().clamp(witness.camera);
+    let joint = (place.min[axis] + (witness.camera - stage.start().camera)[axis] * rate - stage.view.min[axis] - 1.0)
+        .rem_euclid(period);
+    // A wider window may bring a joint into view, but a taller one is rare.
+    if axis == 1 && stratum.plane.by_time.y == 0.0 && joint > stage.view.size().y - 2.0 {
+        return None;
+    }
     let (edges, lines) = [("left and right", "rows"), ("top and bottom", "columns")][axis];
     Some(Fault {
         kind: FindingKind::Seam,

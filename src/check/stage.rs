@@ -234,6 +234,11 @@ impl<'a> Trial<'a> {
         dabs.iter().filter(|dab| self.is_normal(dab)).map(|dab| 1.0 - alpha(dab)).product()
     }
 
+    /// Whether no node's box shows at `pixel`.
+    pub fn is_empty(&mut self, pixel: DVec2) -> bool {
+        self.0.dabs(pixel).is_empty()
+    }
+
     /// The owner of the backmost plane that is opaque at `pixel`.
     pub fn backdrop(&mut self, pixel: DVec2) -> Option<Slot> {
         let is_opaque = |dab: &Dab| dab.color.is_some_and(|color| color.w > 0.95);

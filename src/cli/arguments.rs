@@ -42,6 +42,8 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Write the demo and its art to a folder, ready to edit
+    #[command(after_help = "Example:
+  multiplane new lake")]
     New {
         /// It is made if need be, and nothing in it is overwritten
         #[arg(value_name = "DIR")]
@@ -49,6 +51,9 @@ pub(super) enum Command {
     },
     /// Write anything that opens as a scene file, or for Godot, Tiled or cocos2d-x
     #[command(mut_arg("paths", |paths| paths.required(true).value_name("PATH").help("A scene, a folder of layers, several images, a paint file, or a Tiled, LDtk or Godot file")))]
+    #[command(after_help = "Examples:
+  multiplane convert my-pack/ -o pack.ron
+  multiplane convert pack.ron -o game/background.tscn")]
     Convert {
         #[command(flatten)]
         scene: SceneFile,
@@ -60,6 +65,8 @@ pub(super) enum Command {
         force: bool,
     },
     /// Draw a scene to a picture
+    #[command(after_help = "Example:
+  multiplane render lake.ron -o lake.png --size 1920x1080 --camera 400,0")]
     Render {
         #[command(flatten)]
         shot: Shot,
@@ -68,6 +75,9 @@ pub(super) enum Command {
         output: PathBuf,
     },
     /// Record a loop with no jump
+    #[command(after_help = "Examples:
+  multiplane record my-pack/ -o pack.gif
+  multiplane record lake.ron -o lake.mp4 --size 1920x1080 --duration 12")]
     Record {
         #[command(flatten)]
         scene: SceneFile,
@@ -78,6 +88,8 @@ pub(super) enum Command {
         wishes: Wishes,
     },
     /// Print where each node ends up
+    #[command(after_help = "Example:
+  multiplane dump lake.ron --json --camera 400,0 --find '//tree.*'")]
     Dump {
         #[command(flatten)]
         shot: Shot,
@@ -89,6 +101,9 @@ pub(super) enum Command {
         find: Option<Pattern>,
     },
     /// Report the faults in a scene's files, and the gaps and seams that a player would see
+    #[command(after_help = "Examples:
+  multiplane check lake.ron
+  multiplane check level.tmx --strict --size 1280x720 --size 2560x1080")]
     Check {
         #[command(flatten)]
         scene: SceneFile,
@@ -103,6 +118,8 @@ pub(super) enum Command {
         json: bool,
     },
     /// Time the drawing of a scene, off screen
+    #[command(after_help = "Example:
+  multiplane bench lake.ron --size 1920x1080 --frames 500")]
     Bench {
         #[command(flatten)]
         shot: Shot,
@@ -116,6 +133,11 @@ pub(super) enum Command {
         #[arg(long, value_name = "DX,DY", default_value = "4,0", value_parser = pair, allow_hyphen_values = true)]
         step: DVec2,
     },
+    /// Print a script that completes this program's commands and options in a shell
+    #[command(after_help = "Examples:
+  multiplane completions bash > ~/.local/share/bash-completion/completions/multiplane
+  multiplane completions fish > ~/.config/fish/completions/multiplane.fish")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

@@ -71,5 +71,6 @@ fn afterword(finding: &Finding) -> Vec<String> {
         let (camera, time) = (camera + 0.0, if time == 0.0 { String::new() } else { format!(" --time {time}") });
         format!("see it: `render --size {}x{} --camera {},{}{time}`", size.x, size.y, camera.x, camera.y)
     });
-    view.into_iter().chain([format!("if it is meant: `allow: [{:?}]`", finding.kind)]).collect()
+    let allow = finding.diagnostic.location.is_some().then(|| format!("if it is meant: `allow: [{:?}]`", finding.kind));
+    view.into_iter().chain(allow).collect()
 }

@@ -32,7 +32,7 @@ pub fn run(shot: &Shot, json: bool, find: Option<&Pattern>) -> Outcome {
             let mut separator = "\n";
             for_each_row(&mut scene, found.as_ref(), |_, _, row| {
                 out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
-                Ok(serde_json::to_writer(&mut *out, row)?)
+                out.write_all(output::safe_json(serde_json::to_string(row)?).as_bytes())
             })?;
             writeln!(out, "\n]}}")
         } else {

@@ -28,6 +28,7 @@ pub fn run(arguments: Arguments) -> ExitCode {
         Some(Command::Record { scene, output, wishes }) => record::run(&scene.source(), &output, &wishes.into()),
         Some(Command::Dump { shot, json, find }) => dump::run(&shot, json, find.as_ref()),
         Some(Command::Check { scene, size, json, strict }) => check::run(&scene.source(), &size, json, strict),
+        Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Bench { shot, json, frames, step }) => bench::run(&shot, json, frames, step),
     };
     outcome.map_or_else(
@@ -42,8 +43,19 @@ pub fn run(arguments: Arguments) -> ExitCode {
 fn new(folder: &std::path::Path) -> Outcome {
     let scene = multiplane::write_demo(folder)?;
     output::print(|out| {
-        writeln!(out, "wrote {} and its art: open it with multiplane, and edit it as you watch", scene.display())
+        writeln!(
+            out,
+            "wrote {} and its art: open it with multiplane, and edit it as you watch",
+            multiplane::printable(&scene.to_string_lossy())
+        )
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    // The generator panics if a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut <Arguments as clap::CommandFactory>::command(), "multiplane", &mut script);
+    output::print(|out| out.write_all(&script))
 }
 
 /// Does `work` while another thread starts the GPU. It waits for that even after a fault:

@@ -22,10 +22,16 @@ pub fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Outcome {
 }
 
 pub fn print_json(value: &impl Serialize) -> Outcome {
-    print(|out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
-        writeln!(out)
-    })
+    print(|out| writeln!(out, "{}", safe_json(serde_json::to_string_pretty(value)?)))
+}
+
+/// JSON lets the upper control characters stand as they are, and some terminals obey them.
+pub fn safe_json(json: String) -> String {
+    let is_unsafe = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
+    if !json.bytes().any(|byte| matches!(byte, 0x7f | 0xc2)) {
+        return json;
+    }
+    json.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
 }
 
 pub fn tell(diagnostics: &Diagnostics) {

@@ -37,7 +37,9 @@ pub fn run(source: &Source, path: &Path, options: &Options) -> Outcome {
         !is_stopped.load(Ordering::Relaxed)
     });
     bar.finish_and_clear();
-    let Recorded { path, size, bytes, .. } = recorded?;
+    let Recorded { path, size, bytes, leftover, .. } = recorded?;
+    leftover
+        .inspect(|file| output::note(&format!("{} and any after it are left from an older recording", file.display())));
     let (name, megabytes) = (printable(&path.to_string_lossy()), bytes as f64 / 1e6);
     output::print(|out| writeln!(out, "wrote {name}: {frames} frames of {}×{}, {megabytes:.2} MB", size.x, size.y))
 }

@@ -38,6 +38,10 @@ pub(crate) static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
 
 /// Reads the text of `report`, and adds its faults there. Returns `None` if they leave no tree to speak of.
 pub(crate) fn parse(report: &mut Report<'_>) -> Option<Document> {
+    if let Some(at) = scan::node_past(report.text, MAX_NODES) {
+        report.add(Place::Bytes(at - 1..at), too_many());
+        return None;
+    }
     std::thread::scope(|scope| {
         let reader = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || {
             Parser::run(report, false).or_else(|is_final| if is_final { Err(true) } else { Parser::run(report, true) })

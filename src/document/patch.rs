@@ -19,7 +19,7 @@ pub(crate) struct Change {
 
 /// `text` must be a scene that opens.
 pub(crate) fn patch(text: &str, mut changes: Vec<Change>) -> String {
-    let (starts, mut text) = (scan::node_starts(text), text.to_owned());
+    let (starts, mut text) = (scan::node_starts(text).collect::<Vec<_>>(), text.to_owned());
     // From the last node to the first, so that no change moves the start of a node that is still to come.
     changes.sort_by_key(|change| std::cmp::Reverse(change.slot));
     for change in changes {

@@ -40,7 +40,7 @@ pub(super) fn struct_start(text: &str, value: Range<usize>) -> Option<usize> {
 }
 
 /// Where the contents of the scene start, and those of each node, parents first.
-pub(crate) fn node_starts(text: &str) -> Vec<usize> {
+pub(crate) fn node_starts(text: &str) -> impl Iterator<Item = usize> {
     #[derive(Clone, Copy, PartialEq)]
     enum Within {
         Node,
@@ -48,24 +48,31 @@ pub(crate) fn node_starts(text: &str) -> Vec<usize> {
         List,
         Value,
     }
-    let (mut starts, mut open, mut key, mut previous) = (Vec::new(), Vec::new(), "", "");
-    for token in (Tokens { text, at: 0 }) {
-        let (word, is_list) = (&text[token.clone()], lists_nodes(key));
-        match (word, open.last()) {
-            ("(", None | Some(Within::List)) => {
-                starts.push(token.end);
-                open.push(Within::Node);
-            }
-            ("(", Some(Within::Node)) if is_list => open.push(Within::SomeList),
-            ("[", Some(Within::Node | Within::SomeList)) if is_list => open.push(Within::List),
-            ("(" | "[" | "{", _) => open.push(Within::Value),
-            (")" | "]" | "}", _) => _ = open.pop(),
-            (":", Some(Within::Node)) => key = previous,
+    let (mut open, mut key, mut previous) = (Vec::new(), "", "");
+    Tokens { text, at: 0 }.filter_map(move |token| {
+        let word = &text[token.clone()];
+        let starts_node = word == "(" && matches!(open.last(), None | Some(Within::List));
+        match (word.as_bytes(), open.last()) {
+            _ if starts_node => open.push(Within::Node),
+            (b"(", Some(Within::Node)) if lists_nodes(key) => open.push(Within::SomeList),
+            (b"[", Some(Within::Node | Within::SomeList)) if lists_nodes(key) => open.push(Within::List),
+            (b"(" | b"[" | b"{", _) => open.push(Within::Value),
+            (b")" | b"]" | b"}", _) => _ = open.pop(),
+            (b":", Some(Within::Node)) => key = previous,
             _ => {}
         }
         previous = word;
-    }
-    starts
+        starts_node.then_some(token.end)
+    })
+}
+
+/// Where the node after the first `most` starts, if one is found. It takes a fraction of the time of parsing them.
+pub(super) fn node_past(text: &str, most: usize) -> Option<usize> {
+    // Most texts are too short, or have too few brackets that are no field's value.
+    let is_value = |at: &usize| text[..*at].trim_ascii_end().ends_with(':');
+    let may_have = text.len() > 2 * most
+        && text.match_indices('(').map(|(at, _)| at).filter(|at| !is_value(at)).nth(most).is_some();
+    may_have.then(|| node_starts(text).nth(most + 1))?
 }
 
 /// What lies between the commas, from `from` to the closing bracket.
@@ -108,13 +115,14 @@ impl Iterator for Tokens<'_> {
             let rest = self.text.get(self.at..)?.trim_start();
             let start = self.text.len() - rest.len();
             let is_word = |c: char| c.is_alphanumeric() || "_.+-".contains(c);
-            let (length, is_comment) = match (rest.chars().next()?, raw_string(rest)) {
-                (_, Some(length)) => (length, false),
-                _ if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), true),
-                _ if rest.starts_with("/*") => (block_comment(rest), true),
-                (quote @ ('"' | '\''), _) => (quoted(rest, quote), false),
-                (first, _) if is_word(first) => (rest.find(|c| !is_word(c)).unwrap_or(rest.len()), false),
-                (sign, _) => (sign.len_utf8(), false),
+            let (length, is_comment) = match rest.chars().next()? {
+                '(' | ')' | ',' | ':' => (1, false),
+                'b' | 'r' if let Some(length) = raw_string(rest) => (length, false),
+                '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), true),
+                '/' if rest.starts_with("/*") => (block_comment(rest), true),
+                quote @ ('"' | '\'') => (quoted(rest, quote), false),
+                first if is_word(first) => (rest.find(|c| !is_word(c)).unwrap_or(rest.len()), false),
+                sign => (sign.len_utf8(), false),
             };
             self.at = start + length;
             if !is_comment {

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 
 use glam::{DVec2, I64Vec2, UVec2};
+use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{
@@ -14,6 +15,8 @@ use crate::{
     Color, Region,
     art::{Cell, Cut, Grid, GridError, MAX_CELLS, TileMap, TileOrder, TileSet},
 };
+
+const ROWS_AT_ONCE: usize = 64;
 
 pub(super) struct Checked(pub TileMap<String>);
 
@@ -67,13 +70,21 @@ impl<'de> Deserialize<'de> for Checked {
 
 impl TilesFields<'_> {
     fn check(self) -> Result<TileMap<String>, String> {
-        let (mut grid, mut cells, mut end, mut room) = (Grid::default(), Vec::new(), I64Vec2::ONE, MAX_CELLS);
+        let all_rows = || self.chunks.par_iter().flat_map(|chunk| &chunk.rows).map(|Str(text)| text.as_bytes());
+        // A cell takes two bytes, unless it is in a run.
+        let most = |row: &[u8]| if row.contains(&b'*') { count(row) } else { row.len().div_ceil(2) as u64 };
+        if all_rows().map(most).sum::<u64>() > MAX_CELLS && all_rows().map(count).sum::<u64>() > MAX_CELLS {
+            return Err(past_limit(GridError::Cells));
+        }
+        let (mut grid, mut end) = (Grid::default(), I64Vec2::ONE);
         for ChunkFields { at: (column, top), rows } in &self.chunks {
-            for (row, Str(text)) in (i64::from(*top)..).zip(rows) {
-                read_row(text, &mut cells, room)?;
-                room -= cells.len() as u64;
-                grid.put([(*column).into(), row], &cells).map_err(past_limit)?;
-                end = end.max(I64Vec2::new(i64::from(*column) + cells.len() as i64, row + 1));
+            for (rows, top) in rows.chunks(ROWS_AT_ONCE).zip((i64::from(*top)..).step_by(ROWS_AT_ONCE)) {
+                let rows: Vec<_> = rows.par_iter().with_min_len(8).map(|Str(text)| read_row(text.as_bytes())).collect();
+                for (row, cells) in (top..).zip(rows) {
+                    let cells = cells?;
+                    grid.put([(*column).into(), row], &cells).map_err(past_limit)?;
+                    end = end.max(I64Vec2::new(i64::from(*column) + cells.len() as i64, row + 1));
+                }
             }
         }
         let mut sets = self.sets.into_iter().map(SetFields::check).collect::<Result<Vec<_>, _>>()?;
@@ -124,22 +135,29 @@ fn past_limit(error: GridError) -> String {
     format!("{error}{HINT}split the map into scenes that open separately")
 }
 
-fn read_row(text: &str, cells: &mut Vec<Cell>, room: u64) -> Result<(), String> {
-    cells.clear();
-    for word in
-        text.as_bytes().split(|byte| byte.is_ascii_whitespace() || *byte == b',').filter(|word| !word.is_empty())
-    {
-        let Some((cell, times)) = read_word(word) else {
-            let (word, forms) =
-                (String::from_utf8_lossy(word), "write a number, `.` for none, `7hvd` for flips, or `7*12` for a run");
-            return Err(format!("`{word}` is no tile{HINT}{forms}"));
-        };
-        if cells.len() as u64 + u64::from(times) > room {
-            return Err(past_limit(GridError::Cells));
+fn words(row: &[u8]) -> impl Iterator<Item = &[u8]> {
+    row.split(|byte| byte.is_ascii_whitespace() || *byte == b',').filter(|word| !word.is_empty())
+}
+
+fn count(row: &[u8]) -> u64 {
+    words(row)
+        .map(|word| if word.contains(&b'*') { read_word(word).map_or(0, |(_, times)| times.into()) } else { 1 })
+        .sum()
+}
+
+fn read_row(row: &[u8]) -> Result<Vec<Cell>, String> {
+    let mut cells = Vec::with_capacity(row.len() / 2);
+    for word in words(row) {
+        match read_word(word) {
+            Some((cell, 1)) => cells.push(cell),
+            Some((cell, times)) => cells.extend(std::iter::repeat_n(cell, times as usize)),
+            None => {
+                let forms = "write a number, `.` for none, `7hvd` for flips, or `7*12` for a run";
+                return Err(format!("`{}` is no tile{HINT}{forms}", String::from_utf8_lossy(word)));
+            }
         }
-        cells.extend(std::iter::repeat_n(cell, times as usize));
     }
-    Ok(())
+    Ok(cells)
 }
 
 fn read_word(word: &[u8]) -> Option<(Cell, u32)> {

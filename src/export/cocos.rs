@@ -56,16 +56,16 @@ impl Writer<'_, '_> {
         for id in children {
             let node = self.scene.node_at(id.slot).clone();
             if *node.placement() != Placement::Position || reference != DVec2::ZERO {
-                self.output.omit(
+                self.output.omitted.add(
                     "marks, layouts and reference points are solved for the design size",
-                    self.scene.label(id.slot),
+                    &self.scene.name_or_path(id.slot),
                 );
             }
             let own = self.open();
             let place = match node.layer() {
                 Some(layer) => {
                     if layer.autoscroll != DVec2::ZERO {
-                        self.output.omit("autoscroll is left out", self.scene.label(id.slot));
+                        self.output.omitted.add("autoscroll is left out", &self.scene.name_or_path(id.slot));
                     }
                     if layer.repeat == Repeat::No {
                         self.node(id, &node, &own)
@@ -89,7 +89,7 @@ impl Writer<'_, '_> {
 
     /// The engine has no repeat, so there is a copy for each place that the camera's range shows.
     fn copies(&mut self, id: NodeId, node: &Node, layer: Layer, row: &str) -> Result<(), Diagnostic> {
-        self.output.omit("a repeat becomes a row of copies", self.scene.label(id.slot));
+        self.output.omitted.add("a repeat becomes a row of copies", &self.scene.name_or_path(id.slot));
         let (travel, view, step) =
             (flat::travel(&self.scene), flat::widest(self.scene.settings().design_size), node.size() * node.scale());
         let place = self.scene.placed(id).map_or(Rect::UNIT, |placed| placed.bounding_box());
@@ -169,16 +169,17 @@ impl Writer<'_, '_> {
         match (node.content(), node.parallax()) {
             (Content::None, _) | (Content::Image(_), None) => {}
             (_, None) => self.content(own, node)?,
-            (_, Some(_)) => {
-                self.output.omit("what a parallax node itself draws is left out", self.scene.label(id.slot))
-            }
+            (_, Some(_)) => self
+                .output
+                .omitted
+                .add("what a parallax node itself draws is left out", &self.scene.name_or_path(id.slot)),
         }
         self.children(id, own)
     }
 
     /// As the first child, so that its colour does not reach the others.
     fn content(&mut self, parent: &str, node: &Node) -> Result<(), Diagnostic> {
-        let (size, label) = (node.size(), format!("`{}`", node.name()));
+        let (size, label) = (node.size(), node.name());
         let mut sprite = Sprite {
             name: node.name().to_owned(),
             paint: Paint::Fill,
@@ -190,7 +191,7 @@ impl Writer<'_, '_> {
         };
         match node.content() {
             Content::Text(text) => {
-                self.output.omit("text is set in the system's font", label);
+                self.output.omitted.add("text is set in the system's font", label);
                 let (own, style) = (self.open(), text.style());
                 let align = [(Align::Center, "CENTER"), (Align::Right, "RIGHT")]
                     .into_iter()

@@ -73,7 +73,7 @@ pub(super) fn bands(original: &Scene, output: &mut Output<'_>) -> Vec<Band> {
         } else {
             "nodes that are turned or moved in depth are left out, in"
         };
-        output.omit(what, scene.label(plane.owner));
+        output.omitted.add(what, &scene.name_or_path(plane.owner));
     }
     let follows = |stamp: &Stamp| {
         let moved =
@@ -118,7 +118,10 @@ pub(super) fn omit_the_rest(scene: &Scene, output: &mut Output<'_>) {
             (node.shader().is_some(), "shaders are left out"),
             (node.data().is_some(), "`data` is left out"),
         ];
-        lacks.into_iter().filter(|(has, _)| *has).for_each(|(_, what)| output.omit(what, scene.label(slot)));
+        lacks
+            .into_iter()
+            .filter(|(has, _)| *has)
+            .for_each(|(_, what)| output.omitted.add(what, &scene.name_or_path(slot)));
     }
 }
 
@@ -141,7 +144,7 @@ fn sprite(
         }
         Content::Gradient(ends) => gradient(ends, frame.y_axis.length()),
         Content::Text(text) => {
-            output.omit("text becomes an image", scene.label(stamp.slot));
+            output.omitted.add("text becomes an image", &scene.name_or_path(stamp.slot));
             let (image, range) = text.picture(DVec2::new(frame.x_axis.length(), frame.y_axis.length()))?;
             (frame, filter) =
                 (frame * DAffine2::from_scale_angle_translation(range.size(), 0.0, range.min), Some(Filter::Linear));
@@ -176,7 +179,7 @@ impl Sprite {
     /// A tile layer as a sprite for each tile, and any other as it is.
     pub fn pieces(&self, output: &mut Output<'_>) -> Vec<Self> {
         let Paint::Tiles(tiles) = &self.paint else { return vec![self.clone()] };
-        let (mut pieces, label) = (Vec::new(), format!("`{}`", self.name));
+        let (mut pieces, label) = (Vec::new(), &self.name);
         let has_all = tiles.each(tiles.reach(), 0.0, |tile, place| {
             let paint = tile.art.clone().map_or(Paint::Fill, |(image, region)| Paint::Image(image, region));
             pieces.push(Self {
@@ -189,10 +192,10 @@ impl Sprite {
             (pieces.len() <= MOST_TILES).then_some(())
         });
         if has_all.is_none() {
-            output.omit("tile layers of over 250,000 tiles are left out", label);
+            output.omitted.add("tile layers of over 250,000 tiles are left out", label);
             return Vec::new();
         }
-        output.omit(
+        output.omitted.add(
             if tiles.is_animated() {
                 "each tile becomes a sprite that stands still, in"
             } else {

@@ -13,7 +13,7 @@ use crate::{
     Blend, Diagnostic, Filter, Rect, Scene,
     document::number,
     keepsake::{self, Keepsake},
-    open::godot_project_root,
+    paths,
 };
 
 /// `CanvasItemMaterial.blend_mode`, where Godot has one.
@@ -31,7 +31,7 @@ struct Writer<'a, 'o> {
 }
 
 pub(super) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
-    output.root = godot_project_root(output.path);
+    output.root = paths::godot_root(output.path);
     let (bands, settings, stem) = (flat::bands(scene, output), scene.settings(), output.stem());
     let (textures, resources, blends, nodes, paths) = Default::default();
     let mut writer = Writer { output, textures, resources, blends, nodes, paths };
@@ -60,7 +60,7 @@ impl Writer<'_, '_> {
         let repeats = band.period.cmpgt(DVec2::ZERO);
         let is_stuck = (band.autoscroll.cmpne(DVec2::ZERO) & !repeats).any();
         if is_stuck {
-            self.output.omit("autoscroll works only on an axis that repeats", format!("`{}`", band.name));
+            self.output.omitted.add("autoscroll works only on an axis that repeats", &band.name);
         }
         let autoscroll = is_stuck.then_some([band.autoscroll.x, -band.autoscroll.y]);
         let path = self.node(
@@ -86,7 +86,7 @@ impl Writer<'_, '_> {
         let has_material = MATERIALS.iter().any(|(blend, _)| *blend == sprite.blend);
         let kept = Keepsake { blend: (sprite.blend == Blend::Screen).then_some(Blend::Screen), ..Keepsake::default() };
         if kept.blend.is_some() {
-            self.output.omit("`Screen` is drawn as `Normal`", format!("`{}`", sprite.name));
+            self.output.omitted.add("`Screen` is drawn as `Normal`", &sprite.name);
         }
         if let Paint::Image(image, region) = &sprite.paint {
             let texture = self.output.image(image, image.whole(), &sprite.name).map(|path| self.texture(path))?;

@@ -1,7 +1,6 @@
 //! The files of one export, and the list of what it leaves out.
 
 use std::{
-    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -12,7 +11,8 @@ use rayon::prelude::*;
 use super::Exported;
 use crate::{
     Diagnostic, Diagnostics, Existing, Image, Region, encode_png,
-    open::{Origins, Unsaved, listed},
+    omissions::Omissions,
+    open::{Origins, Unsaved},
     paths,
     save::{cannot_write, save},
 };
@@ -27,7 +27,8 @@ pub(super) struct Output<'a> {
     to_write: Vec<(PathBuf, Image, Region)>,
     /// In lower case, for the systems that do not tell the cases apart.
     taken: HashSet<String>,
-    omitted: BTreeMap<&'static str, Vec<String>>,
+    /// What the target cannot express.
+    pub omitted: Omissions,
 }
 
 impl<'a> Output<'a> {
@@ -38,12 +39,6 @@ impl<'a> Output<'a> {
 
     pub fn stem(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    /// Notes that the target cannot express `what` of the node called `name`.
-    pub fn omit(&mut self, what: &'static str, name: String) {
-        let names = self.omitted.entry(what).or_default();
-        names.extend((names.last() != Some(&name)).then_some(name));
     }
 
     /// The path of a file that holds just `region` of `image`. If there is none, one will be written, named after `name`.
@@ -81,10 +76,7 @@ impl<'a> Output<'a> {
             .par_iter()
             .try_for_each(|(file, image, region)| save(file, &encode_png(&image.to_rgba(*region))?, existing))?;
         save(self.path, text.as_bytes(), existing)?;
-        let warn = |(what, names): (&&str, &Vec<String>)| {
-            Diagnostic::warning(format!("in `{}`, {what}: {}", self.path.display(), listed(names)))
-        };
-        Ok(Exported { images, warnings: Diagnostics(self.omitted.iter().map(warn).collect()) })
+        Ok(Exported { images, warnings: Diagnostics(self.omitted.warnings(self.path)) })
     }
 
     /// Never a file that the scene itself uses, as it may if it was opened from an earlier export.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Blend, Color, Diagnostic, Image, Rect, Region, Scene, Tiles,
-    art::{Cell, Cut, TileOrder},
+    art::{Cell, Chunk, Cut, MAX_CELLS, TileOrder},
     document::number,
     keepsake::{self, Keepsake},
 };
@@ -21,8 +21,8 @@ const LARGEST_CELL: u32 = 32;
 struct Writer<'a, 'o> {
     output: &'a mut Output<'o>,
     cell: UVec2,
-    /// Whether there are tile layers, which are written in chunks.
-    is_infinite: bool,
+    /// In cells. `None` for an infinite map, as it takes to hold tiles beyond its size.
+    extent: Option<UVec2>,
     order: TileOrder,
     /// The top left of our view at camera (0, 0), in the map.
     corner: DVec2,
@@ -45,13 +45,22 @@ pub(super) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Di
     let first_grid = bands.iter().flat_map(|band| &band.sprites).find_map(plain_grid);
     let divisor = (1..=LARGEST_CELL).rfind(|&side| window % side == UVec2::ZERO).unwrap_or(1);
     let cell = first_grid.map_or(UVec2::splat(divisor), |tiles| tiles.map().cell.as_uvec2());
-    let (extent, travel) = ((design / cell.as_dvec2()).ceil(), flat::travel(scene));
+    let extent =
+        (design / cell.as_dvec2()).ceil().as_uvec2().max(first_grid.map_or(UVec2::ONE, |tiles| tiles.map().extent));
+    let mut bounds =
+        bands.iter().flat_map(|band| &band.sprites).filter_map(|sprite| plain_grid(sprite)?.map().grid.bounds);
+    let is_finite = bounds.all(|[low, high]| {
+        low.min_element() >= 0
+            && high.as_uvec2().cmplt(extent).all()
+            && extent.as_u64vec2().element_product() <= MAX_CELLS
+    });
+    let travel = flat::travel(scene);
     let mut writer = Writer {
         output,
         cell,
-        is_infinite: first_grid.is_some(),
+        extent: is_finite.then_some(extent),
         order: first_grid.map_or(TileOrder::default(), |tiles| tiles.map().order),
-        corner: DVec2::Y * (extent.y * f64::from(cell.y) - design.y),
+        corner: DVec2::Y * (f64::from(extent.y) * f64::from(cell.y) - design.y),
         travel: Rect::from_spans(0, travel.span(0), [-travel.max.y, -travel.min.y]),
         view: flat::widest(design).with_y(design.y),
         white: Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]),
@@ -78,7 +87,7 @@ pub(super) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Di
         extent.y,
         cell.x,
         cell.y,
-        u8::from(writer.is_infinite),
+        u8::from(!is_finite),
         number(origin.x),
         number(origin.y),
         color(settings.background),
@@ -103,12 +112,12 @@ fn plain_grid(sprite: &Sprite) -> Option<&Tiles> {
 
 impl Writer<'_, '_> {
     fn band(&mut self, band: &Band) -> Result<(), Diagnostic> {
-        let label = || format!("`{}`", band.name);
+        let label = || &band.name;
         if band.autoscroll != DVec2::ZERO {
-            self.output.omit("Tiled does not play autoscroll", label());
+            self.output.omitted.add("Tiled does not play autoscroll", label());
         }
         if band.sprites.iter().any(|sprite| sprite.blend != Blend::Normal) {
-            self.output.omit("blend modes need Tiled 1.12", label());
+            self.output.omitted.add("blend modes need Tiled 1.12", label());
         }
         if let [sprite @ Sprite { paint: Paint::Image(image, region), .. }] = &band.sprites[..]
             && let size = region.size.as_dvec2()
@@ -173,10 +182,7 @@ impl Writer<'_, '_> {
                 }
             }
             if period.is_some() {
-                self.output.omit(
-                    "a repeat that is not one unscaled image becomes a row of copies",
-                    format!("`{}`", band.name),
-                );
+                self.output.omitted.add("a repeat that is not one unscaled image becomes a row of copies", &band.name);
                 self.layer(
                     order,
                     band,
@@ -205,7 +211,7 @@ impl Writer<'_, '_> {
             (cell, corner, down) = (cell | Cell::VERTICAL, corner + down, -down);
         }
         if across.normalize().dot(down.normalize()).abs() > 1e-6 {
-            self.output.omit("skew is left out", format!("`{}`", sprite.name));
+            self.output.omitted.add("skew is left out", &sprite.name);
         }
         self.ids[1] += 1;
         let [x, y, width, height, angle] =
@@ -260,7 +266,7 @@ impl Writer<'_, '_> {
                 }
             };
             if !others.is_empty() {
-                self.output.omit("tiles that are animated across images stand still, in", format!("`{}`", sprite.name));
+                self.output.omitted.add("tiles that are animated across images stand still, in", &sprite.name);
             }
             let drawn = map
                 .grid
@@ -269,31 +275,38 @@ impl Writer<'_, '_> {
                 .filter(|&&number| own(number) && set.cut.region(number - set.first, image).is_some());
             numbers.extend(drawn.map(|&number| (number, first + number - set.first)));
         }
-        let mut levels: Vec<String> = Vec::new();
-        for chunk in map.grid.chunks() {
-            levels.resize(chunk.level + 1, String::new());
-            let renumber =
-                |cell: &Cell| numbers.get(&cell.number()).map_or(0, |number| number | cell.0 & !Cell::MAX_NUMBER);
-            let (text, mut digits) = (&mut levels[chunk.level], itoa::Buffer::new());
-            let _ = write!(
-                text,
-                "   <chunk x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">",
-                chunk.at.x,
-                chunk.at.y,
-                chunk.rows[0].len(),
-                chunk.rows.len()
-            );
-            for row in &chunk.rows {
-                text.push('\n');
-                row.iter().for_each(|cell| text.extend([digits.format(renumber(cell)), ","]));
-            }
-            text.pop();
-            text.push_str("\n</chunk>\n");
-        }
-        for chunks in levels {
+        let renumber =
+            |cell: &Cell| numbers.get(&cell.number()).map_or(0, |number| number | cell.0 & !Cell::MAX_NUMBER);
+        let chunks: Vec<_> = map.grid.chunks().collect();
+        for level in chunks.chunk_by(|a, b| a.level == b.level) {
+            let cells = match self.extent {
+                Some(UVec2 { x: width, y: height }) => {
+                    let mut rows = vec![vec![0; width as usize]; height as usize];
+                    for Chunk { at, rows: part, .. } in level {
+                        for (row, cells) in rows[at.y as usize..].iter_mut().zip(part) {
+                            row[at.x as usize..].iter_mut().zip(cells).for_each(|(to, cell)| *to = renumber(cell));
+                        }
+                    }
+                    csv(rows.into_iter())
+                }
+                None => {
+                    let chunk = |Chunk { at, rows, .. }: &Chunk| {
+                        let cells = csv(rows.iter().map(|row| row.iter().map(renumber)));
+                        format!(
+                            "<chunk x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">{cells}</chunk>\n",
+                            at.x,
+                            at.y,
+                            rows[0].len(),
+                            rows.len()
+                        )
+                    };
+                    level.iter().map(chunk).collect()
+                }
+            };
+            let extent = self.extent.unwrap_or(map.extent);
             let (size, content) = (
-                format!(" width=\"{}\" height=\"{}\"", map.extent.x, map.extent.y),
-                format!("  <data encoding=\"csv\">\n{chunks}  </data>\n"),
+                format!(" width=\"{}\" height=\"{}\"", extent.x, extent.y),
+                format!("  <data encoding=\"csv\">{cells}</data>\n"),
             );
             self.layer(("layer", &size), band, sprite, (sprite.frame.translation, Keepsake::default()), &content);
         }
@@ -359,6 +372,16 @@ impl Writer<'_, '_> {
         let path = if path.contains(':') && !path.starts_with('.') { format!("./{path}") } else { path };
         Ok(format!("<image source={} width=\"{}\" height=\"{}\"/>", quoted(&path), region.size.x, region.size.y))
     }
+}
+
+fn csv(rows: impl Iterator<Item = impl IntoIterator<Item = u32>>) -> String {
+    let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
+    for row in rows {
+        text.push('\n');
+        row.into_iter().for_each(|cell| text.extend([digits.format(cell), ","]));
+    }
+    text.pop();
+    text + "\n"
 }
 
 fn property(value: &str) -> String {

@@ -150,6 +150,7 @@ impl Unusable {
     pub fn image(path: &Path, error: ImageError) -> Self {
         let remedy = match error {
             ImageError::TooLarge(..) => "cut it into parts",
+            ImageError::TooManyLayers => "merge or delete some layers",
             _ if Painting::is_named(path) => "save it again, in 8-bit RGB",
             _ => "export it again, as PNG",
         };
@@ -173,6 +174,9 @@ impl Unusable {
 
 /// Looks for a slip in the first part of `path` that is missing.
 fn suggest(path: &Path) -> String {
+    if path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'\\')) {
+        return "write paths with forward slashes, not backslashes".to_owned();
+    }
     let near_miss = || {
         let missing = path.ancestors().take_while(|part| !part.as_os_str().is_empty() && !part.exists()).last()?;
         let entries = fs::read_dir(Path::new(".").join(missing.parent()?)).ok()?;
@@ -180,10 +184,13 @@ fn suggest(path: &Path) -> String {
         let written = missing.file_name()?.to_str()?;
         // Extensions are alike in most names, and would make any two look near.
         let others = || names.iter().filter(|&name| name != written);
+        if let Some(name) = others().find(|name| name.to_lowercase() == written.to_lowercase()) {
+            return Some(format!("did you mean `{name}`? Letter case counts."));
+        }
         let nearest = nearest(stem(written), others().map(|name| stem(name)))?;
-        let name = others().find(|name| stem(name) == nearest)?;
-        let case = if name.to_lowercase() == written.to_lowercase() { " Letter case counts." } else { "" };
-        Some(format!("did you mean `{name}`?{case}"))
+        let name =
+            others().filter(|name| stem(name) == nearest).min_by_key(|name| strsim::levenshtein(name, written))?;
+        Some(format!("did you mean `{name}`?"))
     };
     near_miss()
         .unwrap_or_else(|| "check the path; in a scene, paths are relative to the file that holds them".to_owned())

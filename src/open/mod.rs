@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 
 pub use files::FileStamp;
-pub(crate) use import::{godot_project_root, listed};
+
 pub(crate) use origins::{Origins, Unsaved};
 
 use self::{files::Files, import::Importer, library::Library, resolve::Resolver};

@@ -45,7 +45,8 @@ impl Origins {
         for finding in findings.iter_mut().filter(|_| !matches!(self.unsaved_name, Some(Unsaved::Beside(_)))) {
             let Some((file, number)) = self.place(finding.node.slot) else { continue };
             let SceneFile { path, text } = &self.files[file];
-            let start = starts.entry(file).or_insert_with(|| document::node_starts(text))[number as usize];
+            let start =
+                starts.entry(file).or_insert_with(|| document::node_starts(text).collect::<Vec<_>>())[number as usize];
             finding.diagnostic = finding.diagnostic.clone().at(path, text, document::first_field(text, start));
         }
     }

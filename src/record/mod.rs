@@ -30,6 +30,7 @@ const PICTURE_SIDE: f64 = 640.0;
 const VIDEO_SIDE: f64 = 1280.0;
 /// GIF delays are in hundredths of a second, and players slow down any that is shorter than two.
 const SHORTEST_GIF_DELAY: f64 = 2.0;
+const LARGEST_SIDE: u32 = 8192;
 const MOST_FRAMES: u32 = 1_000_000;
 
 /// What is wanted of a loop. All that is left open is chosen to keep the nudges small.
@@ -80,12 +81,19 @@ pub struct Recorded {
     pub size: UVec2,
     /// Of all the files.
     pub bytes: u64,
+    /// An older numbered picture that follows the last of these, and would spoil the loop. It is left alone.
+    pub leftover: Option<PathBuf>,
 }
 
 impl Recording {
     /// Plans a loop of `scene`. The extension of `path` gives the format: `gif`, `apng`, `png` for numbered pictures,
     /// or, through ffmpeg, `mp4`, `webm` or `webp`. A folder gets numbered pictures.
     pub fn new(scene: &Scene, path: &Path, options: &Options) -> Result<Self, Diagnostic> {
+        if options.to.is_some() && options.speed.is_some() && options.duration.is_some() {
+            return Err(
+                Diagnostic::error("`--to`, `--speed` and `--duration` cannot all be kept").hint("give two of them")
+            );
+        }
         let (format, mut scene) = (Format::of(path)?, scene.duplicate());
         let fps = match (format, options.fps) {
             (Format::Gif, Some(fps)) => 100.0 / (100.0 / fps).round().max(SHORTEST_GIF_DELAY),
@@ -125,6 +133,7 @@ impl Recording {
     /// After that, as after any failure, nothing is written and an older file is intact.
     pub fn write(self, gpu: &Gpu, mut goes_on: impl FnMut(u32) -> bool) -> Result<Recorded, Diagnostic> {
         let mut film = Film::new(self.scene, self.plan, self.fps, gpu, &mut goes_on);
+        let next = (self.format == Format::Pngs).then(|| png::numbered(&self.path, film.frames() + 1, film.frames()));
         let paths = match self.format {
             Format::Gif => gif::write(&mut film, &self.path, self.may_shrink).map(|()| vec![self.path]),
             Format::Apng => png::write_animated(&mut film, &self.path).map(|()| vec![self.path]),
@@ -132,7 +141,12 @@ impl Recording {
             Format::Video(codec) => ffmpeg::write(&mut film, &self.path, codec).map(|()| vec![self.path]),
         }?;
         let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
-        Ok(Recorded { path: paths.into_iter().next().unwrap_or_default(), size: film.size(), bytes })
+        Ok(Recorded {
+            path: paths.into_iter().next().unwrap_or_default(),
+            size: film.size(),
+            bytes,
+            leftover: next.filter(|next| next.exists()),
+        })
     }
 }
 
@@ -167,8 +181,9 @@ impl Format {
 
     fn check(self, size: UVec2) -> Result<(), Diagnostic> {
         match self {
-            Self::Gif if size.max_element() > u16::MAX.into() => {
-                Err(Diagnostic::error("a GIF has at most 65,535 px a side").hint("give a smaller `--size`"))
+            _ if size.max_element() > LARGEST_SIDE => {
+                Err(Diagnostic::error(format!("a recording has at most {LARGEST_SIDE} px a side"))
+                    .hint("give a smaller `--size`"))
             }
             Self::Video(codec) => codec.check(size),
             _ => Ok(()),

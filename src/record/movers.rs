@@ -38,6 +38,8 @@ pub(super) struct Closing {
     pub longest: [f64; 2],
     /// Whether only layers with an autoscroll, which can take the nudge, have one.
     pub keeps_ratios: bool,
+    /// Whether the camera keeps pace with a layer's autoscroll, so that the layer seems to stand.
+    pub stops_one: bool,
 }
 
 pub(super) fn survey(scene: &mut Scene) -> Vec<Mover> {
@@ -72,7 +74,10 @@ impl Mover {
 /// Fails with a layer that does not repeat.
 pub(super) fn close(movers: &[Mover], trip: Trip) -> Result<Closing, Slot> {
     let moves: Vec<_> = movers.iter().map(|mover| mover.goes(trip)).collect();
-    let mut closing = Closing { moves: moves.clone(), nudges: Vec::new(), longest: [0.0; 2], keeps_ratios: true };
+    let stops = |(mover, goes): (&Mover, &DVec2)| goes.length() <= STILL && mover.by_time != DVec2::ZERO;
+    let stops_one = movers.iter().zip(&moves).any(stops);
+    let mut closing =
+        Closing { stops_one, moves: moves.clone(), nudges: Vec::new(), longest: [0.0; 2], keeps_ratios: true };
     for axis in 0..2 {
         let along: Vec<_> = moves.iter().map(|goes| goes[axis]).collect();
         let length = |index: usize| along[index].abs();
@@ -146,7 +151,8 @@ fn describe(scene: &Scene, mover: &Mover, axis: usize, factor: f64, speed: f64) 
         (_, autoscroll) => ("autoscroll", autoscroll, autoscroll + speed),
     };
     let axis = if axis == 0 { "" } else { " on Y" };
-    Some(format!("nudged {}: {field} {} to {}{axis}", scene.label(mover.slot), brief(old), brief(new)))
+    let new = if brief(new) == brief(old) { (new * 1e6).round() / 1e6 } else { brief(new) };
+    Some(format!("nudged {}: {field} {} to {new}{axis}", scene.label(mover.slot), brief(old)))
 }
 
 fn add_autoscroll(scene: &mut Scene, slot: Slot, speed: DVec2) {

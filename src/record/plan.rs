@@ -237,7 +237,11 @@ impl<'a> Brief<'a> {
         let pace = trip.way.length() / self.view / trip.seconds / PLEASANT;
         let unease = if pace > 0.0 && self.options.speed.is_none() { pace.ln().powi(2) } else { 0.0 };
         let nudges = mean_square(&closing.nudges).sqrt() + mean_square(&of_cycles).sqrt() / 2.0;
-        f64::from(!closing.keeps_ratios) + nudges + 0.03 * unease + 0.001 * trip.seconds
+        100.0 * f64::from(closing.stops_one)
+            + f64::from(!closing.keeps_ratios)
+            + nudges
+            + 0.03 * unease
+            + 0.001 * trip.seconds
     }
 
     /// Across the bounds. Where one is open, a view's length from the start stands in for it.

@@ -39,11 +39,8 @@ pub(super) fn is_folder(path: &Path) -> bool {
 
 /// The pictures wait in a folder of their own until all are written.
 pub(super) fn write_numbered(film: &mut Film<'_>, path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let (failed, pattern) = (
-        |error: io::Error| cannot_write(path, &error),
-        if is_folder(path) { path.join("%04d.png") } else { path.to_owned() },
-    );
-    let pattern = std::path::absolute(pattern).map_err(failed)?;
+    let failed = |error: io::Error| cannot_write(path, &error);
+    let pattern = std::path::absolute(numbered(path, 1, 1)).map_err(failed)?;
     let existing = pattern.ancestors().skip(1).take(2).find(|folder| folder.is_dir());
     let waiting = tempfile::tempdir_in(existing.unwrap_or(&pattern)).map_err(failed)?;
     let mut files = (1..).map(|number: u32| waiting.path().join(number.to_string()));
@@ -52,16 +49,17 @@ pub(super) fn write_numbered(film: &mut Film<'_>, path: &Path) -> Result<Vec<Pat
     })?;
 
     fs::create_dir_all(pattern.with_file_name("")).map_err(failed)?;
-    let given = if is_folder(path) { path.join("%04d.png") } else { path.to_owned() };
+
     let place = |number: u32| {
-        let file = numbered(&given, number, film.frames());
+        let file = numbered(path, number, film.frames());
         fs::rename(waiting.path().join(number.to_string()), &file).map(|()| file).map_err(failed)
     };
     (1..=film.frames()).map(place).collect()
 }
 
 /// The number takes the place of `%d` or `%04d`, or else goes before the extension.
-fn numbered(pattern: &Path, number: u32, count: u32) -> PathBuf {
+pub(super) fn numbered(path: &Path, number: u32, count: u32) -> PathBuf {
+    let pattern = if is_folder(path) { &path.join("%04d.png") } else { path };
     let name = pattern.file_name().unwrap_or_default().to_string_lossy();
     let found = Regex::new(r"%0?(\d?)d").expect("it is well formed").captures(&name);
     pattern.with_file_name(match found {

@@ -12,8 +12,10 @@ mod placed;
 pub(crate) mod planes;
 mod pose;
 mod settings;
+mod slots;
 mod study;
 mod tree;
+mod values;
 mod view;
 
 use std::any::Any;
@@ -27,11 +29,12 @@ pub use edit::{Cleanup, TreeError};
 pub use find::{Pattern, PatternError};
 pub use layout::{HorizontalMark, Layout, LayoutFault, LayoutIn, Margin, Marks, Placement, VerticalMark};
 pub use lifecycle::{Behavior, BehaviorId, Context, Event};
-pub use node::{Blend, Content, Gradient, Layer, Node, Parallax, Repeat, Rotation};
+pub use node::Node;
 pub use placed::Placed;
 pub use settings::{Filter, Policy, Projection, Settings, Viewport};
 pub use tree::NodeId;
 pub(crate) use tree::{ROOT, Slot};
+pub use values::{Blend, Content, Gradient, Layer, Parallax, Repeat, Rotation};
 pub use view::{Magnification, View};
 
 use self::{animation::Animations, layout::Layouts, lifecycle::Behaviors, planes::Planes, tree::Tree};
@@ -176,10 +179,6 @@ impl Scene {
     /// Valid after [`Self::update`].
     pub(crate) fn planes(&self) -> &Planes {
         &self.planes
-    }
-
-    pub(crate) fn node_at(&self, slot: Slot) -> &Node {
-        self.tree.node(slot)
     }
 
     /// Notes what actions have changed, and brings the layouts up to date.

@@ -2,11 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{DQuat, DVec2, DVec3};
-use serde::{Deserialize, Serialize};
+use glam::DVec2;
 
-use super::{Action, Filter, Layout, LayoutIn, Marks, Placement};
-use crate::{Color, FindingKind, Image, Rect, Region, Shader, Text, Tiles};
+use super::{Action, Blend, Content, Filter, Layer, Parallax, Placement, Rotation};
+use crate::{Color, FindingKind, Image, Region, Shader};
 
 /// The properties of one node. Each has a getter, a `set_` method and a `with_` method.
 ///
@@ -59,93 +58,6 @@ struct Rare {
     shader: Option<Shader>,
     data: Option<Box<str>>,
     allow: Vec<FindingKind>,
-}
-
-/// What a node draws, stretched to its size.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Content {
-    /// Nothing, unless the node has a shader.
-    #[default]
-    None,
-    /// An image, or the node's region of it.
-    Image(Image),
-    /// A solid rectangle.
-    Fill(Color),
-    /// A rectangle that blends from one colour to another.
-    Gradient(Gradient),
-    /// Shaped text.
-    Text(Text),
-    /// A grid of tiles.
-    Tiles(Tiles),
-}
-
-/// The colours at the top and the bottom of a rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs)]
-pub struct Gradient {
-    pub top: Color,
-    pub bottom: Color,
-}
-
-/// A rotation about the anchor. Angles are in degrees, clockwise about Z.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rotation {
-    /// In the plane.
-    Angle(f64),
-    /// Turns the Y axis by `x` and the X axis by `y`.
-    Skew(DVec2),
-    /// About X, then Y, then Z.
-    Euler(DVec3),
-    /// Normalised before use.
-    Quaternion(DQuat),
-}
-
-/// How what a node draws combines with what lies behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
-pub enum Blend {
-    /// Source over.
-    #[default]
-    Normal,
-    /// Adds light.
-    Add,
-    /// Darkens.
-    Multiply,
-    /// Lightens, and never past white.
-    Screen,
-}
-
-/// Makes a node a parallax node, whose children are all layers.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Parallax {
-    /// The point of the view that the layers are measured from, as a fraction of the design size.
-    pub reference: DVec2,
-}
-
-/// How a child of a parallax node moves.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layer {
-    /// 0 stands still, and 1 moves with the parallax node.
-    pub ratio: DVec2,
-    /// Stands in for the node's position.
-    pub offset: DVec2,
-    /// The axes on which the layer and its subtree repeat.
-    pub repeat: Repeat,
-    /// Flips every other copy.
-    pub mirror: bool,
-    /// Points a second, added to the offset.
-    pub autoscroll: DVec2,
-}
-
-/// The axes on which a layer repeats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[expect(missing_docs)]
-pub enum Repeat {
-    #[default]
-    No,
-    X,
-    Y,
-    XY,
 }
 
 /// Writes the three accessors of each property: `name, set_name, with_name: Type, in place`.
@@ -330,7 +242,7 @@ impl Node {
         &self.content
     }
 
-    /// Sets [`Self::content`], from an [`Image`], a [`Color`], a [`Gradient`] or a [`Text`].
+    /// Sets [`Self::content`], from an [`Image`], a [`Color`], a [`Gradient`](super::Gradient) or a [`Text`](crate::Text).
     pub fn set_content(&mut self, content: impl Into<Content>) {
         self.content = content.into();
     }
@@ -340,7 +252,8 @@ impl Node {
         &self.rare().placement
     }
 
-    /// Sets [`Self::placement`], from a [`Placement`], [`Marks`], [`Layout`] or [`LayoutIn`].
+    /// Sets [`Self::placement`], from a [`Placement`], [`Marks`](super::Marks), [`Layout`](super::Layout) or
+    /// [`LayoutIn`](super::LayoutIn).
     pub fn set_placement(&mut self, placement: impl Into<Placement>) {
         self.rare_mut().placement = placement.into();
     }
@@ -447,62 +360,4 @@ impl Default for Node {
     fn default() -> Self {
         Self::new()
     }
-}
-
-impl Content {
-    /// For one that may paint beyond its node's box: how far, in fractions of that from its top left.
-    #[inline]
-    pub(crate) fn reach(&self) -> Option<Rect> {
-        match self {
-            Self::Text(text) => Some(text.reach()),
-            Self::Tiles(tiles) => Some(tiles.reach()),
-            _ => None,
-        }
-    }
-}
-
-impl Layer {
-    /// A layer that neither repeats nor scrolls by itself.
-    pub fn new(ratio: impl Into<DVec2>, offset: impl Into<DVec2>) -> Self {
-        Self { ratio: ratio.into(), offset: offset.into(), repeat: Repeat::No, mirror: false, autoscroll: DVec2::ZERO }
-    }
-}
-
-impl Default for Layer {
-    fn default() -> Self {
-        Self::new(DVec2::ONE, DVec2::ZERO)
-    }
-}
-
-impl Repeat {
-    pub(crate) fn on([x, y]: [bool; 2]) -> Self {
-        [[Self::No, Self::X], [Self::Y, Self::XY]][usize::from(y)][usize::from(x)]
-    }
-
-    /// Whether X repeats, and whether Y does.
-    pub fn axes(self) -> [bool; 2] {
-        [matches!(self, Self::X | Self::XY), matches!(self, Self::Y | Self::XY)]
-    }
-}
-
-macro_rules! conversions {
-    ($($from:ty => $to:ident::$variant:ident,)*) => {$(
-        impl From<$from> for $to {
-            fn from(value: $from) -> Self {
-                Self::$variant(value)
-            }
-        }
-    )*};
-}
-
-conversions! {
-    f64 => Rotation::Angle,
-    Image => Content::Image,
-    Color => Content::Fill,
-    Gradient => Content::Gradient,
-    Text => Content::Text,
-    Tiles => Content::Tiles,
-    Marks => Placement::Marks,
-    Layout => Placement::Layout,
-    LayoutIn => Placement::LayoutIn,
 }

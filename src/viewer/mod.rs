@@ -2,7 +2,7 @@
 
 mod app;
 mod camera;
-mod commands;
+
 mod gui;
 mod input;
 mod inspector;

@@ -166,3 +166,41 @@ fn bench_reports_what_a_frame_costs() {
         assert!(report["adapter"].is_string());
     }
 }
+
+#[test]
+fn completions_name_the_commands_and_help_has_examples() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(folder.stdout(&["completions", shell]).contains("strict"), "{shell}");
+    }
+    for command in ["new", "convert", "render", "record", "dump", "check", "bench", "completions"] {
+        assert!(folder.stdout(&[command, "--help"]).contains(&format!("\n  multiplane {command} ")), "{command}");
+    }
+}
+
+#[test]
+fn colour_and_control_characters_stay_out_of_the_output() {
+    let name = r#"\u{1b}]0;x\u{7}\u{9b}"#;
+    let folder = Folder::with_scene(&format!(
+        r##"(children: [(layers: [(name: "{name}", fill: "#ff0000", size: (1280, 720), actions: [Delay(1)])])])"##
+    ));
+    for args in [
+        &["dump", "--find", "//.*"][..],
+        &["check"],
+        &["check", "--json"],
+        &["dump", "--json"],
+        &["convert", "-o", "a.cpp"],
+        &["record", "-o", "a.gif", "--size", "8x8"],
+    ] {
+        let output = folder.run(&[args, &["scene.ron"]].concat());
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.success() && !text.contains(|c: char| c.is_control() && c != '\n'), "{args:?}: {text:?}");
+    }
+    let has_colour = |variables: &[(&str, &str)]| {
+        folder.command(&["check", "scene.ron"]).envs(variables.iter().copied()).output().unwrap().stderr.contains(&0x1b)
+    };
+    assert_eq!(
+        [has_colour(&[("CLICOLOR_FORCE", "1")]), has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")])],
+        [true, false]
+    );
+}

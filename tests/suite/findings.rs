@@ -144,7 +144,12 @@ fn a_valley_that_dips_below_the_sky_is_found() {
         400,
         |x, y| if y + x.abs_diff(3000).min(110) >= 110 { [20, 60, 20, 255] } else { [0; 4] },
     );
-    assert_eq!(told(&folder), ["gap world/sky: it needs 10 more points of height, or `repeat: XY`"]);
+    assert_eq!(
+        told(&folder),
+        [
+            "gap world/sky: it needs 10 more points of height below it, with its other edge kept in place, or `repeat: XY`"
+        ]
+    );
     assert!(shows_background(&folder, &findings(&folder, &[])[0]));
 }
 
@@ -262,4 +267,22 @@ fn every_gap_shows_in_a_picture_and_a_dense_sweep_finds_no_other() {
         }
     }
     assert!((6..=18).contains(&with_gaps), "{with_gaps}");
+}
+
+#[test]
+fn an_opening_between_two_layers_is_told_once_even_if_the_start_view_has_it() {
+    let sky =
+        r##"(name: "a", fill: "#3060c0", size: (2000, 720)), (fill: "#2050a0", size: (2000, 720), offset: (2060, 0))"##;
+    assert_finds(&level(sky), &["gap world/a: it needs 60 more points of width"]);
+    let sky = r##"(name: "sky", fill: "#3060c0", size: (64, 440), offset: (0, 280), repeat: X), (fill: "#204020", size: (64, 200), repeat: X)"##;
+    assert_finds(&level(sky), &["gap world/sky: it needs 80 more points of height below it"]);
+}
+
+#[test]
+fn walls_platforms_and_specks_are_no_faults() {
+    for layer in
+        ["size: (160, 720)", "size: (2400, 40), offset: (300, 300)", "size: (0.001, 0.001), repeat: XY, opacity: 0.5"]
+    {
+        assert_finds(&scene("min: (-200, 0), max: (3000, 0)", &format!(r##"{SKY}(fill: "#204020", {layer})"##)), &[]);
+    }
 }

@@ -229,3 +229,10 @@ fn an_interrupt_or_a_failed_write_leaves_the_older_file_and_nothing_else() {
         );
     }
 }
+
+#[test]
+fn the_camera_does_not_cancel_an_autoscroll() {
+    let folder = strips(&[(100, "repeat: X, ratio: 0.1, autoscroll: (5, 0)"), (100, "repeat: X")], "");
+    record(&folder, &["loop.gif", "--duration", "4"]);
+    assert_ne!(steps(&decode(&folder, "loop.gif"), 0, 100).iter().sum::<i32>(), 0);
+}

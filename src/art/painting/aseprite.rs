@@ -3,7 +3,7 @@
 use asefile::{AsepriteFile, BlendMode, LayerFlags, LayerType};
 use glam::IVec2;
 
-use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting, damaged};
+use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting, check_pixels, damaged};
 use crate::{Blend, Image, ImageError, art::decode::check_size};
 
 /// Bits of the header's flags.
@@ -21,6 +21,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     let extras = prepare(&mut bytes).ok_or_else(|| damaged("its end is missing"))?;
     let file = AsepriteFile::read(&*bytes).map_err(damaged)?;
     let canvas = check_size(file.width() as u32, file.height() as u32)?;
+    let has_cel = |frame| (0..file.num_layers()).filter(|&layer| !file.cel(frame, layer).is_empty()).count();
+    check_pixels(0, canvas, (0..file.num_frames()).map(has_cel).sum())?;
     let durations = (0..file.num_frames().max(1)).map(|frame| f64::from(file.frame(frame).duration().max(1)) / 1000.0);
     let layers = layers(&file, (&extras, bytes[14]), None, 0)?;
     Ok(Painting::new(canvas, layers, durations.collect()))

@@ -18,6 +18,9 @@ use crate::{Blend, panics};
 
 /// Groups within groups, beyond which a file is refused.
 const MAX_NESTING: usize = 64;
+/// The pixels that all layers may hold, and that they may come to when each is laid on the canvas.
+const MAX_STORED: u64 = 1 << 29;
+const MAX_LAID: u64 = 1 << 33;
 
 pub(crate) struct Painting {
     pub canvas: UVec2,
@@ -99,7 +102,8 @@ impl Painting {
             [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::read,
             _ => return Err(ImageError::Damaged("it is no Aseprite, Photoshop or OpenRaster file".to_owned())),
         };
-        panics::catch(|| read(bytes)).unwrap_or_else(|message| Err(ImageError::Damaged(message)))
+        let painting = panics::catch(|| read(bytes)).unwrap_or_else(|message| Err(ImageError::Damaged(message)))?;
+        check_pixels(0, painting.canvas, painting.all_layers().len()).map(|()| painting)
     }
 
     fn new(canvas: UVec2, mut layers: Vec<PaintLayer>, durations: Vec<f64>) -> Self {
@@ -222,4 +226,10 @@ impl Picture {
     pub fn first_frame(&self) -> Image {
         self.image.cut(super::Region { origin: UVec2::ZERO, size: self.cell }, self.cell)
     }
+}
+
+/// For `layers` that hold `stored` pixels in all.
+fn check_pixels(stored: u64, canvas: UVec2, layers: usize) -> Result<(), ImageError> {
+    let laid = canvas.as_u64vec2().element_product().saturating_mul(layers as u64);
+    (stored <= MAX_STORED && laid <= MAX_LAID).then_some(()).ok_or(ImageError::TooManyLayers)
 }

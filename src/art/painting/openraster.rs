@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use roxmltree::Node;
 use zip::ZipArchive;
 
-use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting, damaged};
+use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting, check_pixels, damaged};
 use crate::{Blend, Image, ImageError, art::decode::check_size};
 
 /// Of one member of the archive, unpacked.
@@ -23,6 +23,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     let image = stack.root_element();
     let canvas = check_size(number(image, "w", 0.0) as u32, number(image, "h", 0.0) as u32)?;
     let root = image.children().find(|node| node.has_tag_name("stack")).ok_or_else(|| damaged("it has no layers"))?;
+    let sources: Vec<_> = root.descendants().filter_map(|layer| layer.attribute("src")).collect();
+    check_pixels(
+        sources.iter().map(|source| cost(&archive, source)).fold(0, u64::saturating_add),
+        canvas,
+        sources.len(),
+    )?;
     Ok(Painting::new(canvas, layers(&archive, root, 0)?, vec![1.0]))
 }
 
@@ -67,13 +73,26 @@ fn layer(archive: &Archive<'_>, element: Node<'_, '_>, depth: usize) -> Result<P
     })
 }
 
+/// The pixels of a layer, from its header alone; or as many as its unpacked bytes would hold, if that is more.
+fn cost(archive: &Archive<'_>, name: &str) -> u64 {
+    let (mut archive, mut header) = (archive.clone(), Vec::new());
+    let Ok(file) = archive.by_name(name) else { return 0 };
+    let unpacked = file.size();
+    drop(file.take(64).read_to_end(&mut header));
+    let size = png::Decoder::new(Cursor::new(header))
+        .read_header_info()
+        .map(|info| u64::from(info.width) * u64::from(info.height));
+    size.unwrap_or(0).max(unpacked / 4)
+}
+
 fn member(archive: &Archive<'_>, name: &str, limit: u64) -> Result<Vec<u8>, ImageError> {
     let (mut archive, mut bytes) = (archive.clone(), Vec::new());
     let file = archive.by_name(name).map_err(|error| damaged(format!("{name}: {error}")))?;
     if file.size() > limit {
         return Err(damaged(format!("{name} unpacks to more than {} MB", limit >> 20)));
     }
-    file.take(limit).read_to_end(&mut bytes).map_err(|error| damaged(format!("{name}: {error}")))?;
+    let stated = file.size();
+    file.take(stated).read_to_end(&mut bytes).map_err(|error| damaged(format!("{name}: {error}")))?;
     Ok(bytes)
 }
 

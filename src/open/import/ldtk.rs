@@ -205,7 +205,7 @@ fn layer(
     level_size: DVec2,
 ) -> Result<Option<Sketch>, Diagnostic> {
     if !data.entity_instances.is_empty() {
-        importer.skip("entities are left out, on the layers", &data.name);
+        importer.skipped.add("entities are left out, on the layers", &data.name);
     }
     let (plain, cell) = (LayerDefinition::default(), i32::from(data.cell.max(1)));
     let definition = defs.layers.iter().find(|definition| definition.uid == data.layer_def_uid).unwrap_or(&plain);
@@ -236,7 +236,7 @@ fn layer(
                 grid.put(at.as_i64vec2().into(), &[Cell(number | flips)]).map_err(past_limit)?;
             }
         }
-        Some(_) => importer.skip("tiles from LDtk's own icons are left out, on the layers", &data.name),
+        Some(_) => importer.skipped.add("tiles from LDtk's own icons are left out, on the layers", &data.name),
         None => {
             let colors = (1..)
                 .zip(&definition.int_grid_values)

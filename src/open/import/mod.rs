@@ -11,19 +11,16 @@ mod painting;
 mod stack;
 mod tiled;
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-pub(crate) use self::godot::project_root as godot_project_root;
 use super::{Source, files::Files, library::Library};
 use crate::{
     Diagnostic, Image, Settings,
     art::{Painting, has_extension},
     document::{self, Sketch},
+    omissions::{Omissions, listed},
     paths,
 };
 
@@ -48,8 +45,7 @@ pub(super) struct Importer<'a> {
     level: Option<&'a str>,
     /// Each file as the text names it.
     written: HashMap<PathBuf, String>,
-    /// For each thing that we cannot show, the names of what has it.
-    skipped: BTreeMap<String, Vec<String>>,
+    skipped: Omissions,
     /// What was guessed and what was left out.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -95,19 +91,8 @@ impl<'a> Importer<'a> {
                 self.outline_of(stack?, reversed)
             }
         };
-        let warn = |(what, names): (&String, &Vec<String>)| {
-            Diagnostic::warning(format!("in `{}`, {what}: {}", path.display(), listed(names)))
-        };
-        self.warnings.extend(self.skipped.iter().map(warn));
+        self.warnings.extend(self.skipped.warnings(path));
         Ok(document::write(&outline.settings, &outline.children))
-    }
-
-    /// Notes that the thing called `name` is not shown as its tool would, in the way that `what` says.
-    fn skip(&mut self, what: impl Into<String>, name: &str) {
-        let (names, name) = (self.skipped.entry(what.into()).or_default(), format!("`{name}`"));
-        if !names.iter().rev().take(LISTED).any(|known| *known == name) {
-            names.push(name);
-        }
     }
 
     fn written(&mut self, file: &Path) -> Result<String, Diagnostic> {
@@ -134,15 +119,4 @@ pub(super) fn undrawn(file: &Path, what: &str) -> Diagnostic {
 fn damaged(path: &Path, tool: &str, cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot read `{}`: {cause}", path.display()))
         .hint(format!("open it in {tool}, and save it again"))
-}
-
-const LISTED: usize = 24;
-
-/// A long list is cut short.
-pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
-    let shown: Vec<_> = names.iter().take(LISTED).map(AsRef::as_ref).collect();
-    match names.len().saturating_sub(LISTED) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

@@ -5,6 +5,9 @@ use glam::{DAffine2, DVec2, DVec3};
 use super::{Quad, Sight, Slot, item::Activity, lens::projection};
 use crate::{Content, Rect, Scene};
 
+/// Colours that differ by no more than this look alike.
+const UNSEEN_LEVELS: u8 = 2;
+
 /// One plane. All lengths are in pixels, from the window's top left.
 pub(crate) struct Surveyed {
     /// A layer, an outermost parallax node, or the root.
@@ -107,9 +110,9 @@ impl Stamp {
         let is_alike = || match node.content() {
             Content::Fill(_) => true,
             Content::Gradient(_) => axis == 0,
-            Content::Image(image) if axis == 0 => {
-                (0..image.size().y).filter_map(|y| image.row(y)).all(|row| row.iter().all(|pixel| *pixel == row[0]))
-            }
+            Content::Image(image) if axis == 0 => (0..image.size().y).filter_map(|y| image.row(y)).all(|row| {
+                row.iter().all(|pixel| (0..4).all(|channel| pixel[channel].abs_diff(row[0][channel]) <= UNSEEN_LEVELS))
+            }),
             _ => false,
         };
         fills && self.is_upright() && node.shader().is_none() && is_alike()

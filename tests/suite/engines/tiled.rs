@@ -65,6 +65,12 @@ fn maps_match_tileds_own_rasteriser() {
         // Tiled's picture grows by the layers' offsets, on the right and at the bottom.
         let tiled = image::imageops::crop_imm(&rasterise(&folder, "map.tmx"), 0, 0, 48, 40).to_image();
         assert_eq!(differing(&whole(&folder, "map.tmx"), &tiled, 0), 0, "{order}");
+        folder.stdout(&["convert", "map.tmx", "-o", "again.tmx"]);
+        assert_eq!(
+            differing(&image::imageops::crop_imm(&rasterise(&folder, "again.tmx"), 0, 0, 48, 40).to_image(), &tiled, 0),
+            0,
+            "{order}"
+        );
         // The rasteriser reads no templates.
         let text = std::fs::read_to_string(folder.path("map.tmx")).unwrap();
         folder.write("map.tmx", text.replace(r#"gid="23""#, r#"template="art/thing.tx""#));

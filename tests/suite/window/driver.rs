@@ -125,6 +125,11 @@ impl Viewer {
         assert!(poll(rests).is_some(), "it keeps using the CPU");
     }
 
+    pub fn resident_kilobytes(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).unwrap();
+        status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
     pub fn until_exit(&mut self) -> ExitStatus {
         poll(|| self.process.0.try_wait().unwrap()).expect("it keeps running")
     }

@@ -139,3 +139,30 @@ fn the_camera_and_the_clock_stay_across_a_reload() {
     assert_eq!(place(&after, BLUE), place(&before, BLUE));
     assert!(place(&after, RED).x <= place(&before, RED).x, "the clock went back");
 }
+
+#[test]
+fn memory_stays_level_over_many_reloads_of_which_some_are_broken() {
+    let reloads = std::env::var("RELOADS").map_or(60, |count| count.parse().unwrap());
+    let folder = Folder::with_scene(&scene_of(r#"image: "a.png""#));
+    let paint = |number: u32| {
+        let color = [number as u8, (number >> 8) as u8, 200, 255];
+        folder.paint("a.png", 600, 600, |_, _| color);
+        color
+    };
+    paint(0);
+    let (viewer, mut peaks) = (Viewer::open(&folder), [0; 3]);
+    for number in 1..reloads {
+        if number % 5 == 0 {
+            let before = viewer.told().len();
+            folder.write("scene.ron", format!("(oops{number}"));
+            super::desktop::poll(|| (viewer.told().len() > before).then_some(())).unwrap();
+            folder.write("scene.ron", scene_of(r#"image: "a.png""#));
+        }
+        viewer.until_color(paint(number));
+        let peak = &mut peaks[(number * 3 / reloads) as usize];
+        *peak = viewer.resident_kilobytes().max(*peak);
+    }
+    // Keeping each image would take 1,400 kB a reload, and as much again for its texture.
+    assert!(peaks[2] < peaks[1] + 20_000, "{peaks:?}");
+    println!("{peaks:?} kB");
+}

@@ -76,6 +76,9 @@ impl<'a, 'i> Items<'a, 'i> {
         for child in item.children.iter().filter(|child| wanted(child)) {
             children.extend(self.sketch(child, inherited, wanted)?);
         }
+        if item.fields.switch("top_level") == Some(true) {
+            self.importer.skipped.add("`top_level` is left out", &item.name);
+        }
         let own_tint = item.fields.color("self_modulate").unwrap_or(Vec4::ONE);
         let mut sketch = match self.drawing(item, inherited)? {
             None if children.is_empty() => return Ok(None),
@@ -116,7 +119,7 @@ impl<'a, 'i> Items<'a, 'i> {
             class => {
                 let is_silent = SILENT.contains(&class) || SILENT_PARTS.iter().any(|part| class.contains(part));
                 if !is_silent {
-                    self.importer.skip(format!("each {class} is left out"), &item.name);
+                    self.importer.skipped.add(format!("each {class} is left out"), &item.name);
                 }
                 return Ok(None);
             }
@@ -161,7 +164,8 @@ impl<'a, 'i> Items<'a, 'i> {
         let texture = self.textures.get(self.importer, self.project, resource)?;
         if texture.is_none() {
             self.importer
-                .skip("textures that are no PNG, JPEG, WebP, atlas or straight gradient are left out", &item.name);
+                .skipped
+                .add("textures that are no PNG, JPEG, WebP, atlas or straight gradient are left out", &item.name);
         }
         Ok(texture)
     }
@@ -178,7 +182,7 @@ impl<'a, 'i> Items<'a, 'i> {
             Some(Some(1.0)) => Blend::Add,
             Some(Some(3.0)) => Blend::Multiply,
             Some(_) => {
-                self.importer.skip("materials other than Add and Multiply are left out", &item.name);
+                self.importer.skipped.add("materials other than Add and Multiply are left out", &item.name);
                 Blend::Normal
             }
         })

@@ -10,7 +10,6 @@ use std::path::Path;
 
 use glam::{DVec2, Vec4};
 
-pub(crate) use self::project::root as project_root;
 use self::{
     items::{Inherited, Items},
     project::Project,
@@ -86,6 +85,9 @@ pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
     )?;
 
     let Walk { mut layers, limits, .. } = walk;
+    importer
+        .notes
+        .extend((limits != Rect::EVERYTHING).then(|| "the layers' limits have become the camera's bounds".to_owned()));
     layers.sort_by(|a, b| a.0.total_cmp(&b.0));
     if layers.iter().any(|(_, layer, _)| has_global_z(layer)) {
         layers
@@ -121,7 +123,7 @@ impl Walk<'_, '_> {
                 around.base_offset = fields.pair("scroll_base_offset").unwrap_or_default();
                 around.inherited = Inherited::in_window(self.window);
                 if fields.get("scroll_limit_begin").or(fields.get("scroll_limit_end")).is_some() {
-                    self.items.importer.skip("scroll limits are left out", &item.name);
+                    self.items.importer.skipped.add("scroll limits are left out", &item.name);
                 }
             }
             _ if !holds_layers(item) => return self.plain(item, outer, &|_| true),
@@ -135,7 +137,7 @@ impl Walk<'_, '_> {
         if fields.pair("scale").is_some_and(|scale| scale != DVec2::ONE)
             || fields.number("rotation").is_some_and(|angle| angle != 0.0)
         {
-            self.items.importer.skip("scale and rotation above parallax layers are left out", &item.name);
+            self.items.importer.skipped.add("scale and rotation above parallax layers are left out", &item.name);
         }
         self.is_open = false;
         item.children.iter().try_for_each(|child| self.visit(child, around))?;
@@ -165,9 +167,10 @@ impl Walk<'_, '_> {
         let pair = |key: &str, usual: f64| item.fields.pair(key).unwrap_or(DVec2::splat(usual));
         let (ratio, offset, period) = if item.class == "Parallax2D" {
             self.limit(pair("limit_begin", -NO_LIMIT), pair("limit_end", NO_LIMIT));
+            let follows_view = f64::from(item.fields.switch("follow_viewport") != Some(false));
             let follows_camera = item.fields.switch("ignore_camera_scroll") != Some(true);
             (
-                if follows_camera { pair("scroll_scale", 1.0) } else { DVec2::splat(around.ratio) },
+                around.ratio + if follows_camera { pair("scroll_scale", 1.0) - follows_view } else { DVec2::ZERO },
                 pair("scroll_offset", 0.0),
                 pair("repeat_size", 0.0),
             )
@@ -180,7 +183,7 @@ impl Walk<'_, '_> {
             )
         };
         if item.children.iter().any(|child| holds_layers(child)) {
-            self.items.importer.skip("layers within a parallax layer move with it, in", &item.name);
+            self.items.importer.skipped.add("layers within a parallax layer move with it, in", &item.name);
         }
         let mut sketch = self.items.sketch(item, around.inherited, &|_| true)?.unwrap_or_default();
         let own = level::layer(&item.name, ratio, flipped(offset + around.offset), period);

@@ -17,12 +17,6 @@ pub(super) struct Project {
     settings: Fields,
 }
 
-/// The folder of the nearest `project.godot`.
-pub(crate) fn root(file: &Path) -> Option<PathBuf> {
-    let folder = Path::new(".").join(file.parent()?).canonicalize().ok()?;
-    folder.ancestors().find(|folder| folder.join("project.godot").is_file()).map(Path::to_owned)
-}
-
 impl Project {
     /// Without a project, `res://` starts at the scene's own folder.
     pub fn of(importer: &Importer<'_>, scene: &Path) -> Result<Self, Diagnostic> {
@@ -34,7 +28,7 @@ impl Project {
         let is_godot_3 =
             heading.ok_or_else(|| damaged(scene, "Godot", "it is not a Godot scene"))?.head.number("format")
                 == Some(2.0);
-        let Some(root) = root(scene) else {
+        let Some(root) = crate::paths::godot_root(scene) else {
             return Ok(Self { root: scene.with_file_name(""), is_godot_3, settings: Fields::default() });
         };
         let file = root.join("project.godot");

@@ -25,7 +25,7 @@ pub(super) fn grid(layer: &Layer) -> Result<Grid, Box<dyn Error + Send + Sync>> 
             Data::Text(text) if text.trim().is_empty() => continue,
             Data::Text(text) if layer.encoding == "base64" => unpack(text, &layer.compression, count)?,
             Data::Text(text) => {
-                text.split(',').map(|number| number.trim_ascii().parse().map(Cell)).collect::<Result<_, _>>()?
+                text.split([',']).map(|number| number.trim_ascii().parse().map(Cell)).collect::<Result<_, _>>()?
             }
         };
         if cells.len() != count {

@@ -78,7 +78,7 @@ pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
                 sketch.node.set_anchor(DVec2::Y);
             }
             "objectgroup" => sketch.children = objects.of(importer, layer)?,
-            other => importer.skip(format!("layers of the type {other} are left out"), &layer.name),
+            other => importer.skipped.add(format!("layers of the type {other} are left out"), &layer.name),
         }
         let own = Keepsake::read(layer.properties.keepsake());
         let blend = own.blend.unwrap_or_else(|| blend(importer, layer));
@@ -147,7 +147,7 @@ fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {
         "multiply" => Blend::Multiply,
         "screen" => Blend::Screen,
         other => {
-            importer.skip(format!("the blend mode {other} is drawn as normal, on the layers"), &layer.name);
+            importer.skipped.add(format!("the blend mode {other} is drawn as normal, on the layers"), &layer.name);
             Blend::Normal
         }
     }

@@ -59,7 +59,7 @@ impl<'a> Objects<'a> {
             (None, Some(text)) => Ok(self::text(text, size)),
             (None, None) => Err("shapes and points are left out, on the layers"),
         };
-        let Ok(mut sketch) = sketch.inspect_err(|what| importer.skip(*what, layer)) else { return Ok(None) };
+        let Ok(mut sketch) = sketch.inspect_err(|what| importer.skipped.add(*what, layer)) else { return Ok(None) };
         let node = &mut sketch.node;
         node.set_name(own.name.as_ref().or(base.name.as_ref()).map_or("", String::as_str));
         node.set_position(flipped(DVec2::new(own.x, own.y)));

@@ -8,13 +8,14 @@ use std::{
 use glam::DVec2;
 use winit::window::{Fullscreen, Window};
 
-use super::{
-    app::{App, Departure, Message},
-    input::Command,
-    inspector::Answer,
-    recorder::Recorder,
+use super::{App, Departure, Message};
+use crate::{
+    Diagnostic, Existing, Property, Source,
+    diagnostic::printable,
+    save,
+    save::free_name,
+    viewer::{input::Command, inspector::Answer, recorder::Recorder},
 };
-use crate::{Diagnostic, Existing, Property, Source, diagnostic::printable, save, save::free_name};
 
 const NO_DIALOG: &str = "This desktop has no file dialog. Install zenity, or drop a scene file on the window.";
 /// No one cancels a dialog this fast, so it never opened.
@@ -65,7 +66,7 @@ impl App {
                 Err(fault) => self.complain(fault),
             },
             Command::Screenshot => match self.screenshot() {
-                Ok(path) => self.announce(&format!("Saved {}", path.display())),
+                Ok(path) => self.announce(&format!("Saved {}", printable(&path.to_string_lossy()))),
                 Err(fault) => self.complain(fault),
             },
         }
@@ -140,7 +141,7 @@ impl App {
     pub(super) fn take_recording(&mut self, outcome: Result<PathBuf, Diagnostic>) {
         self.recorder = None;
         match outcome {
-            Ok(path) => self.announce(&format!("Saved {}", path.display())),
+            Ok(path) => self.announce(&format!("Saved {}", printable(&path.to_string_lossy()))),
             Err(fault) => self.complain(fault),
         }
     }

@@ -1,0 +1,4 @@
+//! A scene file.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| multiplane_fuzz::exercise("scene.ron", bytes));

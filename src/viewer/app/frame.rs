@@ -1,0 +1,114 @@
+//! Drawing one frame, and getting the GPU back if that fails.
+
+use std::{sync::Arc, time::Duration};
+
+use winit::{event_loop::ActiveEventLoop, window::Window};
+
+use super::App;
+use crate::{
+    Diagnostic,
+    viewer::{
+        camera::Stage,
+        gui::Need,
+        inspector,
+        overlay::Messages,
+        screen::{Outcome, Screen},
+    },
+};
+
+/// The wait before trying again to draw a frame that could not be.
+const RETRY: Duration = Duration::from_millis(30);
+/// A GPU that was reset may take this long to come back.
+const RECOVERY: Duration = Duration::from_secs(10);
+
+impl App {
+    pub(super) fn redraw(&mut self, event_loop: &ActiveEventLoop, window: &Arc<Window>) {
+        (self.last_frame, self.next_frame) = (self.now, None);
+        if self.screen.is_none() {
+            match Screen::new(window.clone(), event_loop.owned_display_handle()) {
+                Ok(screen) => {
+                    self.screen = Some(screen);
+                    // Its thumbnails went with the old one.
+                    self.inspector.follow_reload(&self.editor);
+                }
+                Err(error) => return self.lose_screen(error.into()),
+            }
+        }
+        let Some(screen) = &self.screen else { return };
+        // The system asks for a frame when the window shows again.
+        let Some(size) =
+            screen.drawable(self.size).filter(|_| !self.is_occluded && window.is_minimized() != Some(true))
+        else {
+            return;
+        };
+        let scene = self.editor.scene_mut();
+        if !self.inspector.is_open {
+            scene.set_window(size);
+        }
+        scene.update();
+        self.camera.set_stage(Stage::of(scene));
+        *scene.view_mut() = self.camera.view;
+        let has_gui = self.lay_out(size, window);
+
+        let Some(screen) = &mut self.screen else { return };
+        match screen.draw(size, self.editor.scene_mut(), self.picture.as_ref(), has_gui) {
+            Outcome::Shown(stats) => {
+                let (fault, status) = (stats.fault.map(Diagnostic::from), &mut self.inspector.status);
+                (status.frame, status.draw_calls) = (self.now.elapsed(), stats.draw_calls);
+                let is_playing = !self.inspector.is_paused && self.editor.scene_mut().is_animated();
+                if fault != self.draw_fault || self.camera.is_moving() || is_playing {
+                    self.next_frame = Some(self.now + self.frame_time);
+                }
+                (self.draw_fault, self.lost_since) = (fault, None);
+            }
+            Outcome::Skipped => self.next_frame = Some(self.now + RETRY),
+            Outcome::Lost => {
+                self.lose_screen(Diagnostic::error("the GPU stopped drawing to the window").hint("restart multiplane"))
+            }
+        }
+    }
+
+    /// Lays out the inspector and the messages, and tells whether there are any.
+    fn lay_out(&mut self, size: [u32; 2], window: &Window) -> bool {
+        let (need, is_bare) = (self.need(), self.options.bare);
+        let mut diagnostics: Vec<_> =
+            self.own_fault.iter().chain(&self.draw_fault).chain(&self.diagnostics.0).collect();
+        if is_bare || diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
+            diagnostics.retain(|diagnostic| diagnostic.is_error());
+        }
+        let notice = self.notice.as_ref().map(|(text, _)| &**text);
+        let shows_button = !is_bare && need != Need::Panels && self.shown.is_some();
+        let messages = Messages { diagnostics, notice, shows_keys: self.shows_keys, shows_button };
+        (self.picture, self.button) = (None, None);
+        let Some(screen) = self.screen.as_mut().filter(|_| need != Need::Messages || !messages.is_empty()) else {
+            return false;
+        };
+
+        let (mut commands, mut answer) = (Vec::new(), None);
+        let delay = screen.lay_out(size, need, |ui, textures| {
+            self.picture =
+                (need == Need::Panels).then(|| self.inspector.show(ui, &mut self.editor, textures, &mut commands));
+            let room = self.picture.as_ref().map_or(ui.max_rect(), |picture| picture.room);
+            if shows_button && self.editor.selection.is_some() {
+                inspector::outline_selection(ui.painter(), &mut self.editor, room);
+            }
+            self.button = messages.paint(&ui.painter_at(room), room);
+            answer = inspector::ask(ui.ctx(), &mut self.editor, self.departure.is_some()).or(answer);
+        });
+        self.next_frame = self.now.checked_add(delay.max(self.frame_time));
+        if !commands.is_empty() || answer.is_some() || self.need() != need {
+            self.next_frame = Some(self.now);
+        }
+        commands.into_iter().for_each(|command| self.obey(command, window));
+        answer.into_iter().for_each(|answer| self.answer(answer));
+        true
+    }
+
+    /// The next frame makes a new screen, unless that has failed for too long.
+    fn lose_screen(&mut self, cause: Diagnostic) {
+        (self.screen, self.next_frame) = (None, Some(self.now + RETRY));
+        if self.lost_since.get_or_insert(self.now).elapsed() > RECOVERY {
+            self.failure = Some(cause);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Scenes that were saved for a released format must open unchanged, and look as they did.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Folder, repository};
+
+#[test]
+fn a_scene_with_every_field_of_format_1_opens_as_it_did() {
+    let (folder, stored) = (Folder::new(), |name: &str| repository(&format!("tests/stored/format-1/{name}")));
+    fs::read_dir(stored("")).unwrap().map(Result::unwrap).for_each(|file| {
+        fs::copy(file.path(), folder.path(file.file_name().to_str().unwrap())).unwrap();
+    });
+    assert_eq!(folder.stdout(&["check", "scene.ron", "--strict"]), "scene.ron: no faults found\n");
+    assert_eq!(
+        folder.dump(&["--time", "1.25"]),
+        serde_json::from_slice::<Value>(&fs::read(stored("dump.json")).unwrap()).unwrap()
+    );
+    let (then, now) = (image::open(stored("picture.png")).unwrap().into_rgba8(), folder.render(&["--time", "1.25"]));
+    let outliers =
+        then.pixels().zip(now.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 4)).count();
+    // Drivers differ on the pixels along a turned edge.
+    assert!(then.dimensions() == now.dimensions() && outliers <= 20, "{outliers}");
+}
