@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    env,
     path::{Path, PathBuf},
     sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
     thread,
@@ -46,7 +47,13 @@ enum Order {
 impl Reloader {
     pub fn start(source: Source, deliver: impl FnMut(Loaded) + Send + 'static) -> Self {
         let (sender, orders) = channel();
-        let worker = Worker { source, orders, own_orders: sender.clone(), has_quit: false };
+        let worker = Worker {
+            source,
+            orders,
+            own_orders: sender.clone(),
+            has_quit: false,
+            home: env::current_dir().unwrap_or_default(),
+        };
         thread::Builder::new()
             .name("reloader".into())
             .stack_size(STACK)
@@ -81,6 +88,8 @@ struct Worker {
     orders: Receiver<Order>,
     own_orders: Sender<Order>,
     has_quit: bool,
+    /// The working directory at the start, which relative paths count from.
+    home: PathBuf,
 }
 
 impl Worker {
@@ -88,6 +97,7 @@ impl Worker {
         let (mut loader, mut _watcher, mut failing_since) = (Loader::remembering(), None, None);
         while !self.has_quit {
             let started = Instant::now();
+            self.return_home();
             let mut opened = loader.open(&self.source);
             let (files, is_sound) =
                 (std::mem::take(&mut opened.files), opened.scene.as_mut().map(Scene::update).is_some());
@@ -100,7 +110,9 @@ impl Worker {
             }
             // Watching anew each time also covers a folder that was deleted and made again.
             let watch = watch(&files, self.own_orders.clone());
-            let (patience, is_current) = (watch.is_err().then_some(POLL), || !files.iter().any(FileStamp::is_outdated));
+            let (patience, is_current) = ((watch.is_err() || env::current_dir().is_err()).then_some(POLL), || {
+                !files.iter().any(FileStamp::is_outdated)
+            });
             _watcher = watch.ok();
 
             let mut has_changed = !is_current();
@@ -112,10 +124,17 @@ impl Worker {
                 }
             }
             while !has_changed {
-                has_changed = self.wait(patience) || !is_current();
+                has_changed = self.wait(patience);
+                self.return_home();
+                has_changed = has_changed || !is_current();
             }
             self.wait_for_end_of_save(&files);
         }
+    }
+
+    /// If that folder was deleted and made again, the process is still in the old one.
+    fn return_home(&self) {
+        drop(env::set_current_dir(&self.home));
     }
 
     /// One long write makes no event until it is done, so the files are looked at too.

@@ -166,3 +166,17 @@ fn memory_stays_level_over_many_reloads_of_which_some_are_broken() {
     assert!(peaks[2] < peaks[1] + 20_000, "{peaks:?}");
     println!("{peaks:?} kB");
 }
+
+#[test]
+fn the_working_directory_may_be_deleted_and_made_again() {
+    let folder = Folder::with_scene(&scene_of(r##"fill: "#ff0000""##));
+    let viewer = Viewer::open(&folder);
+    viewer.until_color(RED);
+    for (fill, color) in [("#00ff00", GREEN), ("#0000ff", BLUE)] {
+        let before = viewer.told().len();
+        fs::remove_dir_all(folder.path("")).unwrap();
+        super::desktop::poll(|| (color == BLUE || viewer.told().len() > before).then_some(())).unwrap();
+        folder.write("scene.ron", scene_of(&format!("fill: {fill:?}")));
+        viewer.until_color(color);
+    }
+}
