@@ -99,6 +99,11 @@ impl<'r, 'de> Parser<'r, 'de> {
             parser.report.add(Place::Bytes(span), diagnostic);
             return Err(true);
         }
+        if let Some((span, sign)) = scan::lookalike(text).filter(|_| !with_care) {
+            parser.report.clear();
+            parser.report.add(Place::Bytes(span), syntax_error::lookalike(sign));
+            return Err(true);
+        }
         if with_care {
             let (span, diagnostic) = syntax_error::in_file(text, &error, parser.reading);
             // `image: sky.png` is refused as a value, and what is left of it is no second fault.

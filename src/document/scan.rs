@@ -96,6 +96,21 @@ fn items(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The first sign outside strings and comments that a word processor or a web page puts for a space or a quote.
+pub(super) fn lookalike(text: &str) -> Option<(Range<usize>, char)> {
+    let mut end = 0;
+    Tokens { text, at: 0 }.find_map(|token| {
+        let from = std::mem::replace(&mut end, token.end);
+        let blank = text[from..].len() - text[from..].trim_ascii_start().len();
+        let first = [from + blank, token.start].map(|at| Some((at, text[at..].chars().next()?)));
+        let (at, sign) = first
+            .into_iter()
+            .flatten()
+            .find(|(_, sign)| "\u{a0}\u{2007}\u{202f}\u{3000}\u{200b}“”„‘’−".contains(*sign))?;
+        Some((at..at + sign.len_utf8(), sign))
+    })
+}
+
 /// The first word, literal or sign at or after `from`.
 pub(super) fn token(text: &str, from: usize) -> Option<Range<usize>> {
     Tokens { text, at: from }.next()

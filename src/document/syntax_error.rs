@@ -124,6 +124,16 @@ pub(super) fn is_named_scene(text: &str) -> bool {
     scan::token(text, 0).is_some_and(|first| text[first] == *"Scene")
 }
 
+pub(super) fn lookalike(sign: char) -> Diagnostic {
+    let plain = match sign {
+        '“' | '”' | '„' | '‘' | '’' => "a straight `\"`",
+        '−' => "a plain `-`",
+        _ => "a plain space",
+    };
+    Diagnostic::error(format!("this is U+{:04X}, which only looks like {plain}", u32::from(sign)))
+        .hint("type it again; word processors and web pages put these in")
+}
+
 pub(super) fn twice(name: &str) -> Diagnostic {
     Diagnostic::error(format!("`{name}` is given twice")).hint("remove one of them")
 }

@@ -108,3 +108,16 @@ fn every_text_format_reads_the_same_however_it_was_saved() {
         }
     }
 }
+
+#[test]
+fn what_a_word_processor_puts_in_is_named() {
+    for (node, expected) in
+        [("name:\u{a0}\"a\"", "a plain space"), ("name: “a”", "a straight"), ("z: −1", "a plain `-`")]
+    {
+        assert_refuses(
+            &Folder::with_scene(&format!("(children: [(text: \"“\u{a0}”\", {node})]) // “")),
+            &["dump", "scene.ron"],
+            expected,
+        );
+    }
+}
