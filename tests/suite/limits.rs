@@ -121,3 +121,25 @@ fn what_a_word_processor_puts_in_is_named() {
         );
     }
 }
+
+#[test]
+fn a_failed_write_leaves_the_old_file_whole() {
+    let outputs = [("render", "png"), ("convert", "ron"), ("convert", "tscn"), ("convert", "tmx"), ("convert", "cpp")];
+    for (command, extension) in outputs {
+        let (folder, name) = (Folder::with_scene(""), format!("old.{extension}"));
+        folder.paint("a.png", 8, 8, |_, _| [255; 4]);
+        folder.write(&name, "older");
+        // A limit on the size of files fails a write as a full disk does.
+        let output = Command::new("sh")
+            .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_multiplane")])
+            .args([command, "a.png", "-o", &name])
+            .args((command == "convert").then_some("--force"))
+            .current_dir(folder.path(""))
+            .env("MESA_SHADER_CACHE_DISABLE", "true")
+            .output()
+            .unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("write `{name}`")), "{output:?}");
+        assert_eq!(fs::read(folder.path(&name)).unwrap(), b"older");
+        assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3, "{name} left a file behind");
+    }
+}
