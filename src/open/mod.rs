@@ -134,17 +134,20 @@ impl Loader {
         let (files, is_imported) = (Files::new(*source == Source::Demo), source.is_imported());
         let mut importer = Importer::new(&files, &self.library, folder);
         let mut resolver = Resolver::new(&files, &self.library, self.memories.as_mut());
+        // A font, an image or a map may trip up the library that reads it, and the window must go on reloading.
+        let tripped = |cause| {
+            Diagnostic::error(format!("a file that `{}` uses could not be read: {cause}", source.path().display()))
+                .hint("undo the latest change to its art or text")
+        };
         let text = match source {
             Source::Text { text, .. } => Ok(text.clone()),
-            _ if is_imported => importer.text(source),
+            _ if is_imported => panics::catch(|| importer.text(source)).unwrap_or_else(|cause| Err(tripped(cause))),
             _ => files.text(source.path()).map_err(|fault| fault.diagnostic("scene")),
         };
         let path = if is_imported { &folder.join("imported") } else { source.path() };
         let (text, mut diagnostics) = text.map_or_else(|fault| (None, vec![fault]), |text| (Some(text), Vec::new()));
         let scene = panics::catch(|| resolver.open(path, text?)).unwrap_or_else(|cause| {
-            // A font or an image may trip up the library that reads it, and the window must go on reloading.
-            let message = format!("a file that `{}` uses could not be read: {cause}", source.path().display());
-            resolver.diagnostics.push(Diagnostic::error(message).hint("undo the latest change to its art or text"));
+            resolver.diagnostics.push(tripped(cause));
             None
         });
 
