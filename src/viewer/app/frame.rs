@@ -6,7 +6,7 @@ use winit::{event_loop::ActiveEventLoop, window::Window};
 
 use super::App;
 use crate::{
-    Diagnostic,
+    Diagnostic, DrawError, panics,
     viewer::{
         camera::Stage,
         gui::Need,
@@ -51,8 +51,9 @@ impl App {
         let has_gui = self.lay_out(size, window);
 
         let Some(screen) = &mut self.screen else { return };
-        match screen.draw(size, self.editor.scene_mut(), self.picture.as_ref(), has_gui) {
-            Outcome::Shown(stats) => {
+        // egui panics if the device is lost in the middle of a frame.
+        match panics::catch(|| screen.draw(size, self.editor.scene_mut(), self.picture.as_ref(), has_gui)) {
+            Ok(Outcome::Shown(stats)) => {
                 let (fault, status) = (stats.fault.map(Diagnostic::from), &mut self.inspector.status);
                 (status.frame, status.draw_calls) = (self.now.elapsed(), stats.draw_calls);
                 let is_playing = !self.inspector.is_paused && self.editor.scene_mut().is_animated();
@@ -61,10 +62,11 @@ impl App {
                 }
                 (self.draw_fault, self.lost_since) = (fault, None);
             }
-            Outcome::Skipped => self.next_frame = Some(self.now + RETRY),
-            Outcome::Lost => {
+            Ok(Outcome::Skipped) => self.next_frame = Some(self.now + RETRY),
+            Ok(Outcome::Lost) => {
                 self.lose_screen(Diagnostic::error("the GPU stopped drawing to the window").hint("restart multiplane"))
             }
+            Err(cause) => self.lose_screen(DrawError::Gpu(cause).into()),
         }
     }
 
@@ -104,10 +106,10 @@ impl App {
         true
     }
 
-    /// The next frame makes a new screen, unless that has failed for too long.
+    /// The next frame makes a new screen, unless that has failed for too long and no edit would go with the window.
     fn lose_screen(&mut self, cause: Diagnostic) {
         (self.screen, self.next_frame) = (None, Some(self.now + RETRY));
-        if self.lost_since.get_or_insert(self.now).elapsed() > RECOVERY {
+        if self.lost_since.get_or_insert(self.now).elapsed() > RECOVERY && !self.editor.is_unsaved() {
             self.failure = Some(cause);
         }
     }
