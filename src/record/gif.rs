@@ -24,9 +24,10 @@ const PALETTE_AT: u64 = 13;
 
 pub(super) fn write(film: &mut Film<'_>, path: &Path, may_shrink: bool) -> Result<(), Diagnostic> {
     let mut draft = Draft::new(path)?;
+    // In pixel art, a colour that shows in few frames has no near one to stand in for it.
+    let wanted = if film.scene.settings().effective_filter() == Filter::Nearest { SAMPLES } else { film.frames() / 16 };
     let palette = loop {
-        let samples =
-            film.samples((SAMPLE_PIXELS / film.size().element_product()).min(film.frames() / 16).clamp(4, SAMPLES))?;
+        let samples = film.samples((SAMPLE_PIXELS / film.size().element_product()).min(wanted).clamp(4, SAMPLES))?;
         let mut palette = Palette::new(&samples, !film.is_opaque());
         match may_shrink.then(|| smaller_size(film, &samples, &mut palette)).flatten() {
             Some(size) => film.scene.set_window(size),
