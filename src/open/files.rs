@@ -75,6 +75,10 @@ impl Files {
             let line = before.split(|&byte| byte == b'\n').count();
             Unusable::content(path, format!("line {line} is not UTF-8 text"), NOT_UTF8)
         })?;
+        // Latin letters in UTF-16 with no byte order mark pass for UTF-8.
+        if text.bytes().take(2).any(|byte| byte == 0) {
+            return Err(Unusable::content(path, "it is not UTF-8 text", NOT_UTF8));
+        }
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }

@@ -99,6 +99,10 @@ fn every_text_format_reads_the_same_however_it_was_saved() {
             [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
         );
         assert_refuses(&folder, &["dump", &name], "save it as UTF-8 rather than UTF-16");
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            folder.write(&name, text.encode_utf16().flat_map(order).collect::<Vec<_>>());
+            assert_refuses(&folder, &["dump", &name], "save it as UTF-8 rather than UTF-16");
+        }
         for (written, expected) in [("A.png", "Letter case counts"), ("art\\\\a.png", "forward slashes")] {
             folder.write(&name, text.replace("a.png", written));
             assert!(
