@@ -19,7 +19,7 @@ pub(super) struct Findings {
     list: Option<Vec<Finding>>,
     /// The editor's revision that was last given to a check, and the check if it is still under way.
     checked: Option<u64>,
-    coming: Option<Receiver<Vec<Finding>>>,
+    pub coming: Option<Receiver<Vec<Finding>>>,
 }
 
 impl Findings {

@@ -58,12 +58,24 @@ fn open(text: &str) -> Harness<'static, Bench> {
         bench.picture = Some(bench.inspector.show(ui, &mut bench.editor, &textures, &mut bench.commands));
         bench.answer = ask(ui.ctx(), &mut bench.editor, bench.is_leaving).or(bench.answer);
     };
-    Harness::builder().with_size([1280.0, 720.0]).build_ui_state(show, bench)
+    let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(show, bench);
+    settle(&mut harness);
+    harness
+}
+
+/// Findings come from another thread and move the rows below them, so a click could miss.
+fn settle(harness: &mut Harness<'_, Bench>) {
+    harness.step();
+    while harness.state().inspector.findings.coming.is_some() {
+        harness.step();
+    }
+    harness.run();
 }
 
 fn click(harness: &mut Harness<'_, Bench>, label: &str) {
+    settle(harness);
     harness.get_by_label(label).click();
-    harness.run();
+    settle(harness);
 }
 
 #[test]
