@@ -154,6 +154,9 @@ impl Tree {
         let color = |Color([r, g, b, a])| Color32::from_rgba_unmultiplied(r, g, b, a);
         let painter = ui.painter();
         painter.rect_filled(place, 2.0, Color32::from_gray(if node.draws() { 72 } else { 38 }));
+        let label = |text: &str, size| {
+            painter.text(place.center(), Align2::CENTER_CENTER, text, FontId::proportional(size), Color32::WHITE);
+        };
         match node.content() {
             Content::Image(image) => {
                 let region = node.region().unwrap_or(image.whole());
@@ -172,24 +175,8 @@ impl Tree {
                 painter.rect_filled(top, 0.0, color(gradient.top));
                 painter.rect_filled(bottom, 0.0, color(gradient.bottom));
             }
-            Content::Text(_) => {
-                _ = painter.text(
-                    place.center(),
-                    Align2::CENTER_CENTER,
-                    "Aa",
-                    FontId::proportional(13.0),
-                    Color32::WHITE,
-                )
-            }
-            Content::Tiles(_) => {
-                _ = painter.text(
-                    place.center(),
-                    Align2::CENTER_CENTER,
-                    "tiles",
-                    FontId::proportional(11.0),
-                    Color32::WHITE,
-                )
-            }
+            Content::Text(_) => label("Aa", 13.0),
+            Content::Tiles(_) => label("tiles", 11.0),
             Content::None => {}
         }
     }
