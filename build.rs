@@ -11,7 +11,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=shaders");
     println!("cargo::rerun-if-changed=assets/demo");
     let fragment = fs::read_to_string("shaders/fragment.wgsl")?;
-    for (path, rest) in [("shaders/quad.wgsl", ""), ("shaders/custom.wgsl", NODE_SHADER)] {
+    let loops = fs::read_to_string("shaders/loops.wgsl")?;
+    let node_shader = format!("{NODE_SHADER}\n{loops}");
+    for (path, rest) in [("shaders/quad.wgsl", ""), ("shaders/custom.wgsl", &node_shader)] {
         validate(path, &format!("{}\n{fragment}\n{rest}", fs::read_to_string(path)?));
     }
 

@@ -27,12 +27,18 @@ fn mp_unit(value: f32) -> f32 {
     return 0.0;
 }
 
-@fragment
-fn mp_custom(fragment: MpFragment) -> @location(0) vec4f {
+fn mp_shade(fragment: MpFragment) -> vec4f {
     time = mp_node.time;
     size = mp_node.size;
     params = mp_node.params;
-    let loose: vec4f = shade(fragment.vu.yx);
+    return shade(fragment.vu.yx);
+}
+
+@fragment
+fn mp_custom(fragment: MpFragment) -> @location(0) vec4f {
+    let loose = mp_shade(fragment);
+    // Magenta, so that what was cut short does not pass for the picture.
+    if mp_overran() { return vec4f(1.0, 0.0, 1.0, 1.0); }
     let color = vec4f(mp_unit(loose.r), mp_unit(loose.g), mp_unit(loose.b), mp_unit(loose.a));
     return vec4f(color.rgb * color.a, color.a) * fragment.color;
 }

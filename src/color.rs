@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use glam::{U8Vec4, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// An sRGB colour with straight (not premultiplied) alpha.
 ///
@@ -10,7 +11,7 @@ use glam::{U8Vec4, Vec4};
 /// use multiplane::Color;
 /// assert_eq!("#FF8000".parse(), Ok(Color::rgb(255, 128, 0)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Color(pub [u8; 4]);
 
 impl Color {

@@ -144,7 +144,14 @@ impl<T: Into<Diagnostic>> From<T> for Diagnostics {
 
 /// Replaces what a terminal would obey rather than show.
 pub fn printable(text: &str) -> String {
-    text.replace('\t', "    ").replace(char::is_control, "\u{fffd}")
+    text.replace('\t', "    ").replace(|c| !is_printable(c), "\u{fffd}")
+}
+
+/// Whether a terminal shows `c`, rather than obeying it or reordering the text around it.
+pub fn is_printable(c: char) -> bool {
+    let steers_text =
+        matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !c.is_control() && !steers_text
 }
 
 /// The known word that `word` is most likely a slip for.

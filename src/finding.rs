@@ -5,6 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, NodeId};
 
+/// All that a check has to say.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Checked {
+    /// By kind, and then in file order.
+    pub findings: Vec<Finding>,
+    /// Where the list may be incomplete, and why.
+    pub notes: Vec<String>,
+}
+
 /// Something that a player would notice.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,6 +46,8 @@ pub enum FindingKind {
     Unseen,
     /// A layer moves slower than the one behind it.
     Slower,
+    /// A view holds more copies or tiles than can be drawn.
+    Overflow,
 }
 
 /// A view of a scene.

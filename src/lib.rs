@@ -52,14 +52,14 @@ pub use art::{
 };
 pub use color::{Color, ParseColorError};
 pub use demo::write_demo;
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, printable};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, is_printable, printable};
 pub use editor::{Editor, Property, Stray, Value};
 pub use export::Exported;
-pub use finding::{Finding, FindingKind, Witness};
+pub use finding::{Checked, Finding, FindingKind, Witness};
 pub use open::{FileStamp, Loader, Opened, Source, open};
 pub use rect::Rect;
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};
-pub use save::{Existing, save};
+pub use save::{Existing, Guard, save};
 pub use scene::{
     Action, Behavior, BehaviorId, Blend, Cleanup, Content, Context, Easing, Event, Filter, Gradient, HorizontalMark,
     Layer, Layout, LayoutFault, LayoutIn, Magnification, Margin, Marks, Node, NodeId, Parallax, Pattern, PatternError,

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::Diagnostic;
 
+/// In a folder of images that an export wrote, the list of them.
+pub(crate) const ART_MANIFEST: &str = ".multiplane.json";
+
 /// With forward slashes, and by way of the real folders, so that `..` leads where it seems to.
 pub(crate) fn relative(file: &Path, folder: &Path) -> Result<String, Diagnostic> {
     let real = |path: &Path| {

@@ -31,6 +31,11 @@ impl Rect {
         self.min + self.size() * fraction
     }
 
+    /// The part that spans these `fractions` of it.
+    pub(crate) fn part(self, fractions: Self) -> Self {
+        Self { min: self.point(fractions.min), max: self.point(fractions.max) }
+    }
+
     pub(crate) fn intersect(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmplt(max).all().then_some(Self { min, max })

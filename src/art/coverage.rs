@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::image::{Pixel, Region};
+use super::{Image, Region};
 
 /// Two bits for each square block of an image's pixels.
 #[derive(Debug)]
@@ -11,7 +11,7 @@ pub(crate) struct Coverage {
     /// The smallest region that holds every pixel that is not transparent.
     pub bounds: Region,
     words_per_row: usize,
-    /// Set where a block has a pixel that is not transparent.
+    /// Set where a block has a pixel that is not transparent. The first row stands for all that are not kept.
     painted: Vec<u64>,
     /// Set where a block has a pixel that is not opaque.
     see_through: Vec<u64>,
@@ -21,36 +21,54 @@ impl Coverage {
     /// The side of a block, in pixels.
     pub const BLOCK: u32 = 4;
 
-    pub fn of(size: UVec2, pixels: &[Pixel]) -> Self {
-        let (width, block) = (size.x.max(1) as usize, Self::BLOCK as usize);
-        let words_per_row = width.div_ceil(block * 64);
-        let (mut painted, mut see_through) = (Vec::new(), Vec::new());
-        let (mut highest, mut lowest) = (vec![0; width], vec![0; width]);
-        let mut painted_columns = vec![0; width];
-        for rows in pixels.chunks(width * block) {
+    pub(super) fn of(image: &Image) -> Self {
+        let bounds = image.paint_bounds();
+        let mut coverage = Self::uniform(image.size(), bounds, 0);
+        let mut highest = vec![0; image.size().x as usize];
+        let mut lowest = highest.clone();
+        for block in bounds.origin.y / Self::BLOCK..bounds.end().y.div_ceil(Self::BLOCK) {
             highest.fill(0);
             lowest.fill(255);
-            for row in rows.chunks_exact(width) {
-                for ((pixel, highest), lowest) in row.iter().zip(&mut highest).zip(&mut lowest) {
+            for y in block * Self::BLOCK..((block + 1) * Self::BLOCK).min(image.size().y) {
+                let row = image.row(y);
+                let start = row.start as usize;
+                lowest[..start].fill(0);
+                lowest[start + row.pixels.len()..].fill(0);
+                for ((pixel, highest), lowest) in row.pixels.iter().zip(&mut highest[start..]).zip(&mut lowest[start..])
+                {
                     let alpha = (u32::from_le_bytes(*pixel) >> 24) as u8;
                     *highest |= alpha;
                     *lowest &= alpha;
                 }
             }
-            painted.extend(pack(&highest, 0));
-            see_through.extend(pack(&lowest, 255));
-            painted_columns.iter_mut().zip(&highest).for_each(|(column, alpha)| *column |= alpha);
+            coverage.painted.extend(pack(&highest, 0));
+            coverage.see_through.extend(pack(&lowest, 255));
         }
-        let rows = pixels.chunks_exact(width).map(|row| row.iter().any(|pixel| pixel[3] > 0));
-        let (x, width) = extent(painted_columns.iter().map(|&alpha| alpha > 0));
-        let (y, height) = extent(rows);
-        Self { size, bounds: Region::new(x, y, width, height), words_per_row, painted, see_through }
+        coverage
+    }
+
+    /// For pixels that are not known: each may have paint, and none is surely opaque.
+    pub fn unknown(size: UVec2) -> Self {
+        Self::uniform(size, Region { origin: UVec2::ZERO, size }, u64::MAX)
+    }
+
+    fn uniform(size: UVec2, bounds: Region, painted: u64) -> Self {
+        let words_per_row = size.x.max(1).div_ceil(Self::BLOCK * 64) as usize;
+        Self {
+            size,
+            bounds,
+            words_per_row,
+            painted: vec![painted; words_per_row],
+            see_through: vec![u64::MAX; words_per_row],
+        }
     }
 
     /// The bits of the row of blocks that holds the pixels of row `y`: painted, and see-through.
     pub fn row(&self, y: u32) -> [&[u64]; 2] {
-        let start = (y / Self::BLOCK) as usize * self.words_per_row;
-        [&self.painted, &self.see_through].map(|bits| &bits[start..][..self.words_per_row])
+        let kept = (y / Self::BLOCK).checked_sub(self.bounds.origin.y / Self::BLOCK);
+        let start =
+            kept.map(|kept| (kept as usize + 1) * self.words_per_row).filter(|&start| start < self.painted.len());
+        [&self.painted, &self.see_through].map(|bits| &bits[start.unwrap_or(0)..][..self.words_per_row])
     }
 }
 
@@ -62,10 +80,4 @@ fn pack(alphas: &[u8], plain: u8) -> impl Iterator<Item = u64> {
         let last = u64::from(rest.iter().any(|&alpha| alpha != plain));
         blocks.iter().rfold(last, |bits, block| bits << 1 | u64::from(*block != [plain; BLOCK]))
     })
-}
-
-/// The first set place, and the length from there through the last.
-fn extent(mut places: impl DoubleEndedIterator<Item = bool> + ExactSizeIterator) -> (u32, u32) {
-    let Some(first) = places.position(|set| set) else { return (0, 0) };
-    (first as u32, places.rposition(|set| set).map_or(1, |last| last as u32 + 2))
 }

@@ -5,10 +5,10 @@ use std::{io::Cursor, path::Path};
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
 
-use super::Image;
+use super::{ColorProfiles, Image, color_space::ColorTags};
 
 const MAX_SIDE: u32 = 65_536;
-pub(super) const MAX_PIXELS: u64 = 1 << 28;
+const MAX_PIXELS: u64 = 1 << 28;
 
 /// Why bytes could not be read as an image.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,8 +34,13 @@ impl Image {
         super::has_extension(path, &["png", "jpg", "jpeg", "webp"])
     }
 
-    /// Decodes a PNG, JPEG or WebP file's content, and turns it upright as its EXIF data says.
+    /// Decodes a PNG, JPEG or WebP file's content, turns it upright as its EXIF data says, and converts it to sRGB from its
+    /// colour profile or gamma.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        Self::decode_with(bytes, ColorProfiles::Convert)
+    }
+
+    pub(crate) fn decode_with(bytes: &[u8], profiles: ColorProfiles) -> Result<Self, ImageError> {
         let format = image::guess_format(bytes)
             .ok()
             .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP))
@@ -48,9 +53,17 @@ impl Image {
         let (width, height) = decoder.dimensions();
         check_size(width, height)?;
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let tags = match format {
+            ImageFormat::Png => ColorTags::of_png(bytes),
+            _ => ColorTags::of_icc(decoder.icc_profile().unwrap_or_default()),
+        };
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         image.apply_orientation(orientation);
-        Ok(Self::from_rgba(image.into_rgba8()))
+        let pixels = tags.apply(image, profiles);
+        let image = if tags.are_present() { Self::from_color_tagged(pixels) } else { Self::from_rgba(pixels) };
+        // Images are decoded side by side, and drawn one after another.
+        image.coverage();
+        Ok(image)
     }
 }
 

@@ -97,10 +97,21 @@ impl Grid {
                 if stack.len() > MAX_STACK {
                     return Err(GridError::Stack);
                 }
+                Self::check_blocks(self.block_count)?;
             }
             column += part.len() as i32;
         }
-        Self::check_blocks(self.block_count)
+        Ok(())
+    }
+
+    /// As [`Self::put`], for one cell so many times in a row.
+    pub fn put_run(&mut self, [column, row]: [i64; 2], cell: Cell, count: u32) -> Result<(), GridError> {
+        const AT_ONCE: usize = 256;
+        let cells = [cell; AT_ONCE];
+        for done in (0..count as usize).step_by(AT_ONCE) {
+            self.put([column + done as i64, row], &cells[..AT_ONCE.min(count as usize - done)])?;
+        }
+        Ok(())
     }
 
     /// A measure of its memory.

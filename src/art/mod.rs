@@ -1,14 +1,18 @@
 //! What nodes draw with: images, the layers of paint files, tiles, text and shaders. Nothing here reads files or knows of a GPU.
 
+mod color_space;
 mod coverage;
 mod decode;
 mod grid;
 mod image;
+pub(crate) mod own_mark;
 mod painting;
+mod pixels;
 mod shader;
 mod text;
 mod tiles;
 
+pub(crate) use color_space::ColorProfiles;
 pub(crate) use coverage::Coverage;
 pub use decode::{ImageError, encode_png};
 pub(crate) use grid::{Cell, Chunk, Grid, GridError, MAX_CELLS};

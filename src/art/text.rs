@@ -1,6 +1,7 @@
 //! Shaped text, and its glyphs rasterised at whatever size the screen asks for.
 
 use std::{
+    collections::BTreeMap,
     fmt,
     sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
 };
@@ -11,6 +12,7 @@ use cosmic_text::{
 };
 use foldhash::HashMap;
 use glam::{DVec2, UVec2};
+use image::RgbaImage;
 use serde::Deserialize;
 
 use super::Image;
@@ -20,8 +22,9 @@ use crate::Rect;
 const CACHED_PIXELS: usize = 8 << 20;
 /// Glyphs are rasterised up to this many pixels to the em, and magnified beyond.
 const MAX_EM: f64 = 2048.0;
-/// The longest side of a text that is made into one image.
-const MAX_PICTURE: f64 = 4096.0;
+/// The longest side of one of the pictures that a text is made into, and the most pixels of them all.
+const PICTURE_SIDE: u32 = 4096;
+const MAX_PICTURE_PIXELS: f64 = (1 << 28) as f64;
 /// Text is shaped at this size and scaled, so that its measures are in proportion at any other.
 const SHAPING_EM: f32 = 64.0;
 
@@ -238,20 +241,46 @@ impl Text {
             .collect()
     }
 
-    /// All its glyphs in one image, for drawing the text `pixels` large, and the range of the text that this spans.
-    pub(crate) fn picture(&self, pixels: DVec2) -> Option<(Image, Rect)> {
-        let pixels = pixels / (pixels.max_element() / MAX_PICTURE).max(1.0);
-        let glyphs = self.glyphs(pixels, true, |_| true);
-        let scale = glyphs.first().map(|glyph| glyph.image.size().as_dvec2() / glyph.size)?;
+    /// Whether [`Self::pictures`] can draw it `pixels` large. If not, it draws it smaller.
+    pub(crate) fn fits_in_pictures(&self, pixels: DVec2) -> bool {
+        (pixels * self.em()).max_element() <= self.largest_picture_em()
+    }
+
+    fn largest_picture_em(&self) -> f64 {
+        (MAX_PICTURE_PIXELS / (self.0.size + 2.0).element_product()).sqrt().min(MAX_EM)
+    }
+
+    /// Its glyphs in as few images as any engine can load, for drawing the text `pixels` large.
+    /// Each comes with the range of the text that it spans.
+    pub(crate) fn pictures(&self, pixels: DVec2) -> Vec<(Image, Rect)> {
+        // Glyphs are square, so a text that is stretched is drawn at the larger of its two scales.
+        let em = (pixels * self.em()).max_element().min(self.largest_picture_em());
+        let glyphs = self.glyphs(self.0.size * em, true, |_| true);
         let places = glyphs.iter().map(|glyph| Rect { min: glyph.origin, max: glyph.origin + glyph.size });
-        let range = places.reduce(Rect::union)?;
-        let size = (range.size() * scale).round().as_uvec2().min(UVec2::splat(2 * MAX_PICTURE as u32));
-        let mut canvas = image::RgbaImage::new(size.x, size.y);
+        let Some(range) = places.reduce(Rect::union) else { return Vec::new() };
+        let scale = glyphs[0].image.size().as_dvec2() / glyphs[0].size;
+        let size = (range.size() * scale).round().as_uvec2();
+
+        // By row and column.
+        let mut canvases = BTreeMap::new();
         for Glyph { image, origin, .. } in &glyphs {
-            let at = ((origin - range.min) * scale).round().as_i64vec2();
-            image::imageops::overlay(&mut canvas, &image.to_rgba(image.whole()), at.x, at.y);
+            let at = ((origin - range.min) * scale).round().as_uvec2();
+            let first = at / PICTURE_SIDE;
+            let last = ((at + image.size()).min(size) - 1) / PICTURE_SIDE;
+            for place in (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| (row, column))) {
+                let corner = UVec2::new(place.1, place.0) * PICTURE_SIDE;
+                let sides = (size - corner).min(UVec2::splat(PICTURE_SIDE));
+                let (_, canvas) = canvases.entry(place).or_insert_with(|| (corner, RgbaImage::new(sides.x, sides.y)));
+                let within = at.as_i64vec2() - corner.as_i64vec2();
+                image::imageops::overlay(canvas, &image.to_rgba(image.whole()), within.x, within.y);
+            }
         }
-        Some((Image::from_rgba(canvas), Rect { max: range.min + size.as_dvec2() / scale, ..range }))
+        let placed = |(corner, canvas): (UVec2, RgbaImage)| {
+            let image = Image::from_rgba(canvas);
+            let [min, max] = [corner, corner + image.size()].map(|pixel| range.min + pixel.as_dvec2() / scale);
+            (image, Rect { min, max })
+        };
+        canvases.into_values().map(placed).collect()
     }
 }
 
@@ -274,7 +303,7 @@ impl Typesetter {
             let (place, colored) = (raster.placement, raster.content != SwashContent::Mask);
             // A transparent border lets the edge of a stroke filter like its inside.
             let size = UVec2::new(place.width, place.height) + 2;
-            let image = image::RgbaImage::from_fn(size.x, size.y, |x, y| {
+            let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
                 let inside = (1..=place.width).contains(&x) && (1..=place.height).contains(&y);
                 let index = inside.then(|| ((y - 1) * place.width + x - 1) as usize);
                 let pixel = index.and_then(|index| match colored {

@@ -154,7 +154,13 @@ impl Tiles {
     }
 
     pub(crate) fn is_animated(&self) -> bool {
-        self.0.map.animations.keys().any(|number| self.0.map.grid.numbers.contains(number))
+        self.cycle_lengths().next().is_some()
+    }
+
+    /// The seconds that each animation in the grid takes.
+    pub(crate) fn cycle_lengths(&self) -> impl Iterator<Item = f64> {
+        let in_use = self.0.map.animations.iter().filter(|(number, _)| self.0.map.grid.numbers.contains(number));
+        in_use.map(|(_, frames)| frames.iter().map(|(_, seconds)| seconds).sum())
     }
 
     /// The range, in fractions of its size from its top left, that its tiles may reach.

@@ -18,7 +18,7 @@ use foldhash::HashSet;
 use glam::UVec2;
 
 use self::{shape::Shapes, stage::Stage};
-use crate::{Diagnostic, Finding, FindingKind, Policy, Scene, Settings, Witness, scene::Slot};
+use crate::{Checked, Diagnostic, Finding, FindingKind, Policy, Scene, Settings, Witness, scene::Slot};
 
 /// No one reads more of one kind than this.
 const MOST_OF_A_KIND: usize = 50;
@@ -48,11 +48,16 @@ impl Scene {
     /// # Ok::<(), multiplane::Diagnostics>(())
     /// ```
     pub fn check(&self, sizes: &[UVec2]) -> Vec<Finding> {
-        self.duplicate().into_findings(sizes)
+        self.duplicate().into_checked(sizes).findings
     }
 
-    pub(crate) fn into_findings(mut self, sizes: &[UVec2]) -> Vec<Finding> {
+    pub(crate) fn into_checked(mut self, sizes: &[UVec2]) -> Checked {
         let sizes = if sizes.is_empty() { &self.common_sizes() } else { sizes };
+        let overflow = sizes.iter().find_map(|&size| self.overflow(size));
+        if let Some(fault) = overflow.filter(|fault| !self.allows(fault)) {
+            let notes = vec!["nothing else was looked for, since the scene cannot be drawn".to_owned()];
+            return Checked { findings: vec![self.finding(&fault)], notes };
+        }
         let (mut shapes, design) = (Shapes::default(), design_window(self.settings()));
         let mut stage = Stage::new(&mut self, design, &mut shapes);
         let mut faults = seams::find(&stage);
@@ -66,17 +71,44 @@ impl Scene {
             marks.look(&mut stage);
         }
         faults.extend(gaps.finish().chain(unseen.finish()).chain(marks.finish()));
+        let mut notes = Vec::new();
+        if stage.has_given_up {
+            notes.push("a search for gaps was too long to finish, so one may have been missed".to_owned());
+        }
 
-        let is_allowed = |fault: &Fault| {
-            self.lineage(self.id_at(fault.slot)).any(|node| self.node_at(node.slot).allow().contains(&fault.kind))
-        };
         let unseen: HashSet<_> =
             faults.iter().filter(|fault| fault.kind == FindingKind::Unseen).map(|fault| fault.slot).collect();
-        faults
-            .retain(|fault| !is_allowed(fault) && (fault.kind == FindingKind::Unseen || !unseen.contains(&fault.slot)));
+        faults.retain(|fault| {
+            !self.allows(fault) && (fault.kind == FindingKind::Unseen || !unseen.contains(&fault.slot))
+        });
         faults.sort_by_key(|fault| (fault.kind, fault.slot));
-        let shown = faults.chunk_by(|a, b| a.kind == b.kind).flat_map(|faults| faults.iter().take(MOST_OF_A_KIND));
-        shown.map(|fault| self.finding(fault)).collect()
+        let mut findings = Vec::new();
+        for of_a_kind in faults.chunk_by(|a, b| a.kind == b.kind) {
+            findings.extend(of_a_kind.iter().take(MOST_OF_A_KIND).map(|fault| self.finding(fault)));
+            if of_a_kind.len() > MOST_OF_A_KIND {
+                let more = of_a_kind.len() - MOST_OF_A_KIND;
+                notes.push(format!("{more} more of the kind {:?} are not listed", of_a_kind[0].kind));
+            }
+        }
+        Checked { findings, notes }
+    }
+
+    fn allows(&self, fault: &Fault) -> bool {
+        self.lineage(self.id_at(fault.slot)).any(|node| self.node_at(node.slot).allow().contains(&fault.kind))
+    }
+
+    /// At the start camera.
+    fn overflow(&mut self, size: UVec2) -> Option<Fault> {
+        self.set_window(size);
+        let camera = self.camera_range().clamp(self.settings().camera_start);
+        self.view_mut().camera = camera;
+        Some(Fault {
+            kind: FindingKind::Overflow,
+            slot: self.overflowing_node()?,
+            message: "has more copies or tiles in one view than can be drawn".to_owned(),
+            hint: "make them larger, or paint many of them into one image".to_owned(),
+            witness: Some(Witness { size, camera, time: 0.0 }),
+        })
     }
 
     /// An upright design gets upright windows. A game would not show a level in one that is larger than all of it.

@@ -78,14 +78,15 @@ fn seam(stage: &Stage<'_>, stratum: &Stratum, piece: &Piece, axis: usize) -> Opt
 /// How much one line of pixels differs from the next at the most, but for a few outliers.
 fn usual_difference(image: &Image, axis: usize) -> u32 {
     let (size, mut differences) = (image.size(), vec![0; image.size()[axis] as usize]);
-    let clear = vec![[0; 4]; size.x as usize];
-    let row = |y| image.row(y).unwrap_or(&clear);
+    let mut above = Vec::new();
     for y in 0..size.y {
+        let row = image.row(y).to_vec(size.x);
         if axis == 0 {
-            row(y).windows(2).zip(&mut differences).for_each(|(pair, sum)| *sum += step(pair[0], pair[1]));
-        } else if y > 0 {
-            differences[y as usize] = row(y).iter().zip(row(y - 1)).map(|(&a, &b)| step(a, b)).sum();
+            row.windows(2).zip(&mut differences).for_each(|(pair, sum)| *sum += step(pair[0], pair[1]));
+        } else {
+            differences[y as usize] = row.iter().zip(&above).map(|(&a, &b)| step(a, b)).sum();
         }
+        above = row;
     }
     let rank = (differences.len() as f64 * NEARLY_ALL) as usize;
     *differences.select_nth_unstable(rank).1

@@ -111,15 +111,17 @@ impl Shape {
             return Self { paint: None, solid: Vec::new(), cuts: Default::default() };
         }
         let image = source.cut(region, region.size);
-        let (size, bounds) = (image.size().as_dvec2(), image.coverage().bounds);
+        let (size, bounds) = (image.size().as_dvec2(), image.paint_bounds());
         let paint = Rect { min: bounds.origin.as_dvec2() / size, max: bounds.end().as_dvec2() / size };
 
         // A run that the row above has too makes that one's rectangle taller.
         let (mut solid, mut above) = (Vec::<Rect>::new(), Vec::<usize>::new());
         for y in bounds.rows() {
-            let (row, [top, bottom]) = (image.row(y).unwrap_or_default(), [y, y + 1].map(f64::from));
+            let row = image.row(y);
+            let [top, bottom] = [y, y + 1].map(f64::from);
             let (mut candidates, mut here) = (above.iter().copied().peekable(), Vec::new());
-            for [left, right] in runs(row.iter().map(|pixel| pixel[3] >= OPAQUE)) {
+            for run in runs(row.pixels.iter().map(|pixel| pixel[3] >= OPAQUE)) {
+                let [left, right] = run.map(|end| end + f64::from(row.start));
                 while candidates.next_if(|&index| solid[index].min.x < left).is_some() {}
                 let index = candidates.next_if(|&index| solid[index].span(0) == [left, right]).unwrap_or_else(|| {
                     solid.push(Rect { min: DVec2::new(left, top), max: DVec2::new(right, top) });
@@ -139,7 +141,7 @@ impl Shape {
 
 /// A hill's top also touches the edge of its paint, but is much wider a little further in.
 fn cuts(image: &Image, axis: usize, is_far: bool) -> Vec<Span> {
-    let (bounds, length) = (image.coverage().bounds, image.size()[1 - axis]);
+    let (bounds, length) = (image.paint_bounds(), image.size()[1 - axis]);
     let line = |inset: u32| {
         let inset = inset.min(bounds.size[axis].saturating_sub(1));
         let at = if is_far { bounds.end()[axis].saturating_sub(1 + inset) } else { bounds.origin[axis] + inset };

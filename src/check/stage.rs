@@ -33,6 +33,8 @@ pub(super) struct Stage<'a> {
     pub strata: Vec<Stratum>,
     /// Those of them that hide the most.
     covers: Vec<usize>,
+    /// Whether a search has run out of steps without an answer.
+    pub has_given_up: bool,
 }
 
 /// What changes while something is looked for.
@@ -57,7 +59,7 @@ pub(super) struct Trial<'a>(&'a mut Scene);
 
 impl<'a> Stage<'a> {
     pub fn new(scene: &'a mut Scene, size: UVec2, shapes: &mut Shapes) -> Self {
-        let mut stage = Self { scene, view: Rect::UNIT, strata: Vec::new(), covers: Vec::new() };
+        let mut stage = Self { scene, view: Rect::UNIT, strata: Vec::new(), covers: Vec::new(), has_given_up: false };
         stage.survey(size, shapes);
         stage
     }
@@ -150,7 +152,8 @@ impl<'a> Stage<'a> {
             Continue(())
         };
         let effort = &mut Effort(EFFORT);
-        let _ = cells.iter().try_for_each(|cell| solve(cell, &masks, effort, &mut try_out));
+        let searched = cells.iter().try_for_each(|cell| solve(cell, &masks, effort, &mut try_out));
+        self.has_given_up |= searched.is_break() && best.is_none();
         best
     }
 

@@ -60,7 +60,7 @@ pub(super) enum Command {
         /// A .ron, a .tscn for Godot 4, a .tmx for Tiled, or a .cpp for cocos2d-x
         #[arg(short, long, value_name = "OUT", value_parser = scene_path)]
         output: PathBuf,
-        /// Overwrite it if it exists
+        /// Overwrite it even if it is not an unchanged export. Art and the scene's own files are never replaced
         #[arg(long)]
         force: bool,
     },
@@ -77,7 +77,9 @@ pub(super) enum Command {
     /// Record a loop with no jump
     #[command(after_help = "Examples:
   multiplane record my-pack/ -o pack.gif
-  multiplane record lake.ron -o lake.mp4 --size 1920x1080 --duration 12")]
+  multiplane record my-pack/ -o pack.gif --one-way --max-bytes 3MB
+  multiplane record lake.ron -o lake.mp4 --size 1920x1080 --duration 12
+  multiplane record lake.ron -o trailer.mp4 --no-loop --to 3000,0 --dolly 1.2")]
     Record {
         #[command(flatten)]
         scene: SceneFile,
@@ -167,18 +169,14 @@ pub(super) struct Shot {
     /// The scene's clock
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
     pub time: f64,
-    /// Magnify all layers about the view's centre
-    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
-    pub zoom: f64,
-    /// Move into the scene until layers of ratio 1 are this many times as large
-    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
-    pub dolly: f64,
+    #[command(flatten)]
+    pub lens: Lens,
 }
 
 /// What is wanted of a loop.
 #[derive(Args)]
 pub(super) struct Wishes {
-    /// In pixels [default: up to 640 wide, or 1280 for a video; a GIF stays under 5 MB]
+    /// In pixels [default: up to 640 wide, or 1280 for a video; a GIF shrinks to fit --max-bytes]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<UVec2>,
     /// [default: 4 to 8]
@@ -196,14 +194,53 @@ pub(super) struct Wishes {
     /// Where the camera ends, or turns back
     #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
     to: Option<DVec2>,
-    /// Keep every ratio, and sweep there and back if no loop closes that way
+    /// Change no ratio, autoscroll or action to close the loop [default: by up to 10%]
     #[arg(long)]
     exact: bool,
+    /// Loop one way, and dissolve the layers that are too slow to come round [default: sweep there and back if any is]
+    #[arg(long)]
+    one_way: bool,
+    /// Move one way and once, with nothing changed or dissolved
+    #[arg(long, conflicts_with = "one_way")]
+    no_loop: bool,
+    #[command(flatten)]
+    lens: Lens,
+    /// The most that a GIF may take, such as 3000000 or 3MB, or `none` [default: 5MB, or none with --size]
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    max_bytes: Option<u64>,
+}
+
+#[derive(Args)]
+pub(super) struct Lens {
+    /// Magnify all layers about the view's centre
+    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
+    pub zoom: f64,
+    /// Move into the scene until layers of ratio 1 are this many times as large
+    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
+    pub dolly: f64,
 }
 
 impl From<Wishes> for record::Options {
-    fn from(Wishes { size, duration, fps, speed, from, to, exact }: Wishes) -> Self {
-        Self { size, duration, fps, speed, from, to, exact }
+    fn from(wishes: Wishes) -> Self {
+        let Wishes { size, duration, fps, speed, from, to, exact, one_way, no_loop, lens, max_bytes } = wishes;
+        let travel = match (one_way, no_loop) {
+            (true, _) => record::Travel::OneWay,
+            (_, true) => record::Travel::NoLoop,
+            _ => record::Travel::Automatic,
+        };
+        Self {
+            size,
+            duration,
+            fps,
+            speed,
+            from,
+            to,
+            exact,
+            travel,
+            zoom: Some(lens.zoom),
+            dolly: Some(lens.dolly),
+            max_bytes,
+        }
     }
 }
 
@@ -243,6 +280,19 @@ fn number(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|number: &f64| number.is_finite())
         .ok_or_else(|| format!("{text:?} is not a finite number"))
+}
+
+fn bytes(text: &str) -> Result<u64, String> {
+    let text = text.to_lowercase();
+    if text == "none" {
+        return Ok(u64::MAX);
+    }
+    let units = [("mb", 1e6), ("m", 1e6), ("kb", 1e3), ("k", 1e3), ("", 1.0)];
+    let count = units.into_iter().find_map(|(unit, bytes)| Some(number(text.strip_suffix(unit)?).ok()? * bytes));
+    let count = count.filter(|&count| count >= 1000.0);
+    count
+        .map(|count| count.round() as u64)
+        .ok_or_else(|| "write 1000 or more, like 3000000, 3MB or 500kB, or `none`".to_owned())
 }
 
 fn factor(text: &str) -> Result<f64, String> {

@@ -8,7 +8,7 @@ use std::{
 use multiplane::{FrameStats, glam::DVec2};
 use serde::Serialize;
 
-use super::{Outcome, arguments::Shot, output};
+use super::{Drawable, Outcome, arguments::Shot, output};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
@@ -37,7 +37,7 @@ struct Frame {
 
 pub fn run(shot: &Shot, json: bool, count: u32, step: DVec2) -> Outcome {
     let started = Instant::now();
-    let (mut scene, gpu, mut offscreen) = shot.open_with_gpu()?;
+    let Drawable { mut scene, gpu, mut offscreen, .. } = shot.open_with_gpu()?;
     let (mut frames, mut load) = (Vec::new(), None);
     for _ in 0..count {
         let frame_started = Instant::now();

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use multiplane::{Diagnostic, Diagnostics, Finding, FindingKind, Loader, Source, Witness, glam::UVec2, printable};
+use multiplane::{
+    Checked, Diagnostic, Diagnostics, Finding, FindingKind, Loader, Source, Witness, glam::UVec2, printable,
+};
 use serde::Serialize;
 
 use super::{Outcome, output};
@@ -10,6 +12,8 @@ use super::{Outcome, output};
 #[derive(Serialize)]
 struct Report<'a> {
     findings: Vec<Row<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -40,16 +44,18 @@ struct View {
 
 pub fn run(source: &Source, sizes: &[UVec2], json: bool, strict: bool) -> Outcome {
     let opened = Loader::default().open(source);
-    let findings = opened.check(sizes);
+    let Checked { findings, notes, .. } = opened.check_in_full(sizes);
     let (opens, is_clean) = (opened.scene.is_some(), opened.diagnostics.0.is_empty() && findings.is_empty());
     if json {
         let load = |diagnostic| Row { kind: Kind::Load, path: None, diagnostic, view: None };
         output::print_json(&Report {
             findings: opened.diagnostics.0.iter().map(load).chain(findings.iter().map(row)).collect(),
+            notes,
         })?;
     } else {
         drop(output::report(&opened));
         findings.iter().for_each(|finding| output::tell_one(&finding.diagnostic, &afterword(finding)));
+        notes.iter().for_each(|note| output::note(note));
         let verdict = match () {
             () if is_clean => "no faults found",
             () if opens => "opens, with warnings",

@@ -2,7 +2,7 @@
 
 use std::{io::Write, path::Path};
 
-use multiplane::{Diagnostic, Existing, Loader, Source, printable, save};
+use multiplane::{Diagnostic, Existing, Loader, Source, printable};
 
 use super::{Outcome, output};
 
@@ -18,7 +18,7 @@ pub fn run(source: &Source, path: &Path, force: bool) -> Outcome {
             images = format!(", and {} of its images to {}", exported.images.len(), folder.display());
         }
     } else if source.is_imported() {
-        save(path, opened.text().as_bytes(), existing)?;
+        opened.guard().save(path, opened.text().as_bytes(), existing)?;
     } else {
         let message = format!("`{}` is a scene file already", source.path().display());
         return Err(Diagnostic::error(message).hint("convert it to a .tscn, a .tmx or a .cpp").into());

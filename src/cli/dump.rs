@@ -22,7 +22,7 @@ struct Row<'a> {
 }
 
 pub fn run(shot: &Shot, json: bool, find: Option<&Pattern>) -> Outcome {
-    let mut scene = shot.open()?;
+    let (mut scene, _) = shot.open()?;
     let found = find.map(|pattern| scene.find(scene.root(), pattern).into_iter().flatten().collect());
     let visible = scene.viewport().visible;
     let [x, y, width, height] = [visible.min.x, visible.min.y, visible.size().x, visible.size().y].map(tidy);

@@ -11,13 +11,21 @@ mod render;
 
 use std::{io::Write, process::ExitCode};
 
-use multiplane::{Diagnostics, Gpu, Magnification, Offscreen, Scene, viewer};
+use multiplane::{Diagnostics, Gpu, Guard, Magnification, Offscreen, Scene, viewer};
 
 pub use self::arguments::Arguments;
 use self::arguments::{Command, Shot};
 
 /// The faults that ended a command, if they have yet to be told.
 type Outcome = Result<(), Diagnostics>;
+
+/// A scene, and what it is drawn with.
+struct Drawable {
+    scene: Scene,
+    guard: Guard,
+    gpu: Gpu,
+    offscreen: Offscreen,
+}
 
 pub fn run(arguments: Arguments) -> ExitCode {
     let outcome = match arguments.command {
@@ -69,32 +77,32 @@ fn beside<T, G: Send>(start_gpu: impl FnOnce() -> G + Send, work: impl FnOnce() 
 
 impl Shot {
     /// Opens the scene as the arguments ask to see it, and tells its warnings.
-    fn open(&self) -> Result<Scene, Diagnostics> {
-        let mut scene = output::open(&self.scene.source())?;
+    fn open(&self) -> Result<(Scene, Guard), Diagnostics> {
+        let (mut scene, guard) = output::open(&self.scene.source())?;
         scene.set_window(self.size.unwrap_or(scene.viewport().window));
         scene.set_time(self.time);
         let view = scene.view_mut();
         view.camera = self.camera.unwrap_or(view.camera);
-        (view.zoom, view.dolly) = (Magnification::new(self.zoom), Magnification::new(self.dolly));
-        Ok(scene)
+        view.zoom = Magnification::new(self.lens.zoom);
+        view.dolly = Magnification::new(self.lens.dolly);
+        Ok((scene, guard))
     }
 
     /// As `open`, while the GPU starts beside it.
-    fn open_with_gpu(&self) -> Result<(Scene, Gpu, Offscreen), Diagnostics> {
-        let (scene, gpu) = beside(
-            || Gpu::headless().map(|gpu| (Offscreen::new(&gpu), gpu)),
-            || {
-                self.open().map(|mut scene| {
-                    scene.update();
-                    scene
-                })
-            },
-        );
-        let (scene, (offscreen, gpu)) = (scene?, gpu?);
+    fn open_with_gpu(&self) -> Result<Drawable, Diagnostics> {
+        let start_gpu = || Gpu::headless().map(|gpu| (Offscreen::new(&gpu), gpu));
+        let open = || {
+            let (mut scene, guard) = self.open()?;
+            scene.update();
+            Ok::<_, Diagnostics>((scene, guard))
+        };
+        let (opened, started) = beside(start_gpu, open);
+        let (scene, guard) = opened?;
+        let (offscreen, gpu) = started?;
         arguments::check_size(scene.viewport().window).map_err(|limit| {
             multiplane::Diagnostic::error(format!("the design size is too large to draw: {limit}"))
                 .hint("give a `--size`")
         })?;
-        Ok((scene, gpu, offscreen))
+        Ok(Drawable { scene, guard, gpu, offscreen })
     }
 }

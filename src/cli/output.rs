@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use clap::builder::styling::AnsiColor;
-use multiplane::{Diagnostic, Diagnostics, Loader, Opened, Scene, Source};
+use multiplane::{Diagnostic, Diagnostics, Guard, Loader, Opened, Scene, Source};
 use serde::Serialize;
 
 use super::Outcome;
@@ -25,13 +25,21 @@ pub fn print_json(value: &impl Serialize) -> Outcome {
     print(|out| writeln!(out, "{}", safe_json(serde_json::to_string_pretty(value)?)))
 }
 
-/// JSON lets the upper control characters stand as they are, and some terminals obey them.
+/// JSON lets the upper control characters and the marks of writing direction stand as they are, and terminals obey them.
 pub fn safe_json(json: String) -> String {
-    let is_unsafe = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
-    if !json.bytes().any(|byte| matches!(byte, 0x7f | 0xc2)) {
+    if json.bytes().all(|byte| byte < 0x7f) {
         return json;
     }
-    json.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        // The line ends are the JSON's own.
+        if c == '\n' || multiplane::is_printable(c) {
+            safe.push(c);
+        } else {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        }
+    }
+    safe
 }
 
 pub fn tell(diagnostics: &Diagnostics) {
@@ -60,9 +68,10 @@ pub fn report(opened: &Opened) -> Outcome {
     opened.scene.as_ref().map(drop).ok_or_else(Diagnostics::default)
 }
 
-/// Opens a scene, and reports on that.
-pub fn open(source: &Source) -> Result<Scene, Diagnostics> {
+/// Opens a scene, and reports on that. The guard keeps a command from writing over the scene's files.
+pub fn open(source: &Source) -> Result<(Scene, Guard), Diagnostics> {
     let opened = Loader::default().open(source);
     report(&opened)?;
-    opened.into_result()
+    let guard = opened.guard();
+    Ok((opened.into_result()?, guard))
 }

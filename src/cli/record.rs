@@ -19,8 +19,8 @@ use super::{Outcome, output};
 
 pub fn run(source: &Source, path: &Path, options: &Options) -> Outcome {
     let (recording, gpu) = super::beside(Gpu::headless, || {
-        let scene = output::open(source)?;
-        Ok::<_, multiplane::Diagnostics>(Recording::new(&scene, path, options)?)
+        let (scene, guard) = output::open(source)?;
+        Ok::<_, multiplane::Diagnostics>(Recording::new(&scene, path, options)?.with_guard(guard))
     });
     let (recording, gpu) = (recording?, gpu?);
     recording.notes().iter().for_each(|note| output::note(note));
@@ -37,7 +37,8 @@ pub fn run(source: &Source, path: &Path, options: &Options) -> Outcome {
         !is_stopped.load(Ordering::Relaxed)
     });
     bar.finish_and_clear();
-    let Recorded { path, size, bytes, leftover, .. } = recorded?;
+    let Recorded { path, size, bytes, leftover, notes, .. } = recorded?;
+    notes.iter().for_each(|note| output::note(note));
     leftover
         .inspect(|file| output::note(&format!("{} and any after it are left from an older recording", file.display())));
     let (name, megabytes) = (printable(&path.to_string_lossy()), bytes as f64 / 1e6);

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use multiplane::{Existing, encode_png, save};
+use multiplane::Existing;
 
-use super::{Outcome, arguments::Shot};
+use super::{Drawable, Outcome, arguments::Shot};
 
 pub fn run(shot: &Shot, path: &Path) -> Outcome {
-    let (mut scene, _, mut offscreen) = shot.open_with_gpu()?;
-    Ok(save(path, &encode_png(&offscreen.picture(&mut scene)?)?, Existing::Replace)?)
+    let Drawable { mut scene, guard, mut offscreen, .. } = shot.open_with_gpu()?;
+    let picture = offscreen.picture(&mut scene)?;
+    Ok(guard.save_picture(path, &picture, Existing::Replace)?)
 }

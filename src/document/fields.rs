@@ -55,6 +55,7 @@ fields! {
         Policy "policy" WORD, "FixedHeight";
         Projection "projection" WORD, "Orthographic";
         Background "background" COLOR, "\"#203040\"";
+        ColorProfiles "color_profiles" WORD, "Ignore";
         Camera "camera" RECORD, "(start: (0, 0), min: (0, 0), max: (2000, 0))";
     }
     node {

@@ -23,7 +23,11 @@ pub(crate) use scan::{first_field, node_starts};
 
 pub(crate) use write::{Art, Sketch, number, settings_fields, write};
 
-use crate::{Align, Color, Node, Param, Settings, art::TileMap, scene::Slot};
+use crate::{
+    Align, Color, Node, Param, Settings,
+    art::{ColorProfiles, TileMap},
+    scene::Slot,
+};
 
 /// One file's nodes, parents first. The root is node 0.
 ///
@@ -31,6 +35,8 @@ use crate::{Align, Color, Node, Param, Settings, art::TileMap, scene::Slot};
 #[derive(Clone)]
 pub(crate) struct Document {
     pub settings: Settings,
+    /// For the images that this file names.
+    pub color_profiles: ColorProfiles,
     pub nodes: Vec<Node>,
     /// One for each node.
     pub entries: Vec<Entry>,

@@ -146,7 +146,7 @@ impl Draft {
             Repeat => read!(repeat => parts!().layer.repeat = repeat),
             Mirror => read!(mirror => parts!().layer.mirror = mirror),
             Autoscroll => read!(Pair(speed) => parts!().layer.autoscroll = speed),
-            Children | Layers | Version | DesignSize | Policy | Projection | Background | Camera => {
+            Children | Layers | Version | DesignSize | Policy | Projection | Background | ColorProfiles | Camera => {
                 unreachable!("the parser reads lists and the scene's fields itself")
             }
         }

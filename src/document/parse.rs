@@ -80,8 +80,14 @@ impl<'r, 'de> Parser<'r, 'de> {
         report.clear();
         let root = Entry { parent: ROOT, at: 0, image: None, depth: 0, is_faulty: false };
         let (nodes, entries) = (vec![Node::new()], vec![root]);
-        let document =
-            Document { settings: Settings::default(), nodes, entries, images: Vec::new(), wants: Vec::new() };
+        let document = Document {
+            settings: Settings::default(),
+            color_profiles: Default::default(),
+            nodes,
+            entries,
+            images: Vec::new(),
+            wants: Vec::new(),
+        };
         let (text, image_numbers) = (report.text, HashMap::default());
         let mut parser = Self {
             report,
@@ -289,6 +295,7 @@ impl<'de> Visitor<'de> for SceneSeed<'_, '_, 'de> {
                 Field::Policy => read!(field, policy => settings.policy = policy),
                 Field::Projection => read!(field, projection => settings.projection = projection),
                 Field::Background => read!(field, Hex(color) => settings.background = color),
+                Field::ColorProfiles => read!(field, profiles => parser.document.color_profiles = profiles),
                 Field::Filter => read!(field, filter => settings.filter = Some(filter)),
                 Field::Camera => {
                     read!(field, CameraValue(camera) => (settings.camera_start, settings.camera_bounds, settings.camera_holds_edges) = camera)

@@ -18,6 +18,15 @@ use crate::{
 
 const ROWS_AT_ONCE: usize = 64;
 
+/// A longer run is never spelled out, so that a few bytes of text cannot take much memory.
+const LONG_RUN: u32 = 256;
+
+/// A part of a row.
+enum Stretch {
+    Cells(Vec<Cell>),
+    Run(Cell, u32),
+}
+
 pub(super) struct Checked(pub TileMap<String>);
 
 #[derive(Deserialize)]
@@ -80,10 +89,9 @@ impl TilesFields<'_> {
         for ChunkFields { at: (column, top), rows } in &self.chunks {
             for (rows, top) in rows.chunks(ROWS_AT_ONCE).zip((i64::from(*top)..).step_by(ROWS_AT_ONCE)) {
                 let rows: Vec<_> = rows.par_iter().with_min_len(8).map(|Str(text)| read_row(text.as_bytes())).collect();
-                for (row, cells) in (top..).zip(rows) {
-                    let cells = cells?;
-                    grid.put([(*column).into(), row], &cells).map_err(past_limit)?;
-                    end = end.max(I64Vec2::new(i64::from(*column) + cells.len() as i64, row + 1));
+                for (row, stretches) in (top..).zip(rows) {
+                    let row_end = put_row(&mut grid, [(*column).into(), row], stretches?).map_err(past_limit)?;
+                    end = end.max(I64Vec2::new(row_end, row + 1));
                 }
             }
         }
@@ -145,11 +153,26 @@ fn count(row: &[u8]) -> u64 {
         .sum()
 }
 
-fn read_row(row: &[u8]) -> Result<Vec<Cell>, String> {
+/// Returns the column after its last.
+fn put_row(grid: &mut Grid, [mut column, row]: [i64; 2], stretches: Vec<Stretch>) -> Result<i64, GridError> {
+    for stretch in stretches {
+        column += match stretch {
+            Stretch::Cells(cells) => grid.put([column, row], &cells).map(|()| cells.len() as i64)?,
+            Stretch::Run(cell, count) => grid.put_run([column, row], cell, count).map(|()| i64::from(count))?,
+        };
+    }
+    Ok(column)
+}
+
+fn read_row(row: &[u8]) -> Result<Vec<Stretch>, String> {
+    let mut stretches = Vec::new();
     let mut cells = Vec::with_capacity(row.len() / 2);
     for word in words(row) {
         match read_word(word) {
             Some((cell, 1)) => cells.push(cell),
+            Some((cell, times @ LONG_RUN..)) => {
+                stretches.extend([Stretch::Cells(std::mem::take(&mut cells)), Stretch::Run(cell, times)]);
+            }
             Some((cell, times)) => cells.extend(std::iter::repeat_n(cell, times as usize)),
             None => {
                 let forms = "write a number, `.` for none, `7hvd` for flips, or `7*12` for a run";
@@ -157,7 +180,8 @@ fn read_row(row: &[u8]) -> Result<Vec<Cell>, String> {
             }
         }
     }
-    Ok(cells)
+    stretches.push(Stretch::Cells(cells));
+    Ok(stretches)
 }
 
 fn read_word(word: &[u8]) -> Option<(Cell, u32)> {

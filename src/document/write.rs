@@ -5,7 +5,10 @@ use std::fmt::Write;
 use glam::DVec2;
 
 use super::{TextSpec, tiles};
-use crate::{Align, Blend, Color, Content, Node, Placement, Region, Repeat, Rotation, Settings, art::TileMap};
+use crate::{
+    Align, Blend, Color, Content, Node, Placement, Region, Repeat, Rotation, Settings,
+    art::{ColorProfiles, TileMap},
+};
 
 /// A node, and the files that it names.
 #[derive(Clone, Default)]
@@ -33,9 +36,12 @@ impl From<Node> for Sketch {
     }
 }
 
-pub(crate) fn write(settings: &Settings, children: &[Sketch]) -> String {
+pub(crate) fn write(settings: &Settings, color_profiles: ColorProfiles, children: &[Sketch]) -> String {
     let mut text = "Scene(\n".to_owned();
     text.extend(settings_fields(settings).map(|field| format!("    {field},\n")));
+    if color_profiles != ColorProfiles::default() {
+        let _ = writeln!(text, "    color_profiles: {color_profiles:?},");
+    }
     text += "    children: [\n";
     children.iter().for_each(|child| write_node(&mut text, child, 8));
     text + "    ],\n)\n"

@@ -1,7 +1,9 @@
 //! Tuning a scene that was opened from files: changes show at once, can be undone, outlive a
 //! reload, and are saved into the text. It knows nothing of wgpu, winit or egui.
 
+mod address;
 mod gestures;
+mod journal;
 mod matching;
 mod property;
 mod reload;
@@ -9,6 +11,7 @@ mod saving;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use journal::Journal;
 pub use property::{Property, Value};
 pub use reload::Stray;
 
@@ -39,7 +42,7 @@ pub struct Editor {
     is_step_open: bool,
     hidden: BTreeSet<NodeId>,
     solo: Option<NodeId>,
-    /// Rises with each edit and each reload.
+    /// Rises whenever the scene or the list of unsaved edits changes.
     revision: u64,
 }
 
@@ -125,7 +128,7 @@ impl Editor {
         let step = self.edits.iter().map(|(key, edit)| (*key, edit.in_text.clone())).collect();
         let inverse = self.replay(step);
         self.undo.push(inverse);
-        self.strays.clear();
+        self.drop_strays();
     }
 
     /// Drops the edits, their history and the selection, so that none goes over to an unrelated scene.

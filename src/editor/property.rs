@@ -1,6 +1,7 @@
 //! The properties that can be tuned: how each is read from a node, set on one, and written in a file.
 
 use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Blend, Color, HorizontalMark, Layer, Margin, Marks, Node, Placement, Repeat, Rotation, VerticalMark,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 /// A property of a node, named as its field is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[expect(missing_docs)]
 pub enum Property {
     Ratio,
@@ -41,7 +42,7 @@ pub enum Property {
 }
 
 /// The value of a [`Property`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[expect(missing_docs)]
 pub enum Value {
     Numbers(Vec<f64>),

@@ -1,10 +1,16 @@
 //! Carrying edits over to a scene that has been opened again.
 
-use super::{Editor, Key, Property, Step, Value, matching::Matcher};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Edit, Editor, Key, Property, Step, Value,
+    address::{Addresses, Child},
+    matching::Matcher,
+};
 use crate::{Diagnostics, NodeId, Opened, Scene};
 
-/// An edit whose node has gone, or can no longer take it. It applies again if a node of the same path comes back.
-#[derive(Clone, Debug, PartialEq)]
+/// An edit whose node has gone, or can no longer take it. It applies again if that node comes back.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Stray {
     /// The names from the root down.
     pub path: Vec<String>,
@@ -12,7 +18,9 @@ pub struct Stray {
     pub property: Property,
     /// What it was set to.
     pub value: Value,
+    address: Vec<Child>,
     in_text: Value,
+    clashes: bool,
 }
 
 impl Editor {
@@ -21,23 +29,19 @@ impl Editor {
     /// The edits, the undo steps and the selection go over to it. If it has errors, nothing changes.
     pub fn reload(&mut self, opened: Opened) -> Result<Scene, Diagnostics> {
         let next = opened.scene.ok_or(opened.diagnostics)?;
-        let mut carried = Vec::new();
-        for ((node, property), edit) in std::mem::take(&mut self.edits) {
-            let mut path: Vec<_> =
-                self.scene.lineage(node).map(|id| self.scene.node_at(id.slot).name().to_owned()).collect();
-            path.pop();
-            path.reverse();
-            let value = self.get(node, property).unwrap_or_else(|| edit.in_text.clone());
-            // Nodes are recognised by what their texts had.
+        let mut carried = self.unsaved_edits();
+        let strays = carried.split_off(self.edits.len());
+        self.strays.clear();
+        // Nodes are recognised by what their texts had.
+        let edits = std::mem::take(&mut self.edits);
+        for (&(node, property), edit) in &edits {
             for instance in self.instances(node) {
                 let _ = self.scene.edit_in_place(instance, |node| property.set(node, &edit.in_text));
             }
-            carried.push((Some(node), Stray { path, property, value, in_text: edit.in_text }, edit.clashes));
         }
 
         let mut matcher = Matcher::new(&self.scene, &next);
-        carried.iter_mut().for_each(|(node, ..)| *node = node.and_then(|node| matcher.find(node)));
-        carried.extend(self.strays.drain(..).map(|stray| (by_path(&next, &stray.path), stray, false)));
+        let new_nodes: Vec<_> = edits.keys().map(|&(node, _)| matcher.find(node)).collect();
         for step in self.undo.iter_mut().chain(&mut self.redo) {
             let moved = |((node, property), value): (Key, Value)| Some(((matcher.find(node)?, property), value));
             *step = std::mem::take(step).into_iter().filter_map(moved).collect::<Step>();
@@ -50,11 +54,10 @@ impl Editor {
         let old = self.scene.reload(next);
         (self.origins, self.revision) = (opened.origins, self.revision + 1);
         self.conceal();
-        for (node, stray, clashed) in carried {
-            if node.and_then(|node| self.reapply(node, &stray, clashed)).is_none() {
-                self.strays.push(stray);
-            }
+        for (node, edit) in new_nodes.into_iter().zip(carried) {
+            self.reapply(node, edit);
         }
+        self.reapply_by_address(strays);
         Ok(old)
     }
 
@@ -70,6 +73,7 @@ impl Editor {
     pub fn settle(&mut self, node: NodeId, property: Property, keeps_edit: bool) {
         let Some(edit) = self.edits.get_mut(&(node, property)) else { return };
         edit.clashes = false;
+        self.revision += 1;
         if !keeps_edit {
             let step = Step::from([((node, property), edit.in_text.clone())]);
             let inverse = self.replay(step);
@@ -85,21 +89,51 @@ impl Editor {
     /// Gives them up.
     pub fn drop_strays(&mut self) {
         self.strays.clear();
+        self.revision += 1;
     }
 
-    fn reapply(&mut self, node: NodeId, stray: &Stray, clashed: bool) -> Option<()> {
-        let (key, in_text) = ((self.instances(node)[0], stray.property), self.get(node, stray.property)?);
-        self.put(key, &stray.value)?;
+    /// Each edit apart from its node, and then the strays.
+    pub(super) fn unsaved_edits(&self) -> Vec<Stray> {
+        let mut addresses = Addresses::new(self);
+        let detach = |(&(node, property), edit): (&Key, &Edit)| {
+            let address = addresses.of(node);
+            Stray {
+                path: address.iter().map(|child| child.name.clone()).collect(),
+                property,
+                value: self.get(node, property).unwrap_or_else(|| edit.in_text.clone()),
+                address,
+                in_text: edit.in_text.clone(),
+                clashes: edit.clashes,
+            }
+        };
+        self.edits.iter().map(detach).chain(self.strays.iter().cloned()).collect()
+    }
+
+    /// Takes edits from an earlier process, as one undo step.
+    pub(super) fn restore(&mut self, edits: Vec<Stray>) {
+        self.reapply_by_address(edits);
+        self.undo = vec![self.edits.iter().map(|(key, edit)| (*key, edit.in_text.clone())).collect()];
+        self.revision += 1;
+    }
+
+    fn reapply_by_address(&mut self, edits: Vec<Stray>) {
+        let mut addresses = Addresses::new(self);
+        let nodes: Vec<_> = edits.iter().map(|edit| addresses.find(&edit.address)).collect();
+        for (node, edit) in nodes.into_iter().zip(edits) {
+            self.reapply(node, edit);
+        }
+    }
+
+    /// An edit that has no node, or one that cannot take it, becomes a stray.
+    fn reapply(&mut self, node: Option<NodeId>, edit: Stray) {
+        let key = node.map(|node| (self.instances(node)[0], edit.property));
+        let Some(key) = key.filter(|&key| self.put(key, &edit.value).is_some()) else {
+            return self.strays.push(edit);
+        };
         // An importer's guesses change as files come and go, and are no one's decision.
-        let clashes = clashed || in_text != stray.in_text && self.origins.unsaved_name.is_none();
-        self.edits.get_mut(&key).map(|edit| edit.clashes = clashes).or(Some(()))
+        let is_written_by_hand = self.origins.unsaved_name.is_none();
+        if let Some(applied) = self.edits.get_mut(&key) {
+            applied.clashes = edit.clashes || is_written_by_hand && applied.in_text != edit.in_text;
+        }
     }
-}
-
-/// `None` unless each name is that of exactly one child.
-fn by_path(scene: &Scene, path: &[String]) -> Option<NodeId> {
-    path.iter().try_fold(scene.root(), |parent, name| {
-        let mut named = scene.children(parent).ok()?.filter(|child| scene.node_at(child.slot).name() == name);
-        named.next().filter(|_| named.next().is_none())
-    })
 }

@@ -55,6 +55,7 @@ impl Editor {
         save(&file.path, &[mark, text.as_bytes()].concat(), Existing::Replace)?;
         file.text = text;
         keys.iter().for_each(|key| drop(self.edits.remove(key)));
+        self.revision += 1;
         Ok(())
     }
 }

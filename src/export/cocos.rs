@@ -5,6 +5,7 @@ use std::fmt::Write;
 use glam::{DAffine2, DVec2, Vec4};
 
 use super::{
+    copies::{CameraRange, Repeating},
     flat::{self, Paint, Sprite},
     output::Output,
 };
@@ -89,19 +90,15 @@ impl Writer<'_, '_> {
 
     /// The engine has no repeat, so there is a copy for each place that the camera's range shows.
     fn copies(&mut self, id: NodeId, node: &Node, layer: Layer, row: &str) -> Result<(), Diagnostic> {
-        self.output.omitted.add("a repeat becomes a row of copies", &self.scene.name_or_path(id.slot));
-        let (travel, view, step) =
-            (flat::travel(&self.scene), flat::widest(self.scene.settings().design_size), node.size() * node.scale());
-        let place = self.scene.placed(id).map_or(Rect::UNIT, |placed| placed.bounding_box());
+        let name = self.scene.name_or_path(id.slot);
+        self.output.omitted.add("a repeat becomes a row of copies", &name);
+        let step = node.size() * node.scale();
         let period = DVec2::select(layer.repeat.axes().into(), step.abs(), DVec2::ZERO);
-        let [columns, rows] = [0, 1].map(|axis| {
-            let [a, b] = travel.span(axis).map(|end| end * layer.ratio[axis]);
-            flat::copies(
-                place.span(axis),
-                [a.min(b) - period[axis], a.max(b) + view[axis] + period[axis]],
-                period[axis],
-            )
-        });
+        let place = self.scene.placed(id).map_or(Rect::UNIT, |placed| placed.bounding_box());
+        // One more on each side, for children that reach beyond the layer's box.
+        let view = Rect { min: -period, max: flat::widest(self.scene.settings().design_size) + period };
+        let repeating = Repeating { name: &name, ratio: layer.ratio, period, sprites: 1 };
+        let [columns, rows] = CameraRange::of(&self.scene).copies(&repeating, place, view, self.output);
         self.line(format!("auto {row} = Node::create();"));
         self.cascade(row, node.clone().with_cascade_color(true).with_cascade_opacity(true));
         let [x, y] = ["x", "y"].map(|axis| format!("{axis}{}", self.depth));
@@ -133,7 +130,10 @@ impl Writer<'_, '_> {
     /// All but its position.
     fn node(&mut self, id: NodeId, node: &Node, own: &str) -> Result<(), Diagnostic> {
         match (node.content(), node.parallax()) {
-            (Content::Image(image), None) => self.sprite(own, Some((image, node.shown_region(image, 0))), node)?,
+            (Content::Image(image), None) => {
+                let (image, region) = flat::shown_art(node, image, 0);
+                self.sprite(own, Some((&image, region)), node)?;
+            }
             (_, None) => self.line(format!("auto {own} = Node::create();")),
             (_, Some(_)) => self.line(format!("auto {own} = ParallaxNode::create();")),
         }

@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2, UVec2, Vec4};
 
 use super::output::Output;
 use crate::{
-    Blend, Color, Content, Filter, Gradient, Image, Policy, Rect, Region, Scene, Settings, Tiles,
+    Blend, Color, Content, Filter, Gradient, Image, Node, Policy, Rect, Region, Scene, Settings, Tiles,
     color::premultiply,
     scene::{
         Slot,
@@ -83,7 +83,7 @@ pub(super) fn bands(original: &Scene, output: &mut Output<'_>) -> Vec<Band> {
     let band = |run: &[(&Surveyed, &Stamp)]| {
         let (plane, first) = run[0];
         let sprite = |(_, stamp): &(&Surveyed, &Stamp)| {
-            sprite(&scene, stamp, DAffine2::from_scale(scale.recip()), looks[&stamp.slot], output)
+            sprites(&scene, stamp, DAffine2::from_scale(scale.recip()), looks[&stamp.slot], output)
         };
         Band {
             name: scene.node_at(if plane.is_hud { first.slot } else { plane.owner }).name().to_owned(),
@@ -91,7 +91,7 @@ pub(super) fn bands(original: &Scene, output: &mut Output<'_>) -> Vec<Band> {
             autoscroll: plane.by_time / scale,
             period: DVec2::from(plane.period.map(|period| period.unwrap_or(0.0))) / scale,
             follows: follows(first),
-            sprites: run.iter().filter_map(sprite).collect(),
+            sprites: run.iter().flat_map(sprite).collect(),
         }
     };
     let runs = stamps.chunk_by(|a, b| a.0.owner == b.0.owner && follows(a.1) == follows(b.1));
@@ -125,34 +125,60 @@ pub(super) fn omit_the_rest(scene: &Scene, output: &mut Output<'_>) {
     }
 }
 
-fn sprite(
+fn sprites(
     scene: &Scene,
     stamp: &Stamp,
     to_points: DAffine2,
-    (mut color, visible): (Vec4, bool),
+    (color, visible): (Vec4, bool),
     output: &mut Output<'_>,
-) -> Option<Sprite> {
-    let (node, mut frame) = (scene.node_at(stamp.slot), to_points * stamp.frame());
-    let mut filter = node.filter();
-    let paint = match node.content() {
-        Content::None => return None,
-        Content::Image(image) => Paint::Image(image.clone(), node.shown_region(image, stamp.frame)),
-        Content::Tiles(tiles) => Paint::Tiles(tiles.clone()),
-        Content::Fill(fill) => {
-            color *= fill.to_vec4();
-            Paint::Fill
-        }
-        Content::Gradient(ends) => gradient(ends, frame.y_axis.length()),
-        Content::Text(text) => {
-            output.omitted.add("text becomes an image", &scene.name_or_path(stamp.slot));
-            let (image, range) = text.picture(DVec2::new(frame.x_axis.length(), frame.y_axis.length()))?;
-            (frame, filter) =
-                (frame * DAffine2::from_scale_angle_translation(range.size(), 0.0, range.min), Some(Filter::Linear));
-            Paint::Image(image.clone(), image.whole())
-        }
+) -> Vec<Sprite> {
+    let node = scene.node_at(stamp.slot);
+    let frame = to_points * stamp.frame();
+    let size = DVec2::new(frame.x_axis.length(), frame.y_axis.length());
+    let unless_usual = |filter: Option<Filter>| filter.filter(|&filter| filter != scene.settings().effective_filter());
+    let sprite = |paint| Sprite {
+        name: node.name().to_owned(),
+        paint,
+        frame,
+        color,
+        blend: node.blend(),
+        filter: unless_usual(node.filter()),
+        visible,
     };
-    let filter = filter.filter(|&filter| filter != scene.settings().effective_filter());
-    Some(Sprite { name: node.name().to_owned(), paint, frame, color, blend: node.blend(), filter, visible })
+    match node.content() {
+        Content::None => Vec::new(),
+        Content::Image(image) => {
+            let (image, region) = shown_art(node, image, stamp.frame);
+            vec![sprite(Paint::Image(image, region))]
+        }
+        Content::Tiles(tiles) => vec![sprite(Paint::Tiles(tiles.clone()))],
+        Content::Fill(fill) => vec![Sprite { color: color * fill.to_vec4(), ..sprite(Paint::Fill) }],
+        Content::Gradient(ends) => vec![sprite(gradient(ends, size.y))],
+        Content::Text(text) => {
+            let name = scene.name_or_path(stamp.slot);
+            output.omitted.add("text becomes an image", &name);
+            if !text.fits_in_pictures(size) {
+                output.omitted.add("text that is too large for images is drawn at a lower resolution", &name);
+            }
+            let part = |(image, range): (Image, Rect)| Sprite {
+                frame: frame * DAffine2::from_scale_angle_translation(range.size(), 0.0, range.min),
+                filter: unless_usual(Some(Filter::Linear)),
+                ..sprite(Paint::Image(image.clone(), image.whole()))
+            };
+            text.pictures(size).into_iter().map(part).collect()
+        }
+    }
+}
+
+/// The image and the part of it that `node` shows in `frame`. Of an animated layer, that frame is cut out.
+pub(super) fn shown_art(node: &Node, image: &Image, frame: u16) -> (Image, Region) {
+    let region = node.shown_region(image, frame);
+    if !image.holds_frames() || !region.fits(image) {
+        return (image.clone(), region);
+    }
+    let cut = image.cut(region, region.size);
+    let whole = cut.whole();
+    (cut, whole)
 }
 
 /// One pixel wide, and one for each point of `height`.
@@ -205,26 +231,6 @@ impl Sprite {
         );
         pieces
     }
-}
-
-/// The cameras for which copies of a repeat are laid out. Where a bound is open, it is some views from the start.
-pub(super) fn travel(scene: &Scene) -> Rect {
-    let (start, view, range) = (scene.settings().camera_start, scene.settings().design_size, scene.camera_range());
-    let (min, max) = (
-        DVec2::select(range.min.is_finite_mask(), range.min, start - view),
-        DVec2::select(range.max.is_finite_mask(), range.max, start + view * 8.0),
-    );
-    Rect { min: min.min(max), max: max.max(min) }
-}
-
-/// The numbers of the copies, `period` apart, that it takes for paint on `span` to cover `seen`.
-pub(super) fn copies(span: [f64; 2], seen: [f64; 2], period: f64) -> std::ops::RangeInclusive<i64> {
-    const MOST: f64 = 512.0;
-    if period == 0.0 {
-        return 0..=0;
-    }
-    let first = ((seen[0] - span[1]) / period).floor() + 1.0;
-    first as i64..=(((seen[1] - span[0]) / period).ceil() - 1.0).min(first + MOST) as i64
 }
 
 /// The largest view that an export is to cover: from 32:9 to upright.

@@ -1,40 +1,41 @@
 //! The files of one export, and the list of what it leaves out.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
+use foldhash::HashMap;
 
-use super::Exported;
+use super::{Exported, art_folder::ArtFolder};
 use crate::{
-    Diagnostic, Diagnostics, Existing, Image, Region, encode_png,
-    omissions::Omissions,
+    Diagnostic, Diagnostics, Existing, Guard, Image, Region,
+    omissions::{Omissions, listed},
     open::{Origins, Unsaved},
     paths,
-    save::{cannot_write, save},
 };
 
 pub(super) struct Output<'a> {
     pub path: &'a Path,
     origins: &'a Origins,
+    guard: &'a Guard,
     /// The target can use only the files in this folder, which its paths are then relative to.
     pub root: Option<PathBuf>,
     /// How each picture is named. The image keeps its id from being used again.
     names: HashMap<(usize, Region), (String, Image)>,
-    to_write: Vec<(PathBuf, Image, Region)>,
-    /// In lower case, for the systems that do not tell the cases apart.
-    taken: HashSet<String>,
+    art: ArtFolder<'a>,
     /// What the target cannot express.
     pub omitted: Omissions,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(path: &'a Path, origins: &'a Origins) -> Self {
-        let (names, to_write, taken, omitted) = Default::default();
-        Self { path, origins, root: None, names, to_write, taken, omitted }
+    pub fn new(path: &'a Path, origins: &'a Origins, guard: &'a Guard) -> Self {
+        Self {
+            path,
+            origins,
+            guard,
+            root: None,
+            names: HashMap::default(),
+            art: ArtFolder::beside(path, guard),
+            omitted: Omissions::default(),
+        }
     }
 
     pub fn stem(&self) -> String {
@@ -47,51 +48,46 @@ impl<'a> Output<'a> {
             return Ok(known.clone());
         }
         let folder = self.root.clone().unwrap_or_else(|| self.path.with_file_name(""));
-        let is_on_disk = region == image.whole() && !matches!(self.origins.unsaved_name, Some(Unsaved::Demo));
-        let own =
-            self.origins.images.get(&image.id()).filter(|_| is_on_disk).map(|file| paths::relative(file, &folder));
-        let written = match own.transpose()?.filter(|written| self.root.is_none() || !written.starts_with("../")) {
+        let written = match self.refer_to_source(image, region, &folder)? {
             Some(written) => written,
-            None => {
-                let file = self.free_name(name);
-                self.to_write.push((file.clone(), image.clone(), region));
-                paths::relative(&file, &folder)?
-            }
+            None => paths::relative(&self.art.add(image, region, name)?, &folder)?,
         };
         self.names.insert((image.id(), region), (written.clone(), image.clone()));
         Ok(written)
     }
 
-    /// If any of the files is in the way, it writes none.
-    pub fn finish(self, text: &str, existing: Existing) -> Result<Exported, Diagnostic> {
-        let images: Vec<_> = self.to_write.iter().map(|(file, ..)| file.clone()).collect();
-        let mut files = std::iter::once(self.path).chain(images.iter().map(PathBuf::as_path));
-        if let Some(taken) = files.find(|file| existing == Existing::Keep && file.symlink_metadata().is_ok()) {
-            return Err(cannot_write(taken, &io::ErrorKind::AlreadyExists.into()));
+    /// No file is replaced until all have been written.
+    pub fn finish(mut self, text: &str, existing: Existing) -> Result<Exported, Diagnostic> {
+        let main = self.guard.prepare(self.path, text.as_bytes(), existing)?;
+        for image in self.art.prepare()? {
+            image.commit()?;
         }
-        if let Some(folder) = images.first().and_then(|file| file.parent()).filter(|folder| !folder.is_dir()) {
-            fs::create_dir(folder).map_err(|error| cannot_write(self.path, &error))?;
+        main.commit()?;
+
+        let mut warnings = self.omitted.warnings(self.path);
+        if !self.art.spared.is_empty() {
+            let folder = self.art.path.display();
+            let message = format!("in `{folder}`, someone else made or changed {}", listed(&self.art.spared));
+            let hint = "they are left as they are, and the export's own images have other names";
+            warnings.push(Diagnostic::warning(message).hint(hint));
         }
-        self.to_write
-            .par_iter()
-            .try_for_each(|(file, image, region)| save(file, &encode_png(&image.to_rgba(*region))?, existing))?;
-        save(self.path, text.as_bytes(), existing)?;
-        Ok(Exported { images, warnings: Diagnostics(self.omitted.warnings(self.path)) })
+        let images = self.art.images();
+        self.art.finish()?;
+        Ok(Exported { images, warnings: Diagnostics(warnings) })
     }
 
-    /// Never a file that the scene itself uses, as it may if it was opened from an earlier export.
-    fn free_name(&mut self, name: &str) -> PathBuf {
-        let plain: String = name.chars().take(48).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-        let plain = Some(plain.trim_matches('-')).filter(|plain| !plain.is_empty()).unwrap_or("image");
-        let folder = self.path.with_file_name(format!("{}-art", self.stem()));
-        let is_source = |file: &Path| {
-            file.canonicalize().is_ok_and(|real| {
-                self.origins.images.values().any(|source| source.canonicalize().is_ok_and(|source| source == real))
-            })
-        };
-        let names = std::iter::once(format!("{plain}.png"))
-            .chain((self.to_write.len() + 1..).map(|number| format!("{plain}-{number}.png")));
-        let mut free = names.filter(|name| self.taken.insert(name.to_lowercase())).map(|name| folder.join(name));
-        free.find(|file| !is_source(file)).unwrap_or_default()
+    /// The path from `folder` to the image's own file, if the target can use that.
+    fn refer_to_source(&mut self, image: &Image, region: Region, folder: &Path) -> Result<Option<String>, Diagnostic> {
+        let is_demo = matches!(self.origins.unsaved_name, Some(Unsaved::Demo));
+        let shows_as_its_file = region == image.whole() && !image.is_color_tagged() && !is_demo;
+        let Some(file) = self.origins.images.get(&image.id()).filter(|_| shows_as_its_file) else { return Ok(None) };
+        let written = paths::relative(file, folder)?;
+        let is_outside = self.root.is_some() && written.starts_with("../");
+        // XML has no way to write most control characters.
+        if is_outside || written.contains(char::is_control) {
+            return Ok(None);
+        }
+        self.art.note_reference(file);
+        Ok(Some(written))
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use glam::{DVec2, UVec2, Vec4};
 
 use super::{
+    copies::{CameraRange, Repeating},
     flat::{self, Band, Paint, Sprite},
     output::Output,
 };
@@ -26,9 +27,9 @@ struct Writer<'a, 'o> {
     order: TileOrder,
     /// The top left of our view at camera (0, 0), in the map.
     corner: DVec2,
-    /// The views that copies of a repeat are laid out for, by their top left, and their size.
-    travel: Rect,
-    view: DVec2,
+    /// The cameras that copies of a repeat are laid out for, and the view at camera (0, 0).
+    cameras: CameraRange,
+    view: Rect,
     white: Image,
     /// Each tileset's text after its first number, with that number.
     tilesets: Vec<(u32, String)>,
@@ -54,15 +55,14 @@ pub(super) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Di
             && high.as_uvec2().cmplt(extent).all()
             && extent.as_u64vec2().element_product() <= MAX_CELLS
     });
-    let travel = flat::travel(scene);
     let mut writer = Writer {
         output,
         cell,
         extent: is_finite.then_some(extent),
         order: first_grid.map_or(TileOrder::default(), |tiles| tiles.map().order),
         corner: DVec2::Y * (f64::from(extent.y) * f64::from(cell.y) - design.y),
-        travel: Rect::from_spans(0, travel.span(0), [-travel.max.y, -travel.min.y]),
-        view: flat::widest(design).with_y(design.y),
+        cameras: CameraRange::of(scene).with_y_down(),
+        view: Rect { min: DVec2::ZERO, max: flat::widest(design).with_y(design.y) },
         white: Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]),
         tilesets: Vec::new(),
         firsts: HashMap::default(),
@@ -170,10 +170,9 @@ impl Writer<'_, '_> {
             self.layer(order, band, &run[0], (DVec2::ZERO, Keepsake { period, ..Keepsake::default() }), &content);
             let mut content = String::new();
             for sprite in run.iter().filter(|_| period.is_some()) {
-                let [columns, rows] = [0, 1].map(|axis| {
-                    let [a, b] = self.travel.span(axis).map(|end| end * band.ratio[axis]);
-                    flat::copies(sprite.bounds().span(axis), [a.min(b), a.max(b) + self.view[axis]], band.period[axis])
-                });
+                let layer =
+                    Repeating { name: &band.name, ratio: band.ratio, period: band.period, sprites: sprites.len() };
+                let [columns, rows] = self.cameras.copies(&layer, sprite.bounds(), self.view, self.output);
                 for copy in rows
                     .flat_map(|y| columns.clone().map(move |x| DVec2::new(x as f64, y as f64)))
                     .filter(|&copy| copy != DVec2::ZERO)

@@ -2,13 +2,19 @@
 
 use std::{
     borrow::Cow,
-    fs, io,
+    fs,
+    io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
     time::SystemTime,
 };
 
-use crate::{Diagnostic, ImageError, art::Painting, demo, diagnostic::nearest};
+use crate::{
+    Diagnostic, ImageError,
+    art::{Painting, own_mark},
+    demo,
+    diagnostic::nearest,
+};
 
 const MAX_TEXT: u64 = 512 << 20;
 const MAX_BINARY: u64 = 2 << 30;
@@ -136,14 +142,37 @@ const NOT_UTF8: &str = "if it is text, save it as UTF-8 rather than UTF-16 (\"Un
 
 /// The file that `written` names in the file `holder`.
 pub(super) fn beside(holder: &Path, written: &str) -> Result<PathBuf, Unusable> {
-    // `"art\new.png"` holds a newline.
-    if written.contains(|c: char| c == '\\' || c.is_control()) {
-        let shown = written.escape_debug().to_string();
-        return Err(Unusable::content(shown.as_ref(), "its path has a backslash", "write paths with forward slashes"));
-    } else if written.is_empty() {
-        return Err(Unusable::content("".as_ref(), "its path is empty", "name a file, or remove the field"));
+    let path = holder.with_file_name(written);
+    let refuse =
+        |cause: &str, remedy| Err(Unusable::content(written.escape_debug().to_string().as_ref(), cause, remedy));
+    if written.is_empty() {
+        return refuse("its path is empty", "name a file, or remove the field");
     }
-    Ok(holder.with_file_name(written))
+    if written.contains('\\') {
+        return refuse("its path has a backslash", "write paths with forward slashes");
+    }
+    match written.chars().find(|c| c.is_control()) {
+        None => Ok(path),
+        Some(_) if path.exists() => Ok(path),
+        // `"art\new.png"` holds a newline.
+        Some(control) => refuse(
+            &format!(
+                "there is no such file, and a backslash and a letter in a scene mean a control character, here {control:?}"
+            ),
+            "write paths with forward slashes",
+        ),
+    }
+}
+
+/// Whether we wrote the file as a picture of a scene. Looking does not make it one of the scene's files.
+pub(super) fn is_own_picture(path: &Path) -> bool {
+    let read_tail = || {
+        let mut tail = [0; own_mark::TAIL];
+        let mut file = fs::File::open(path)?;
+        file.seek(SeekFrom::End(-(tail.len() as i64)))?;
+        file.read_exact(&mut tail).map(|()| tail)
+    };
+    path.is_file() && read_tail().is_ok_and(|tail| own_mark::is_in(&tail))
 }
 
 impl Unusable {

@@ -12,19 +12,39 @@ use super::{
     resolve::refuse,
 };
 use crate::{
-    Action, Image, Node, Region,
-    art::{Painting, Picture},
+    Action, Color, Node, Region,
+    art::{ColorProfiles, Painting, Picture},
     diagnostic::nearest,
-    document::{Document, Field, Place, Report},
+    document::{Document, Field, Place, Report, Want},
 };
 
-/// Returns each of the document's images, unless it is faulty. Notes in `sources` the files of those that are one.
+/// A document's images, by their numbers there.
+pub(super) struct Images {
+    /// `None` for one that is faulty.
+    shown: Vec<Option<Picture>>,
+    /// The same in the colours that their files store, for those that have a colour key.
+    stored: HashMap<u32, Picture>,
+    keyed: HashMap<(u32, Color), Picture>,
+}
+
+impl Images {
+    /// With the pixels that are stored as `key` made transparent.
+    pub fn get(&mut self, number: u32, key: Option<Color>) -> Option<&Picture> {
+        let shown = self.shown[number as usize].as_ref()?;
+        let Some(key) = key else { return Some(shown) };
+        let stored = self.stored.get(&number)?;
+        let keyed = || Picture { image: shown.image.keyed(&stored.image, key), ..shown.clone() };
+        Some(self.keyed.entry((number, key)).or_insert_with(keyed))
+    }
+}
+
+/// Notes in `sources` the files of those that are one.
 pub(super) fn load(
     document: &mut Document,
     (files, library): (&Files, &Library),
     sources: &mut HashMap<usize, PathBuf>,
     report: &mut Report<'_>,
-) -> Vec<Option<Image>> {
+) -> Images {
     let holder = report.file;
     // Each paint file is read once, however many of its layers are named.
     let named = document.images.iter().map(|(written, _)| split(written).0);
@@ -32,15 +52,17 @@ pub(super) fn load(
     let read = |file| (file, beside(holder, file).and_then(|path| library.painting(files, &path)));
     let paintings: HashMap<_, _> = paint_files.into_par_iter().map(read).collect();
 
-    let load = |written: &str| {
+    let load = |written: &str, profiles: ColorProfiles| {
         let (file, layer) = split(written);
         match paintings.get(file) {
-            Some(Ok(painting)) => layer_of(painting, &holder.with_file_name(file), layer).map_err(Some),
+            Some(Ok(painting)) => layer_of(painting, &holder.with_file_name(file), layer, profiles).map_err(Some),
             Some(Err(_)) => Err(None),
-            None => Ok(beside(holder, file).and_then(|path| library.image(files, &path))?.into()),
+            None => Ok(beside(holder, file).and_then(|path| library.image(files, &path, profiles))?.into()),
         }
     };
-    let pictures: Vec<_> = document.images.par_iter().with_max_len(1).map(|(written, _)| load(written)).collect();
+    let profiles = document.color_profiles;
+    let pictures: Vec<_> =
+        document.images.par_iter().with_max_len(1).map(|(written, _)| load(written, profiles)).collect();
 
     let mut told = HashSet::default();
     for (picture, (written, user)) in pictures.iter().zip(&document.images) {
@@ -64,7 +86,27 @@ pub(super) fn load(
             None => {}
         }
     }
-    pictures.into_iter().map(|picture| picture.ok().map(|picture| picture.first_frame())).collect()
+    let load_stored = |number: u32| {
+        let shown = pictures[number as usize].as_ref().ok()?;
+        let written = &document.images[number as usize].0;
+        let may_differ = shown.image.is_color_tagged() || paintings.contains_key(split(written).0);
+        Some((number, if may_differ { load(written, ColorProfiles::Ignore).ok()? } else { shown.clone() }))
+    };
+    let stored = keyed_images(document).into_iter().filter_map(load_stored).collect();
+    Images { shown: pictures.into_iter().map(Result::ok).collect(), stored, keyed: HashMap::default() }
+}
+
+/// The numbers of the images that a node or a tile set gives a colour key.
+fn keyed_images(document: &Document) -> HashSet<u32> {
+    let mut numbers = HashSet::default();
+    for (slot, want) in &document.wants {
+        match want {
+            Want::ColorKey(_) => numbers.extend(document.entries[*slot as usize].image),
+            Want::Tiles(map) => numbers.extend(map.sets.iter().filter_map(|set| set.color_key.and(set.image))),
+            Want::Text(_) | Want::Shader { .. } | Want::Include { .. } => {}
+        }
+    }
+    numbers
 }
 
 /// The file, and the layer after the `#` that follows a paint file's name. Any other `#` is part of a name.
@@ -73,7 +115,12 @@ fn split(written: &str) -> (&str, Option<&str>) {
     splits.find(|(file, _)| Painting::is_named(file.as_ref())).unwrap_or((written, None))
 }
 
-fn layer_of(painting: &Painting, path: &Path, layer: Option<&str>) -> Result<Picture, Unusable> {
+fn layer_of(
+    painting: &Painting,
+    path: &Path,
+    layer: Option<&str>,
+    profiles: ColorProfiles,
+) -> Result<Picture, Unusable> {
     let missing = || {
         let (layer, all) = (layer.unwrap_or_default(), painting.all_layers());
         let known: Vec<_> = all.iter().map(|layers| layers[0].reference.as_str()).collect();
@@ -83,7 +130,7 @@ fn layer_of(painting: &Painting, path: &Path, layer: Option<&str>) -> Result<Pic
         };
         Unusable::content(path, format!("it has no layer `{layer}`"), hint)
     };
-    painting.picture(layer).ok_or_else(missing)?.map_err(|error| Unusable::image(path, error))
+    painting.picture(layer, profiles).ok_or_else(missing)?.map_err(|error| Unusable::image(path, error))
 }
 
 /// An animated layer plays its frames, unless the node takes a region of the first.

@@ -12,11 +12,15 @@ use std::{
 use foldhash::{HashMap, quality::RandomState};
 
 use super::files::{Files, Unusable};
-use crate::{Font, Image, art::Painting};
+use crate::{
+    Font, Image,
+    art::{ColorProfiles, Painting},
+};
 
 #[derive(Default)]
 pub(super) struct Library {
-    images: Shelf<Image>,
+    /// For each kind of [`ColorProfiles`].
+    images: [Shelf<Image>; 3],
     paintings: Shelf<Arc<Painting>>,
     fonts: Shelf<Font>,
 }
@@ -28,8 +32,10 @@ struct Shelf<T> {
 }
 
 impl Library {
-    pub fn image(&self, files: &Files, path: &Path) -> Result<Image, Unusable> {
-        self.images.get(&files.bytes(path)?, Image::decode).map_err(|error| Unusable::image(path, error))
+    pub fn image(&self, files: &Files, path: &Path, profiles: ColorProfiles) -> Result<Image, Unusable> {
+        let image =
+            self.images[profiles as usize].get(&files.bytes(path)?, |bytes| Image::decode_with(bytes, profiles));
+        image.map_err(|error| Unusable::image(path, error))
     }
 
     pub fn painting(&self, files: &Files, path: &Path) -> Result<Arc<Painting>, Unusable> {
@@ -44,7 +50,7 @@ impl Library {
 
     /// Call after an opening that succeeded. One that failed may not have got as far as all its art.
     pub fn drop_unused(&mut self) {
-        self.images.drop_unused();
+        self.images.iter_mut().for_each(Shelf::drop_unused);
         self.paintings.drop_unused();
         self.fonts.drop_unused();
     }

@@ -18,7 +18,7 @@ pub use files::FileStamp;
 pub(crate) use origins::{Origins, Unsaved};
 
 use self::{files::Files, import::Importer, library::Library, resolve::Resolver};
-use crate::{Diagnostic, Diagnostics, Finding, Scene, demo, panics};
+use crate::{Checked, Diagnostic, Diagnostics, Finding, Guard, Scene, demo, panics};
 
 /// Opens a scene file, a folder of layers or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene, Diagnostics> {
@@ -177,11 +177,21 @@ impl Opened {
         self.origins.files.first().map_or("", |file| &file.text)
     }
 
+    /// Writes files, but none of those that the scene reads.
+    pub fn guard(&self) -> Guard {
+        Guard::new(self.files.iter().map(|file| file.path.as_path()))
+    }
+
     /// As [`Scene::check`], with each finding's place in its file.
     pub fn check(&self, sizes: &[UVec2]) -> Vec<Finding> {
-        let mut findings = self.scene.as_ref().map_or_else(Vec::new, |scene| scene.check(sizes));
-        self.origins.locate(&mut findings);
-        findings
+        self.check_in_full(sizes).findings
+    }
+
+    /// As [`Self::check`], with notes on what it may have missed.
+    pub fn check_in_full(&self, sizes: &[UVec2]) -> Checked {
+        let mut checked = self.scene.as_ref().map(|scene| scene.duplicate().into_checked(sizes)).unwrap_or_default();
+        self.origins.locate(&mut checked.findings);
+        checked
     }
 
     /// The scene without its warnings, or else all the diagnostics.

@@ -16,7 +16,7 @@ use super::{
     origins::{Origins, SceneFile},
 };
 use crate::{
-    Color, Content, Diagnostic, Font, Image, Param, Scene, Shader, Text, TextStyle, Tiles,
+    Diagnostic, Font, Param, Scene, Shader, Text, TextStyle, Tiles,
     document::{self, Document, Field, MAX_DEPTH, Place, Report, TextSpec, Want},
 };
 
@@ -44,13 +44,6 @@ pub(super) struct Resolver<'a> {
 struct Known {
     fonts: HashMap<String, Option<Font>>,
     shaders: HashMap<ShaderKey, Option<Shader>>,
-    keyed: HashMap<(usize, Color), Image>,
-}
-
-impl Known {
-    fn keyed(&mut self, image: &Image, key: Option<Color>) -> Image {
-        key.map_or(image, |key| self.keyed.entry((image.id(), key)).or_insert_with(|| image.keyed(key))).clone()
-    }
 }
 
 impl<'a> Resolver<'a> {
@@ -97,20 +90,20 @@ impl<'a> Resolver<'a> {
     }
 
     fn resolve(&mut self, file: usize, mut document: Document, report: &mut Report<'_>) -> Subtree {
-        let images = images::load(&mut document, (self.files, self.library), &mut self.origins.images, report);
+        let mut images = images::load(&mut document, (self.files, self.library), &mut self.origins.images, report);
         let (mut known, mut includes) = (Known::default(), Vec::new());
         for (slot, want) in std::mem::take(&mut document.wants) {
             let (node, entry) = (&mut document.nodes[slot as usize], &mut document.entries[slot as usize]);
             let met = match want {
                 Want::Text(spec) => self.text(spec, &mut known, entry.at, report).map(|text| node.set_content(text)),
                 Want::Tiles(map) => {
-                    let map = map.with_images(|number, key| Some(known.keyed(images[number as usize].as_ref()?, key)));
+                    let map = map.with_images(|number, key| Some(images.get(number, key)?.first_frame()));
                     map.map(|map| node.set_content(Tiles::new(map)))
                 }
-                Want::ColorKey(key) => match node.content().clone() {
-                    Content::Image(image) => Some(known.keyed(&image, Some(key))).map(|image| node.set_content(image)),
-                    _ => None,
-                },
+                Want::ColorKey(key) => {
+                    let keyed = entry.image.and_then(|number| images.get(number, Some(key)));
+                    keyed.map(|picture| node.set_content(picture.image.clone()))
+                }
                 Want::Shader { path, params } => {
                     self.shader(path, params, &mut known, entry.at, report).map(|shader| node.set_shader(shader))
                 }

@@ -1,57 +1,86 @@
-//! The nodes' endless actions, and making each play whole cycles in a loop.
+//! What moves by the clock within a layer: endless actions, animated tiles and shaders.
 
-use super::brief;
-use crate::{Action, Easing, Scene};
+use super::{brief, movers};
+use crate::{Action, Content, Node, Scene, Shader, scene::Slot};
 
-/// The different lengths of the cycles in `scene`, in seconds.
+/// What became of them in one loop.
+#[derive(Default)]
+pub(super) struct Fitted {
+    /// Each node whose cycles were stretched, with an account of that.
+    pub nudged: Vec<(Slot, String)>,
+    /// The nodes that do not come round, and so have to dissolve.
+    pub open: Vec<Slot>,
+    /// Whether some would not play as usual before the clock's start.
+    pub needs_lead: bool,
+}
+
+/// The different lengths of the cycles in `scene`, in seconds and in rising order.
 pub(super) fn lengths(scene: &Scene) -> Vec<f64> {
     let mut lengths = Vec::new();
-    for mut action in scene.slots().flat_map(|slot| scene.node_at(slot).actions()).cloned() {
-        each_lap(&mut action, &mut |lap| {
-            lengths.extend(lap.laps_to_return().map(|laps| lap.duration() * f64::from(laps)))
-        });
+    for node in scene.slots().map(|slot| scene.node_at(slot)) {
+        for mut action in node.actions().iter().cloned() {
+            each_lap(&mut action, &mut |lap| lengths.extend(cycle_length(lap)));
+        }
+        lengths.extend(tile_cycles(node));
     }
     lengths.sort_by(f64::total_cmp);
     lengths.dedup();
     lengths
 }
 
-/// What a cycle of `length` becomes in a loop of `seconds`.
-pub(super) fn fitted(length: f64, seconds: f64) -> f64 {
-    seconds / (seconds / length).round().max(1.0)
+/// The factor that makes a cycle of `length` play a whole number of times in `seconds`, if one within `max_change` does.
+pub(super) fn stretch_factor(length: f64, seconds: f64, max_change: f64) -> Option<f64> {
+    let factor = seconds / (seconds / length).round().max(1.0) / length;
+    (factor.max(factor.recip()) <= max_change + 1e-9).then_some(factor)
 }
 
-/// Makes the actions repeat every `seconds`. Returns the time from which they do, and tells what was changed.
-pub(super) fn fit(scene: &mut Scene, seconds: f64, notes: &mut Vec<String>) -> f64 {
-    let animated: Vec<_> = scene.slots().filter(|&slot| !scene.node_at(slot).actions().is_empty()).collect();
-    let mut settled = 0.0_f64;
-    for slot in animated {
-        let (mut actions, mut changes) = (scene.node_at(slot).actions().to_vec(), Vec::new());
-        for action in &mut actions {
-            each_lap(action, &mut |lap| changes.extend(fit_lap(lap, seconds)));
-            settled = settled.max(lead_in(action));
+/// The time at which all that plays only once is over.
+pub(super) fn settling_time(scene: &Scene) -> f64 {
+    scene.slots().flat_map(|slot| scene.node_at(slot).actions()).map(lead_in).fold(0.0, f64::max)
+}
+
+/// Stretches the cycles that nearly fit into `seconds`, so that they do.
+pub(super) fn fit(scene: &mut Scene, seconds: f64, max_change: f64) -> Fitted {
+    let mut fitted = Fitted::default();
+    for slot in scene.slots().collect::<Vec<_>>() {
+        let node = scene.node_at(slot);
+        let reads_time = node.shader().is_some_and(Shader::reads_time);
+        let mut is_open = reads_time || tile_cycles(node).any(|length| stretch_factor(length, seconds, 1.0).is_none());
+        fitted.needs_lead |= reads_time || !node.actions().is_empty();
+
+        let mut actions = node.actions().to_vec();
+        let mut changes = Vec::new();
+        let mut fit_lap = |lap: &mut Action| {
+            let length = cycle_length(lap);
+            match length.and_then(|length| Some((length, stretch_factor(length, seconds, max_change)?))) {
+                None => is_open = true,
+                Some((length, factor)) if (factor - 1.0).abs() > 1e-9 => {
+                    lap.stretch(factor);
+                    changes.push(format!("a cycle of {} s to {} s", brief(length), brief(length * factor)));
+                }
+                Some(_) => {}
+            }
+        };
+        actions.iter_mut().for_each(|action| each_lap(action, &mut fit_lap));
+        if is_open {
+            fitted.open.push(slot);
         }
         if !changes.is_empty() {
-            notes.push(format!("nudged {}: {}", scene.label(slot), changes.join(", ")));
-            scene
-                .edit_in_place(scene.id_at(slot), |node| node.set_actions(actions))
-                .expect("any node may have actions");
+            fitted.nudged.push((slot, changes.join(", ")));
+            movers::edit(scene, slot, |node| node.set_actions(actions));
         }
     }
-    settled
+    fitted
 }
 
-fn fit_lap(lap: &mut Action, seconds: f64) -> Option<String> {
-    let Some(laps) = lap.laps_to_return() else {
-        let times = (seconds / 2.0 / lap.duration()).round().max(1.0);
-        lap.stretch(seconds / 2.0 / times / lap.duration());
-        *lap = lap.clone().repeat(times as u32).ease(Easing::SineInOut).ping_pong();
-        return Some("an action that never comes back plays there and back".to_owned());
-    };
-    let old = lap.duration() * f64::from(laps);
-    let new = Some(fitted(old, seconds)).filter(|new| (new / old - 1.0).abs() > 1e-9)?;
-    lap.stretch(new / old);
-    Some(format!("a cycle of {} s to {} s", brief(old), brief(new)))
+/// `None` for a lap that never brings its node back.
+fn cycle_length(lap: &Action) -> Option<f64> {
+    lap.laps_to_return().map(|laps| lap.duration() * f64::from(laps))
+}
+
+fn tile_cycles(node: &Node) -> impl Iterator<Item = f64> {
+    let tiles = if let Content::Tiles(tiles) = node.content() { Some(tiles) } else { None };
+    tiles.into_iter().flat_map(|tiles| tiles.cycle_lengths())
 }
 
 /// Visits what each `Forever` repeats.

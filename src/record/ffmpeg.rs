@@ -1,19 +1,17 @@
-//! Writes a loop as a video, through ffmpeg.
+//! Writes a recording as a video, through ffmpeg.
 
 use std::{
     ffi::OsString,
-    io::{self, Read, Seek, Write},
+    fs::File,
+    io::{self, Read, Seek, SeekFrom, Write},
     path::Path,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
 };
 
-use glam::UVec2;
+use image::RgbaImage;
 
-use super::film::Film;
-use crate::{
-    Diagnostic,
-    save::{Draft, cannot_write},
-};
+use super::{OutputFile, film::Film};
+use crate::{Color, Diagnostic, art::own_mark, color::premultiply};
 
 /// Tells players which colours the numbers stand for. Left to themselves they guess by the picture's size.
 const BT709: &str = "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int -pix_fmt yuv420p \
@@ -27,61 +25,115 @@ pub(super) enum Codec {
 }
 
 impl Codec {
-    pub fn check(self, size: UVec2) -> Result<(), Diagnostic> {
-        if self == Self::Mp4 && size % 2 != UVec2::ZERO {
-            let even = size + size % 2;
-            return Err(Diagnostic::error("players take an MP4 only with an even width and height")
-                .hint(format!("give `--size {}x{}`", even.x, even.y)));
-        }
-        Ok(())
-    }
-
-    fn arguments(self) -> String {
+    fn arguments(self, loops: bool) -> String {
         match self {
             Self::Mp4 => {
                 format!("{BT709} -c:v libx264 -preset fast -crf 20 -maxrate 4M -bufsize 8M -movflags +faststart -f mp4")
             }
             Self::Webm => format!("{BT709} -c:v libvpx-vp9 -crf 30 -b:v 4M -cpu-used 5 -row-mt 1 -f webm"),
-            Self::Webp => "-c:v libwebp -quality 70 -loop 0 -f webp".to_owned(),
+            Self::Webp => format!("-c:v libwebp -quality 70 -loop {} -f webp", u8::from(!loops)),
         }
     }
 }
 
-pub(super) fn write(film: &mut Film<'_>, path: &Path, codec: Codec) -> Result<(), Diagnostic> {
-    let (mut draft, size) = (Draft::new(path)?, film.size());
+pub(super) fn write(film: &mut Film<'_>, output: &OutputFile, codec: Codec) -> Result<(), Diagnostic> {
+    let mut draft = output.draft()?;
     let mut complaints = draft.attempt(|_| tempfile::tempfile())?;
-    // With the prefix, no name is taken for an option or a protocol.
-    let mut output = OsString::from("file:");
-    output.push(draft.path());
-    let input =
-        format!("-v error -y -f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", size.x, size.y, film.fps);
-    let mut command = Command::new("ffmpeg");
-    command.args(input.split_whitespace()).args(codec.arguments().split_whitespace()).arg(output);
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(draft.attempt(|_| complaints.try_clone())?);
-    let mut ffmpeg = command.spawn().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Diagnostic::error(format!("`{}` takes ffmpeg, which is not installed", path.display()))
-                .hint("install it (`sudo apt install ffmpeg` on Debian and Ubuntu), or record a .gif or an .apng")
-        }
-        _ => Diagnostic::error(format!("cannot start ffmpeg: {error}")),
-    })?;
+    let log = draft.attempt(|_| complaints.try_clone())?;
+    let mut ffmpeg = start(film, codec, draft.path(), log).map_err(|error| cannot_start(&output.path, &error))?;
 
     let mut pipe = ffmpeg.stdin.take().expect("it was asked for");
-    let played = film.play(path, move |picture| pipe.write_all(&picture));
+    let drops_alpha = codec != Codec::Webp && !film.is_opaque();
+    let mut had_alpha = false;
+    let played = film.play(|mut picture| {
+        had_alpha |= drops_alpha && put_on_black(&mut picture);
+        pipe.write_all(&picture)
+    });
+    drop(pipe);
+    let played = played.and_then(|piped| draft.attempt(|_| piped));
     if played.is_err() {
         drop(ffmpeg.kill());
     }
-    let (status, mut complaint) = (ffmpeg.wait().map_err(|error| cannot_write(path, &error))?, String::new());
+    let status = draft.attempt(|_| ffmpeg.wait())?;
     film.report(film.frames())?;
+
+    let mut complaint = String::new();
     drop(complaints.rewind().and_then(|()| complaints.read_to_string(&mut complaint)));
+    let failed =
+        |cause: &str| Diagnostic::error(format!("ffmpeg could not write `{}`: {cause}", output.path.display()));
     // Some versions only print that the disk is full, and then exit as if all were well.
-    match complaint
-        .lines()
-        .next()
-        .map(str::to_owned)
-        .or((played.is_ok() && !status.success()).then(|| status.to_string()))
-    {
-        Some(cause) => Err(Diagnostic::error(format!("ffmpeg could not write `{}`: {cause}", path.display()))),
-        None => played.and_then(|()| draft.commit()),
+    if let Some(cause) = complaint.lines().next() {
+        return Err(failed(cause));
     }
+    played?;
+    if !status.success() {
+        return Err(failed(&status.to_string()));
+    }
+    if codec == Codec::Webp {
+        let path = draft.path().to_owned();
+        draft.attempt(|_| finish_webp(&mut File::options().read(true).write(true).open(path)?))?;
+    }
+    if had_alpha {
+        film.notes.push("what is see-through lies on black, as in the window; a .webp or .apng keeps it".to_owned());
+    }
+    draft.commit()
+}
+
+fn start(film: &Film<'_>, codec: Codec, file: &Path, log: File) -> io::Result<Child> {
+    let size = film.size();
+    let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", size.x, size.y, film.plan.fps);
+    // With the prefix, no name is taken for an option or a protocol.
+    let mut output = OsString::from("file:");
+    output.push(file);
+    let mut command = Command::new("ffmpeg");
+    command.args(["-v", "error", "-y"]).args(input.split_whitespace());
+    command.args(codec.arguments(film.plan.loops()).split_whitespace()).arg(output);
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log).spawn()
+}
+
+fn cannot_start(path: &Path, error: &io::Error) -> Diagnostic {
+    if error.kind() != io::ErrorKind::NotFound {
+        return Diagnostic::error(format!("cannot start ffmpeg: {error}"));
+    }
+    Diagnostic::error(format!("`{}` takes ffmpeg, which is not installed", path.display()))
+        .hint("install it (`sudo apt install ffmpeg` on Debian and Ubuntu), or record a .gif or an .apng")
+}
+
+/// Tells whether any of it was see-through.
+fn put_on_black(picture: &mut RgbaImage) -> bool {
+    let mut had_alpha = false;
+    for pixel in picture.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+        *pixel = Color::from_vec4(premultiply(Color(*pixel).to_vec4()).with_w(1.0)).0;
+        had_alpha = true;
+    }
+    had_alpha
+}
+
+/// ffmpeg has each frame blended over the last, so that whatever is see-through piles up. This makes each replace the
+/// last, and adds our mark.
+fn finish_webp(file: &mut File) -> io::Result<()> {
+    const FIRST_CHUNK: u64 = 12;
+    const CHUNK_HEADER: u64 = 8;
+    /// In a frame's chunk: where its flags lie, and the one that turns blending off.
+    const FLAGS: u64 = 15;
+    const DO_NOT_BLEND: u8 = 0b10;
+
+    let length = file.metadata()?.len();
+    let mut chunk = FIRST_CHUNK;
+    while chunk < length {
+        let mut header = [[0; 4]; 2];
+        file.seek(SeekFrom::Start(chunk))?;
+        file.read_exact(header.as_flattened_mut())?;
+        let [name, size] = header;
+        if &name == b"ANMF" {
+            file.seek(SeekFrom::Start(chunk + CHUNK_HEADER + FLAGS))?;
+            file.write_all(&[DO_NOT_BLEND])?;
+        }
+        chunk += CHUNK_HEADER + u64::from(u32::from_le_bytes(size)).next_multiple_of(2);
+    }
+    file.seek(SeekFrom::End(0))?;
+    file.write_all(own_mark::WEBP_CHUNK)?;
+    let content_size = u32::try_from(file.stream_position()? - CHUNK_HEADER).map_err(io::Error::other)?;
+    file.seek(SeekFrom::Start(4))?;
+    file.write_all(&content_size.to_le_bytes())
 }

@@ -1,27 +1,31 @@
-//! Draws the frames of a loop, and hands them to an encoder as they come.
+//! Draws the frames of a recording, and hands them to an encoder as they come.
 
-use std::{io, path::Path, sync::mpsc::sync_channel};
+use std::{io, sync::mpsc::sync_channel};
 
 use glam::UVec2;
 use image::RgbaImage;
 
 use super::plan::Plan;
-use crate::{Diagnostic, Gpu, Offscreen, Scene, save::cannot_write};
+use crate::{
+    Color, Diagnostic, Gpu, Offscreen, Scene,
+    color::{premultiply, straight},
+};
 
 /// The frames that may wait for the encoder.
 const WAITING: usize = 2;
 
 pub(super) struct Film<'a> {
     pub scene: Scene,
-    pub fps: f64,
-    plan: Plan,
+    pub plan: Plan,
+    /// What an encoder has to tell.
+    pub notes: Vec<String>,
     offscreen: Offscreen,
     goes_on: &'a mut dyn FnMut(u32) -> bool,
 }
 
 impl<'a> Film<'a> {
-    pub fn new(scene: Scene, plan: Plan, fps: f64, gpu: &Gpu, goes_on: &'a mut dyn FnMut(u32) -> bool) -> Self {
-        Self { scene, fps, plan, offscreen: Offscreen::new(gpu), goes_on }
+    pub fn new(scene: Scene, plan: Plan, gpu: &Gpu, goes_on: &'a mut dyn FnMut(u32) -> bool) -> Self {
+        Self { scene, plan, notes: Vec::new(), offscreen: Offscreen::new(gpu), goes_on }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -36,43 +40,64 @@ impl<'a> Film<'a> {
         self.scene.settings().background.is_opaque()
     }
 
-    /// Up to `count` frames, from all over the loop.
-    pub fn samples(&mut self, count: u32) -> Result<Vec<RgbaImage>, Diagnostic> {
-        let (frames, count) = (self.frames(), count.min(self.frames()));
-        (0..count).map(|number| self.draw(number * frames / count, 0)).collect()
+    /// One frame, ahead of playing them.
+    pub fn sample(&mut self, frame: u32) -> Result<RgbaImage, Diagnostic> {
+        self.report(0)?;
+        self.draw(frame)
     }
 
-    /// Gives each frame to `encode`, which works on a thread of its own while the next is drawn. `path` is for messages.
+    /// Gives each frame to `encode`, which works on a thread of its own while the next is drawn.
+    /// The inner error is the one with which `encode` ended that.
     pub fn play(
         &mut self,
-        path: &Path,
         mut encode: impl FnMut(RgbaImage) -> io::Result<()> + Send,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<io::Result<()>, Diagnostic> {
         std::thread::scope(|scope| {
             let (sender, frames) = sync_channel(WAITING);
             let encoder = scope.spawn(move || frames.into_iter().try_for_each(&mut encode));
-            for number in 0..self.frames() {
-                if sender.send(self.draw(number, number)?).is_err() {
+            for frame in 0..self.frames() {
+                self.report(frame)?;
+                if sender.send(self.draw(frame)?).is_err() {
                     break;
                 }
             }
             drop(sender);
             let encoded = encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             self.report(self.frames())?;
-            encoded.map_err(|error| cannot_write(path, &error))
+            Ok(encoded)
         })
     }
 
     /// Fails if the work is to stop.
     pub fn report(&mut self, done: u32) -> Result<(), Diagnostic> {
-        (self.goes_on)(done)
-            .then_some(())
-            .ok_or_else(|| Diagnostic::error("the recording was stopped, and nothing was written"))
+        if (self.goes_on)(done) {
+            Ok(())
+        } else {
+            Err(Diagnostic::error("the recording was stopped, and nothing was written"))
+        }
     }
 
-    fn draw(&mut self, frame: u32, done: u32) -> Result<RgbaImage, Diagnostic> {
-        self.report(done)?;
+    fn draw(&mut self, frame: u32) -> Result<RgbaImage, Diagnostic> {
+        let mut picture = self.draw_unmixed(frame.into())?;
+        let share = self.plan.dissolved(frame);
+        if share > 0.0 {
+            let earlier = self.draw_unmixed(i64::from(frame) - i64::from(self.frames()))?;
+            mix(&mut picture, &earlier, share);
+        }
+        Ok(picture)
+    }
+
+    fn draw_unmixed(&mut self, frame: i64) -> Result<RgbaImage, Diagnostic> {
         self.plan.pose(&mut self.scene, frame);
         Ok(self.offscreen.picture(&mut self.scene)?)
+    }
+}
+
+/// On premultiplied colours, so that what is fading in over nothing does not darken.
+fn mix(picture: &mut RgbaImage, other: &RgbaImage, share: f32) {
+    let pairs = picture.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0);
+    for (pixel, other) in pairs.filter(|(pixel, other)| **pixel != **other) {
+        let [from, to] = [*pixel, *other].map(|pixel| premultiply(Color(pixel).to_vec4()));
+        *pixel = straight(Color::from_vec4(from.lerp(to, share)).0);
     }
 }

@@ -1,4 +1,4 @@
-//! Records a scene as a loop with no jump.
+//! Records a scene as a loop with no jump, at the depth that it was given.
 //!
 //! ```no_run
 //! use multiplane::{Gpu, record::{Options, Recording}};
@@ -9,34 +9,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod closing;
 mod cycles;
 mod ffmpeg;
 mod film;
+mod format;
 mod gif;
 mod movers;
-mod palette;
 mod plan;
 mod png;
+mod route;
 
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, UVec2};
 
-use self::{ffmpeg::Codec, film::Film, plan::Plan};
-use crate::{Diagnostic, Filter, Gpu, Policy, Scene, Settings, art::has_extension};
+use self::{film::Film, format::Format, plan::Plan};
+use crate::{Diagnostic, Existing, Gpu, Guard, Magnification, Policy, Scene, Settings, save::Draft};
 
-/// The longest side of a picture and of a video, unless a size is given.
-const PICTURE_SIDE: f64 = 640.0;
-const VIDEO_SIDE: f64 = 1280.0;
-/// GIF delays are in hundredths of a second, and players slow down any that is shorter than two.
-const SHORTEST_GIF_DELAY: f64 = 2.0;
-const LARGEST_SIDE: u32 = 8192;
-const MOST_FRAMES: u32 = 1_000_000;
+const MAX_FRAMES: u32 = 1_000_000;
+/// To close a loop, no speed is changed by more than this factor, and no two speeds move further apart.
+const MAX_CHANGE: f64 = 1.1;
 
-/// What is wanted of a loop. All that is left open is chosen to keep the nudges small.
+/// What is wanted of a recording. All that is left open is chosen so that the scene shows as it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// In pixels. The default has the design's shape, and keeps a GIF under 5 MB.
+    /// In pixels. The default has the design's shape, and is as large as `max_bytes` allows.
     pub size: Option<UVec2>,
     /// In seconds.
     pub duration: Option<f64>,
@@ -48,27 +46,38 @@ pub struct Options {
     pub from: Option<DVec2>,
     /// Where it ends or turns back.
     pub to: Option<DVec2>,
-    /// Keeps every ratio, and sweeps there and back if no loop closes that way.
+    /// Changes no ratio, autoscroll or action at all, where the default allows 10%.
     pub exact: bool,
+    /// How the camera travels.
+    pub travel: Travel,
+    /// Magnifies all layers about the view's centre.
+    pub zoom: Option<f64>,
+    /// Moves into the scene until layers of ratio 1 are this many times as large.
+    pub dolly: Option<f64>,
+    /// The most that a GIF may take. The default is [`Self::USUAL_MAX_BYTES`], or no limit if a `size` is given.
+    pub max_bytes: Option<u64>,
 }
 
-/// The kinds of file that can be recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
-    Gif,
-    Apng,
-    Pngs,
-    Video(Codec),
+/// How the camera travels in a recording.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Travel {
+    /// One way if the layers come round at a pleasant speed, and otherwise there and back.
+    #[default]
+    Automatic,
+    /// One way, and the layers that do not come round dissolve into their beginning.
+    OneWay,
+    /// One way and once. Nothing is changed or dissolved, and the file does not repeat.
+    NoLoop,
 }
 
-/// A loop that has been planned, and a copy of the scene to draw it from.
+/// A recording that has been planned, and a copy of the scene to draw it from.
 pub struct Recording {
     scene: Scene,
     plan: Plan,
-    path: PathBuf,
+    file: OutputFile,
     format: Format,
-    fps: f64,
-    may_shrink: bool,
+    limit: Option<gif::Limit>,
 }
 
 /// What was written.
@@ -83,43 +92,80 @@ pub struct Recorded {
     pub bytes: u64,
     /// An older numbered picture that follows the last of these, and would spoil the loop. It is left alone.
     pub leftover: Option<PathBuf>,
+    /// What the format, or its limit, has cost the picture.
+    pub notes: Vec<String>,
+}
+
+/// Where a recording goes.
+struct OutputFile {
+    path: PathBuf,
+    guard: Guard,
+}
+
+impl Options {
+    /// The limit on a GIF whose size is left open.
+    pub const USUAL_MAX_BYTES: u64 = 5_000_000;
+
+    fn check(&self, format: Format) -> Result<(), Diagnostic> {
+        if self.to.is_some() && self.speed.is_some() && self.duration.is_some() {
+            let message = "`--to`, `--speed` and `--duration` cannot all be kept";
+            return Err(Diagnostic::error(message).hint("give two of them"));
+        }
+        if self.max_bytes.is_some() && format != Format::Gif {
+            return Err(Diagnostic::error("only a GIF takes a limit on its bytes").hint("leave out `--max-bytes`"));
+        }
+        Ok(())
+    }
+
+    /// The factor by which a speed may change.
+    fn max_change(&self) -> f64 {
+        if self.exact { 1.0 } else { MAX_CHANGE }
+    }
 }
 
 impl Recording {
-    /// Plans a loop of `scene`. The extension of `path` gives the format: `gif`, `apng`, `png` for numbered pictures,
-    /// or, through ffmpeg, `mp4`, `webm` or `webp`. A folder gets numbered pictures.
+    /// Plans a recording of `scene`. The extension of `path` gives the format: `gif`, `apng`, `png` for numbered
+    /// pictures, or, through ffmpeg, `mp4`, `webm` or `webp`. A folder gets numbered pictures.
     pub fn new(scene: &Scene, path: &Path, options: &Options) -> Result<Self, Diagnostic> {
-        if options.to.is_some() && options.speed.is_some() && options.duration.is_some() {
-            return Err(
-                Diagnostic::error("`--to`, `--speed` and `--duration` cannot all be kept").hint("give two of them")
-            );
-        }
-        let (format, mut scene) = (Format::of(path)?, scene.duplicate());
-        let fps = match (format, options.fps) {
-            (Format::Gif, Some(fps)) => 100.0 / (100.0 / fps).round().max(SHORTEST_GIF_DELAY),
-            (_, Some(fps)) => fps,
-            (Format::Gif | Format::Video(Codec::Webp), None) => 25.0,
-            (_, None) => 30.0,
-        };
+        let format = Format::of(path)?;
+        options.check(format)?;
         let size = options.size.unwrap_or_else(|| format.usual_size(scene.settings()));
         format.check(size)?;
+
+        let mut scene = scene.duplicate();
         if options.size.is_none() && matches!(scene.settings().policy, Policy::NoScale | Policy::PixelPerfect) {
             // These would crop the design, or frame it, at a size that no one asked for.
             let filter = Some(scene.settings().effective_filter());
             scene.set_settings(Settings { policy: Policy::NoBorder, filter, ..scene.settings().clone() });
         }
         scene.set_window(size);
+        scene.view_mut().zoom = Magnification::new(options.zoom.unwrap_or(1.0));
+        scene.view_mut().dolly = Magnification::new(options.dolly.unwrap_or(1.0));
+
+        let may_shrink = options.size.is_none();
+        let max_bytes = options.max_bytes.or(may_shrink.then_some(Options::USUAL_MAX_BYTES));
+        let limit = max_bytes.filter(|_| format == Format::Gif).map(|bytes| gif::Limit { bytes, may_shrink });
+        let fps = format.nearest_fps(options.fps);
         let mut plan = Plan::new(&mut scene, options, fps);
-        if plan.frames > MOST_FRAMES {
+        if plan.frames > MAX_FRAMES {
             return Err(Diagnostic::error("the loop would have more than a million frames")
                 .hint("give a higher `--speed` or a shorter `--duration`"));
-        } else if options.fps.is_some_and(|wanted| (wanted - fps).abs() > 1e-9) {
+        }
+        if options.fps.is_some_and(|wanted| (wanted - fps).abs() > 1e-9) {
             plan.notes.push(format!("it plays at {fps:.1} frames a second, the nearest that a GIF can"));
         }
-        Ok(Self { scene, plan, path: path.to_owned(), format, fps, may_shrink: options.size.is_none() })
+        let file = OutputFile { path: path.to_owned(), guard: Guard::default() };
+        Ok(Self { scene, plan, file, format, limit })
     }
 
-    /// How the camera travels, and what was nudged to close the loop.
+    /// Makes it refuse to replace the files of `guard`, which [`Opened::guard`](crate::Opened::guard) gives.
+    #[must_use]
+    pub fn with_guard(mut self, guard: Guard) -> Self {
+        self.file.guard = guard;
+        self
+    }
+
+    /// How the camera travels, and what was nudged or dissolves to close the loop.
     pub fn notes(&self) -> &[String] {
         &self.plan.notes
     }
@@ -132,62 +178,27 @@ impl Recording {
     /// Draws and writes the frames. `goes_on` hears how many are done, and stops the work by returning `false`.
     /// After that, as after any failure, nothing is written and an older file is intact.
     pub fn write(self, gpu: &Gpu, mut goes_on: impl FnMut(u32) -> bool) -> Result<Recorded, Diagnostic> {
-        let mut film = Film::new(self.scene, self.plan, self.fps, gpu, &mut goes_on);
-        let next = (self.format == Format::Pngs).then(|| png::numbered(&self.path, film.frames() + 1, film.frames()));
-        let paths = match self.format {
-            Format::Gif => gif::write(&mut film, &self.path, self.may_shrink).map(|()| vec![self.path]),
-            Format::Apng => png::write_animated(&mut film, &self.path).map(|()| vec![self.path]),
-            Format::Pngs => png::write_numbered(&mut film, &self.path),
-            Format::Video(codec) => ffmpeg::write(&mut film, &self.path, codec).map(|()| vec![self.path]),
-        }?;
+        let mut film = Film::new(self.scene, self.plan, gpu, &mut goes_on);
+        let mut paths = vec![self.file.path.clone()];
+        let mut leftover = None;
+        match self.format {
+            Format::Gif => gif::write(&mut film, &self.file, self.limit)?,
+            Format::Apng => png::write_animated(&mut film, &self.file)?,
+            Format::Video(codec) => ffmpeg::write(&mut film, &self.file, codec)?,
+            Format::Pngs => {
+                let names = png::Numbering::new(&self.file.path, film.frames());
+                paths = png::write_numbered(&mut film, &self.file, &names)?;
+                leftover = Some(names.path(film.frames() + 1)).filter(|next| next.exists());
+            }
+        }
         let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
-        Ok(Recorded {
-            path: paths.into_iter().next().unwrap_or_default(),
-            size: film.size(),
-            bytes,
-            leftover: next.filter(|next| next.exists()),
-        })
+        Ok(Recorded { path: paths.swap_remove(0), size: film.size(), bytes, leftover, notes: film.notes })
     }
 }
 
-impl Format {
-    fn of(path: &Path) -> Result<Self, Diagnostic> {
-        let known = [
-            ("gif", Self::Gif),
-            ("apng", Self::Apng),
-            ("png", Self::Pngs),
-            ("mp4", Self::Video(Codec::Mp4)),
-            ("webm", Self::Video(Codec::Webm)),
-            ("webp", Self::Video(Codec::Webp)),
-        ];
-        let named = known.into_iter().find(|(extension, _)| has_extension(path, &[extension]));
-        named.map(|(_, format)| format).or(png::is_folder(path).then_some(Self::Pngs)).ok_or_else(|| {
-            Diagnostic::error(format!("`{}` is of no format that can be recorded", path.display()))
-                .hint("end its name in .gif, .apng, .mp4, .webm or .webp; or in .png or `/`, for numbered pictures")
-        })
-    }
-
-    /// Pixel art is magnified by a whole number, and shrunk only if it is very large.
-    fn usual_size(self, settings: &Settings) -> UVec2 {
-        let is_video = matches!(self, Self::Video(Codec::Mp4 | Codec::Webm));
-        let side = if is_video || self == Self::Pngs { VIDEO_SIDE } else { PICTURE_SIDE };
-        let scale = match (settings.effective_filter(), side / settings.design_size.max_element()) {
-            (Filter::Nearest, fit) if fit >= 0.5 => fit.floor().max(1.0),
-            (_, fit) => fit.min(1.0),
-        };
-        let step = if is_video { 2.0 } else { 1.0 };
-        ((settings.design_size * scale / step).round().max(DVec2::ONE) * step).as_uvec2()
-    }
-
-    fn check(self, size: UVec2) -> Result<(), Diagnostic> {
-        match self {
-            _ if size.max_element() > LARGEST_SIDE => {
-                Err(Diagnostic::error(format!("a recording has at most {LARGEST_SIDE} px a side"))
-                    .hint("give a smaller `--size`"))
-            }
-            Self::Video(codec) => codec.check(size),
-            _ => Ok(()),
-        }
+impl OutputFile {
+    fn draft(&self) -> Result<Draft, Diagnostic> {
+        self.guard.draft(&self.path, Existing::Replace)
     }
 }
 

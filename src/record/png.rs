@@ -1,4 +1,4 @@
-//! Writes a loop as an animated PNG, or as numbered ones.
+//! Writes a recording as an animated PNG, or as numbered ones.
 
 use std::{
     fs,
@@ -8,26 +8,33 @@ use std::{
 
 use regex::Regex;
 
-use super::film::Film;
-use crate::{
-    Diagnostic, encode_png,
-    save::{Draft, cannot_write},
-};
+use super::{OutputFile, film::Film};
+use crate::{Diagnostic, Existing, Guard, art::own_mark, encode_png, save::cannot_write};
 
-const DIGITS: usize = 4;
+const USUAL_DIGITS: usize = 4;
 
-pub(super) fn write_animated(film: &mut Film<'_>, path: &Path) -> Result<(), Diagnostic> {
-    let mut draft = Draft::new(path)?;
+/// The names of numbered pictures.
+pub(super) struct Numbering {
+    folder: PathBuf,
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+pub(super) fn write_animated(film: &mut Film<'_>, output: &OutputFile) -> Result<(), Diagnostic> {
+    let mut draft = output.draft()?;
     let mut out = draft.attempt(|file| file.try_clone().map(BufWriter::new))?;
     let mut encoder = png::Encoder::new(&mut out, film.size().x, film.size().y);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Balanced);
+    let plays = if film.plan.loops() { 0 } else { 1 };
     let mut writer = draft.attempt(|_| {
-        encoder.set_animated(film.frames(), 0)?;
-        encoder.set_frame_delay(100, (film.fps * 100.0).round() as u16)?;
+        encoder.set_animated(film.frames(), plays)?;
+        encoder.set_frame_delay(100, (film.plan.fps * 100.0).round() as u16)?;
         Ok(encoder.write_header()?)
     })?;
-    film.play(path, |picture| Ok(writer.write_image_data(&picture)?))?;
+    let encoded = film.play(|picture| Ok(writer.write_image_data(&picture)?))?;
+    draft.attempt(|_| encoded)?;
     draft.attempt(|_| Ok(writer.finish()?))?;
     draft.attempt(|_| out.flush())?;
     draft.commit()
@@ -37,38 +44,57 @@ pub(super) fn is_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
-/// The pictures wait in a folder of their own until all are written.
-pub(super) fn write_numbered(film: &mut Film<'_>, path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let failed = |error: io::Error| cannot_write(path, &error);
-    let pattern = std::path::absolute(numbered(path, 1, 1)).map_err(failed)?;
-    let existing = pattern.ancestors().skip(1).take(2).find(|folder| folder.is_dir());
-    let waiting = tempfile::tempdir_in(existing.unwrap_or(&pattern)).map_err(failed)?;
-    let mut files = (1..).map(|number: u32| waiting.path().join(number.to_string()));
-    film.play(path, |picture| {
-        fs::write(files.next().unwrap_or_default(), encode_png(&picture).map_err(io::Error::other)?)
-    })?;
-
-    fs::create_dir_all(pattern.with_file_name("")).map_err(failed)?;
-
-    let place = |number: u32| {
-        let file = numbered(path, number, film.frames());
-        fs::rename(waiting.path().join(number.to_string()), &file).map(|()| file).map_err(failed)
-    };
-    (1..=film.frames()).map(place).collect()
+/// No picture takes its place until all are written.
+pub(super) fn write_numbered(
+    film: &mut Film<'_>,
+    output: &OutputFile,
+    names: &Numbering,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let paths: Vec<_> = (1..=film.frames()).map(|number| names.path(number)).collect();
+    for path in &paths {
+        output.guard.check(path, Existing::Replace)?;
+    }
+    let is_new_folder = !Path::new(".").join(&names.folder).is_dir();
+    if is_new_folder {
+        fs::create_dir(&names.folder).map_err(|error| cannot_write(&output.path, &error))?;
+    }
+    let written = write_all(film, &output.guard, &paths);
+    if written.is_err() && is_new_folder {
+        drop(fs::remove_dir(&names.folder));
+    }
+    written.map(|()| paths)
 }
 
-/// The number takes the place of `%d` or `%04d`, or else goes before the extension.
-pub(super) fn numbered(path: &Path, number: u32, count: u32) -> PathBuf {
-    let pattern = if is_folder(path) { &path.join("%04d.png") } else { path };
-    let name = pattern.file_name().unwrap_or_default().to_string_lossy();
-    let found = Regex::new(r"%0?(\d?)d").expect("it is well formed").captures(&name);
-    pattern.with_file_name(match found {
-        Some(found) => {
-            name.replacen(&found[0], &format!("{number:0digits$}", digits = found[1].parse().unwrap_or(0)), 1)
+fn write_all(film: &mut Film<'_>, guard: &Guard, paths: &[PathBuf]) -> Result<(), Diagnostic> {
+    let mut drafts = Vec::new();
+    let encoded = film.play(|picture| {
+        let png = own_mark::add_to_png(encode_png(&picture).map_err(io::Error::other)?);
+        drafts.push(guard.prepare(&paths[drafts.len()], &png, Existing::Replace).map_err(io::Error::other)?);
+        Ok(())
+    })?;
+    encoded.map_err(|error| error.downcast().unwrap_or_else(|error| cannot_write(&paths[0], &error)))?;
+    drafts.into_iter().try_for_each(|draft| draft.commit())
+}
+
+impl Numbering {
+    /// The number takes the place of `%d` or `%04d`, or else goes before the extension.
+    pub fn new(path: &Path, count: u32) -> Self {
+        let usual_digits = USUAL_DIGITS.max(count.to_string().len());
+        if is_folder(path) {
+            return Self { folder: path.to_owned(), before: String::new(), digits: usual_digits, after: ".png".into() };
         }
-        None => {
-            let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
-            format!("{stem}-{number:0digits$}.{extension}", digits = DIGITS.max(count.to_string().len()))
+        let folder = path.with_file_name("");
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let pattern = Regex::new(r"(?s)^(.*?)%0?(\d?)d(.*)$").expect("it is well formed");
+        if let Some(found) = pattern.captures(&name) {
+            let (_, [before, digits, after]) = found.extract();
+            return Self { folder, before: before.into(), digits: digits.parse().unwrap_or(0), after: after.into() };
         }
-    })
+        let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+        Self { folder, before: format!("{stem}-"), digits: usual_digits, after: format!(".{extension}") }
+    }
+
+    pub fn path(&self, number: u32) -> PathBuf {
+        self.folder.join(format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits))
+    }
 }

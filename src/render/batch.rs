@@ -16,8 +16,9 @@ use super::{
     instance::to_clip,
     painter::Painter,
     pipelines::{Mode, PLAIN, Pipelines, Program},
+    probe::Probe,
     software,
-    textures::Textures,
+    textures::{Textures, Usage},
 };
 use crate::{
     Blend, Rect, Scene, Shader,
@@ -40,6 +41,7 @@ pub(super) struct Batch {
     geometry: Geometry,
     still: Option<Still>,
     draws: Vec<Draw>,
+    probe: Probe,
     quad_buffer: Buffer,
     shift_buffer: Buffer,
     node_buffer: Buffer,
@@ -71,9 +73,9 @@ struct Draw {
 
 impl Batch {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pipelines: &Pipelines) -> Self {
-        use wgpu::BufferUsages as Usage;
-        let shift_buffer = Buffer::new(device, queue, "multiplane shifts", Usage::UNIFORM);
-        let node_buffer = Buffer::new(device, queue, "multiplane nodes", Usage::UNIFORM);
+        use wgpu::BufferUsages;
+        let shift_buffer = Buffer::new(device, queue, "multiplane shifts", BufferUsages::UNIFORM);
+        let node_buffer = Buffer::new(device, queue, "multiplane nodes", BufferUsages::UNIFORM);
         Self {
             device: device.clone(),
             prefers_rectangles: software::prefers_rectangles(device),
@@ -81,7 +83,8 @@ impl Batch {
             geometry: Geometry::default(),
             still: None,
             draws: Vec::new(),
-            quad_buffer: Buffer::new(device, queue, "multiplane quads", Usage::VERTEX),
+            probe: Probe::new(device, queue),
+            quad_buffer: Buffer::new(device, queue, "multiplane quads", BufferUsages::VERTEX),
             shift_group: uniform_group(device, &pipelines.shift_layout, &shift_buffer, SHIFTS * size_of::<Vec4>()),
             node_group: uniform_group(device, &pipelines.node_layout, &node_buffer, NODE_UNIFORMS),
             shift_buffer,
@@ -102,10 +105,10 @@ impl Batch {
         let target = Target { area, stage, viewport, prefers_rectangles: self.prefers_rectangles };
         let (sight, frustum) = (Sight::new(scene), Frustum::new(stage, 0.0));
         let scene_changed = self.still.as_ref().is_none_or(|still| still.revision != scene.planes().revision());
-        let lost_textures = textures.sweep(scene_changed);
+        textures.begin_frame(scene_changed);
         pipelines.trim();
         let mut kept = self.still.take().filter(|still| {
-            !scene_changed && !lost_textures && still.target == target && still.serves(&sight, &frustum)
+            !scene_changed && !textures.has_lost_still() && still.target == target && still.serves(&sight, &frustum)
         });
         let had_live_quads = kept.as_ref().is_some_and(|still| still.runs < self.geometry.runs.len());
 
@@ -129,6 +132,7 @@ impl Batch {
             Ok(()) => self.still = Some(still),
             Err(error) => (fault, self.draws) = (Some(error), Vec::new()),
         }
+        fault = fault.or(self.drop_endless_shaders(scene, textures, pipelines).err());
         let buffers = [&mut self.quad_buffer, &mut self.shift_buffer, &mut self.node_buffer];
         let uploaded: usize = buffers.into_iter().map(|buffer| std::mem::take(&mut buffer.uploaded)).sum();
         let upload_bytes = uploaded + textures.take_uploaded();
@@ -161,12 +165,45 @@ impl Batch {
         set_viewport(pass, target.area);
     }
 
+    /// Leaves out the draws whose shaders overrun their loops, and fails if there are any.
+    fn drop_endless_shaders(
+        &mut self,
+        scene: &Scene,
+        textures: &Textures,
+        pipelines: &mut Pipelines,
+    ) -> Result<(), DrawError> {
+        if self.geometry.looping.is_empty() {
+            return Ok(());
+        }
+        self.probe.begin_frame();
+        let mut outcome = Ok(());
+        self.draws.retain(|Draw { state, .. }| {
+            let Some(shaded) = self.geometry.looping.get(&state.uniforms).filter(|_| state.program != PLAIN) else {
+                return true;
+            };
+            let bind = |pass: &mut wgpu::RenderPass<'_>| {
+                pass.set_bind_group(0, &self.shift_group, &[]);
+                pass.set_bind_group(1, textures.group(state.page, state.filter), &[]);
+                pass.set_bind_group(2, &self.node_group, &[state.uniforms * NODE_UNIFORMS as u32]);
+            };
+            match self.probe.overruns(shaded, state.program, pipelines, bind) {
+                Ok(false) => return true,
+                Ok(true) if outcome.is_ok() => outcome = Err(DrawError::EndlessLoop(scene.label(shaded.slot))),
+                Ok(true) => {}
+                Err(error) => outcome = Err(error),
+            }
+            false
+        });
+        outcome
+    }
+
     fn pipeline(&self, state: &State) -> (Program, Mode) {
         if self.shows_overdraw { (PLAIN, Mode::Count) } else { (state.program, state.mode) }
     }
 
     fn write_still(&mut self, sight: &Sight<'_>, target: Target, gpu: (&mut Textures, &mut Pipelines)) -> Still {
         let (planes, frustum) = (sight.scene.planes(), Frustum::new(target.stage, MARGIN));
+        gpu.0.begin_writing(Usage::Still);
         self.geometry.quads.clear();
         self.geometry.runs.clear();
         let mut budget = Budget::new(Budget::COPIES);
@@ -212,6 +249,8 @@ impl Batch {
         self.geometry.quads.truncate(still.quads);
         self.geometry.runs.truncate(still.runs);
         self.geometry.uniforms.clear();
+        self.geometry.looping.clear();
+        gpu.0.begin_writing(Usage::Live);
         let (mut live, mut budget) = (still.sheets.clone(), Budget::new(Budget::COPIES));
         sight.loose(frustum, &mut budget, &mut live);
         live.sort_by_key(|seen| seen.rank);

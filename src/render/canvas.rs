@@ -1,8 +1,8 @@
 //! From a piece of an image and its place on screen to quads.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{DVec2, Vec4};
+use glam::{DVec2, Vec2, Vec4};
 
 use super::{
     cover::{Cover, Sheet},
@@ -14,7 +14,10 @@ use super::{
 use crate::{
     Blend, Color, Filter, Rect, Shader,
     art::{Coverage, Edge},
-    scene::planes::{Frustum, Quad},
+    scene::{
+        Slot,
+        planes::{Frustum, Quad},
+    },
 };
 
 /// An upright quad that covers this share of the stage is worth cutting to the pixels that show.
@@ -56,6 +59,15 @@ pub(super) struct Geometry {
     pub quads: Vec<Instance>,
     pub runs: Vec<Run>,
     pub uniforms: Vec<[Vec4; Shader::MAX_PARAMS + 1]>,
+    /// The nodes whose shaders have loops, by the number of their uniforms.
+    pub looping: BTreeMap<u32, Shaded>,
+}
+
+/// A node with a shader of its own.
+pub(super) struct Shaded {
+    pub slot: Slot,
+    pub shader: Shader,
+    pub size: Vec2,
 }
 
 /// Where a frame goes, in the window's pixels.

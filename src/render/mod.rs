@@ -12,6 +12,8 @@ mod instance;
 mod offscreen;
 mod painter;
 mod pipelines;
+mod probe;
+mod readback;
 mod software;
 mod textures;
 
@@ -23,11 +25,12 @@ pub(crate) use offscreen::new_target;
 pub use pipelines::TargetFormat;
 
 use self::{batch::Batch, pipelines::Pipelines, textures::Textures};
-use crate::{Color, Diagnostic, Rect, Scene, color::premultiply, scene::planes::Budget};
+use crate::{Color, Diagnostic, Rect, Scene, Shader, color::premultiply, scene::planes::Budget};
 
 /// Draws scenes into a render pass. The window, `render` and `bench` all go through it.
 ///
-/// Textures are kept for as long as their [`Image`](crate::Image) lives, so a reloaded scene uploads only what changed.
+/// Textures go by their [`Image`](crate::Image), so a reloaded scene uploads only what changed. Those that are not drawn
+/// any more are freed.
 pub struct Renderer {
     textures: Textures,
     pipelines: Pipelines,
@@ -58,6 +61,9 @@ pub enum DrawError {
     /// The quads do not fit in one buffer of this GPU.
     #[error("more nodes are in view at once than this GPU can hold")]
     TooManyQuads,
+    /// The shader of the node that is named here was not drawn.
+    #[error("the shader of {0} goes round its loops more than {max} times for one pixel", max = Shader::MAX_LOOP_ROUNDS)]
+    EndlessLoop(String),
     /// The GPU or its driver refused, for the reason given.
     #[error("the GPU could not draw the scene: {0}")]
     Gpu(String),
@@ -68,6 +74,7 @@ impl From<DrawError> for Diagnostic {
         Self::error(error.to_string()).hint(match error {
             DrawError::TooManyCopies => "zoom in, or give the repeating layer a larger `size`, or only an image: one without children, text or shader repeats without limit",
             DrawError::TooManyQuads => "zoom in, or use a smaller window",
+            DrawError::EndlessLoop(_) => "check that each loop comes to its end, or take fewer steps",
             DrawError::Gpu(_) => "try a smaller size, or another backend with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan",
         })
     }

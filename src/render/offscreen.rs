@@ -8,6 +8,7 @@ use image::RgbaImage;
 use super::{
     DrawError, FrameStats, Gpu, Renderer,
     gpu::{convert, guarded, native_format},
+    readback,
     textures::extent,
 };
 use crate::{Rect, Scene, color::straight};
@@ -50,7 +51,7 @@ impl Offscreen {
     /// Draws one frame and waits for it. Also returns the time until the queue got it.
     pub fn frame(&mut self, scene: &mut Scene) -> Result<(FrameStats, Duration), DrawError> {
         let frame = self.draw_area(scene, UVec2::ZERO, scene.viewport().window)?;
-        self.wait()?;
+        readback::wait(&self.gpu.device)?;
         Ok(frame)
     }
 
@@ -80,40 +81,14 @@ impl Offscreen {
 
     /// Copies the target into `picture` at `corner`.
     fn read_back(&self, picture: &mut RgbaImage, corner: UVec2) -> Result<(), DrawError> {
-        let (device, texture) = (&self.gpu.device, self.target.as_ref().expect("it was just drawn to").texture());
-        let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = guarded(device, || {
-            let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("multiplane readback"),
-                size: u64::from(stride * texture.height()),
-                usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-                mapped_at_creation: false,
-            });
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-            let mut encoder = device.create_command_encoder(&Default::default());
-            let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-            self.gpu.queue.submit([encoder.finish()]);
-            // A failure shows when the range is asked for.
-            buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-            buffer
-        })?;
-        self.wait()?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| DrawError::Gpu(error.to_string()))?;
+        let texture = self.target.as_ref().expect("it was just drawn to").texture();
         let width = picture.width() as usize;
-        let rows = picture.as_chunks_mut().0.chunks_mut(width).skip(corner.y as usize);
-        for (to, from) in rows.zip(bytes.chunks(stride as usize)) {
-            let from = &from.as_chunks().0[..texture.width() as usize];
-            let to = &mut to[corner.x as usize..][..from.len()];
+        let pixels = picture.as_chunks_mut().0;
+        readback::read_rows(&self.gpu.device, &self.gpu.queue, texture, |y, from| {
+            let to = &mut pixels[(corner.y as usize + y) * width + corner.x as usize..][..from.len()];
             to.iter_mut().zip(from).for_each(|(to, from)| *to = straight(*from));
             convert(to, texture.format());
-        }
-        Ok(())
-    }
-
-    fn wait(&self) -> Result<(), DrawError> {
-        let polled = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
-        polled.map(drop).map_err(|error| DrawError::Gpu(error.to_string()))
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::{
-    canvas::{Brush, Canvas, Geometry, State, Target},
+    canvas::{Brush, Canvas, Geometry, Shaded, State, Target},
     pipelines::{Mode, PLAIN, Pipelines},
     software,
     textures::{Form, Piece, Request, Textures},
@@ -13,12 +13,11 @@ use crate::{
     Color, Content, Filter, Image, Rect, Region, Text, Tiles,
     art::Edge,
     color::premultiply,
-    scene::planes::{Quad, Seen, Sight},
+    scene::planes::{Budget, Quad, Seen, Sight},
 };
 
 /// The items that one thread paints at a time.
 const SHARE: usize = 2048;
-const MOST_TILES: usize = 2_000_000;
 
 /// Writes the quads of items, which come in draw order.
 pub(super) struct Painter<'a> {
@@ -52,7 +51,7 @@ impl<'a> Painter<'a> {
         (textures, pipelines): (&'a mut Textures, &'a mut Pipelines),
         canvas: Canvas<'a>,
     ) -> Self {
-        Self { sight, supply: Supply::Own(textures, pipelines), canvas, tiles_left: MOST_TILES }
+        Self { sight, supply: Supply::Own(textures, pipelines), canvas, tiles_left: Budget::TILES }
     }
 
     /// Paints each of `items` so that it follows the entry of the shifts that `shift` gives for it.
@@ -125,10 +124,14 @@ impl<'a> Painter<'a> {
         }
         if let Some(shader) = node.shader() {
             let Supply::Own(_, pipelines) = &mut self.supply else { return None };
-            let Geometry { uniforms, runs, .. } = &mut self.canvas.geometry;
+            let Geometry { uniforms, runs, looping, .. } = &mut self.canvas.geometry;
             // The copies of a node share their uniforms, and so a draw call.
             if runs.last().is_none_or(|run| run.rank != seen.rank) {
-                uniforms.push(shader.uniforms(node.size().as_vec2(), scene.shader_time() as f32));
+                let size = node.size().as_vec2();
+                if shader.has_loops() {
+                    looping.insert(uniforms.len() as u32, Shaded { slot: seen.slot, shader: shader.clone(), size });
+                }
+                uniforms.push(shader.uniforms(size, scene.time() as f32));
             }
             (brush.state.program, brush.state.uniforms) = (pipelines.program(shader), uniforms.len() as u32 - 1);
             brush.is_sheet = false;
@@ -194,8 +197,8 @@ impl<'a> Painter<'a> {
     /// Only the cells in view are looked at, so a map's size costs nothing.
     fn paint_tiles(&mut self, tiles: &Tiles, reach: &Quad, brush: Brush) -> Option<()> {
         let Some(visible) = self.canvas.frustum.visible_range(reach, [false; 2]) else { return Some(()) };
-        let (range, whole) = (tiles.reach(), reach.part(tiles.reach().inverse()));
-        let near = Rect { min: range.point(visible.min), max: range.point(visible.max) };
+        let whole = reach.part(tiles.reach().inverse());
+        let near = tiles.reach().part(visible);
         let (tint, brush) = (brush.colors[0], Brush { is_sheet: false, edges: [Edge::Clamp; 2], ..brush });
         let painted = tiles.each(near, self.sight.scene.time(), |tile, place| {
             let side = |side: DVec2| whole.u * side.x + whole.v * side.y;

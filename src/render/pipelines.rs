@@ -11,6 +11,8 @@ use crate::{Blend, Shader};
 /// Each save of a shader makes a new pipeline. Past this many shaders, all are dropped and made again.
 const KEPT_SHADERS: usize = 256;
 
+pub(super) const PROBE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
 /// What a render pass draws to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TargetFormat {
@@ -38,6 +40,8 @@ pub(super) enum Mode {
     Under,
     /// Adds the same for every pixel that is shaded, to show overdraw.
     Count,
+    /// Tries a shader's loops, on a target of [`PROBE_FORMAT`] and with no quads.
+    Probe,
 }
 
 /// Names a fragment shader.
@@ -124,39 +128,46 @@ impl Pipelines {
             let source = wgpu::ShaderSource::Wgsl(self.sources[usize::from(program)].as_ref().into());
             self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
         };
-        let (plain, own) = (module(PLAIN), (program != PLAIN).then(|| module(program)));
-        let groups = [&self.shift_layout, &self.texture_layout, &self.node_layout].map(Some);
-        let (groups, entry) = if program == PLAIN {
-            (&groups[..2], if mode == Mode::Count { "mp_count" } else { "mp_plain" })
-        } else {
-            (&groups[..], "mp_custom")
+        let own = module(program);
+        let fragment_entry = match (program, mode) {
+            (PLAIN, Mode::Count) => "mp_count",
+            (PLAIN, _) => "mp_plain",
+            (_, Mode::Probe) => "mp_probe",
+            _ => "mp_custom",
         };
+        let (vertex_module, vertex_entry, buffers, target) = match (program, mode) {
+            (_, Mode::Probe) => (own.clone(), "mp_probe_vertex", &[][..], PROBE_FORMAT.into()),
+            (PLAIN, _) => (own.clone(), "mp_vertex", &[Some(Instance::LAYOUT)][..], self.target),
+            _ => (module(PLAIN), "mp_vertex", &[Some(Instance::LAYOUT)][..], self.target),
+        };
+        let groups = [&self.shift_layout, &self.texture_layout, &self.node_layout].map(Some);
+        let groups = if program == PLAIN { &groups[..2] } else { &groups[..] };
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
-        let color = wgpu::ColorTargetState { blend: mode.state(), ..self.target.color.into() };
+        let color = wgpu::ColorTargetState { blend: mode.state(), ..target.color.into() };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
-                module: &plain,
-                entry_point: Some("mp_vertex"),
+                module: &vertex_module,
+                entry_point: Some(vertex_entry),
                 compilation_options: Default::default(),
-                buffers: &[Some(Instance::LAYOUT)],
+                buffers,
             },
             fragment: Some(wgpu::FragmentState {
-                module: own.as_ref().unwrap_or(&plain),
-                entry_point: Some(entry),
+                module: &own,
+                entry_point: Some(fragment_entry),
                 compilation_options: Default::default(),
                 targets: &[Some(color)],
             }),
             primitive: Default::default(),
-            depth_stencil: self.target.depth.map(|format| wgpu::DepthStencilState {
+            depth_stencil: target.depth.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),
                 depth_compare: Some(wgpu::CompareFunction::Always),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: self.target.samples, ..Default::default() },
+            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
@@ -169,7 +180,7 @@ impl Mode {
         use BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha, Zero};
         let sum = |(src_factor, dst_factor)| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
         let (color, alpha) = match self {
-            Self::Replace => return None,
+            Self::Replace | Self::Probe => return None,
             Self::Blend(Blend::Normal) => ((One, OneMinusSrcAlpha), (One, OneMinusSrcAlpha)),
             Self::Blend(Blend::Add) | Self::Count => ((One, One), (One, One)),
             Self::Blend(Blend::Multiply) => ((Dst, OneMinusSrcAlpha), (Zero, One)),

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Node, NodeId, Rect, Scene, Slot};
 
@@ -34,7 +35,7 @@ pub struct Marks {
 }
 
 /// A mark on the X axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[expect(missing_docs)]
 pub enum HorizontalMark {
     Left,
@@ -43,7 +44,7 @@ pub enum HorizontalMark {
 }
 
 /// A mark on the Y axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[expect(missing_docs)]
 pub enum VerticalMark {
     Bottom,

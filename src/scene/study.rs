@@ -1,4 +1,4 @@
-//! Ways to look into a scene that are no part of it, for the inspector and `record`.
+//! Ways to look into a scene that are no part of it, for the inspector.
 
 use std::ops::RangeInclusive;
 
@@ -12,19 +12,9 @@ pub(super) struct Study {
     pub concealed: HashSet<Slot>,
     /// Only the planes of these depths are drawn.
     pub pane: Option<RangeInclusive<f64>>,
-    /// What shaders get in place of the clock.
-    pub shader_time: Option<f64>,
 }
 
 impl Scene {
-    pub(crate) fn shader_time(&self) -> f64 {
-        self.study.shader_time.unwrap_or(self.time)
-    }
-
-    pub(crate) fn set_shader_time(&mut self, seconds: f64) {
-        self.study.shader_time = Some(seconds);
-    }
-
     /// Keeps these subtrees, and no others, from being drawn.
     pub(crate) fn conceal(&mut self, nodes: Vec<NodeId>) {
         let concealed: HashSet<_> = nodes.into_iter().filter_map(|node| self.tree.slot(node).ok()).collect();

@@ -83,7 +83,7 @@ pub struct Layer {
 }
 
 /// The axes on which a layer repeats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[expect(missing_docs)]
 pub enum Repeat {
     #[default]

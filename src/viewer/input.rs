@@ -26,6 +26,7 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("P", "pause the clock"),
     ("F12, R", "save a screenshot, record a loop"),
     ("Ctrl+O, drop a file", "open another scene"),
+    ("Ctrl+Q", "quit"),
     ("F11", "full screen; Esc leaves it"),
     ("F1", "show or hide these keys"),
 ];
@@ -48,6 +49,7 @@ pub(super) enum Command {
     /// Close the help, or else drop the selection, or else leave full screen.
     Back,
     ChooseFile,
+    Quit,
     /// Places and distances are in pixels of the scene's window.
     Select(DVec2),
     Grab(DVec2),
@@ -174,6 +176,7 @@ impl Input {
         match () {
             () if !self.has_control() => None,
             () if is("o", KeyCode::KeyO) && !event.repeat => Some(Command::ChooseFile),
+            () if is("q", KeyCode::KeyQ) && !event.repeat => Some(Command::Quit),
             () if is("s", KeyCode::KeyS) && !event.repeat => Some(Command::Save),
             () if is("z", KeyCode::KeyZ) && has_keys => {
                 Some(if self.modifiers.shift_key() { Command::Redo } else { Command::Undo })

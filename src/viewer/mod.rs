@@ -10,6 +10,7 @@ mod overlay;
 mod recorder;
 mod reloader;
 mod screen;
+mod surface;
 
 use std::{fmt::Display, io::Write};
 
@@ -53,8 +54,12 @@ pub fn run(source: Source, options: Options) -> Result<(), Diagnostics> {
 
 /// Connects to the display.
 fn connect() -> Result<EventLoop<Message>, Diagnostic> {
+    let mut builder = EventLoop::with_user_event();
+    // That menu's Quit ends the process without asking about unsaved edits. Without it, Cmd+Q comes as a key.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // Where libxkbcommon is missing, winit panics instead of returning an error.
-    let account = match panics::catch(|| EventLoop::with_user_event().build()) {
+    let account = match panics::catch(|| builder.build()) {
         Ok(Ok(event_loop)) => return Ok(event_loop),
         Ok(Err(error)) => error.to_string(),
         Err(message) => message,

@@ -1,7 +1,7 @@
 //! The thread that records a loop while the window goes on.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -10,7 +10,7 @@ use std::{
 };
 
 use crate::{
-    Diagnostic, Gpu, Scene, printable,
+    Diagnostic, Gpu, Scene, panics, printable,
     record::{Options, Recording},
 };
 
@@ -21,29 +21,33 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
+    /// `deliver` gets what the window is to tell of it.
     pub fn start(
         scene: Scene,
         path: PathBuf,
-        gpu: Gpu,
-        deliver: impl FnOnce(Result<PathBuf, Diagnostic>) + Send + 'static,
+        deliver: impl FnOnce(Result<String, Diagnostic>) + Send + 'static,
     ) -> Self {
         let is_stopped = Arc::new(AtomicBool::new(false));
         let flag = is_stopped.clone();
-        let record = move || {
-            let recording = Recording::new(&scene, &path, &Options::default())?;
-            drop(scene);
-            super::tell(
-                &recording
-                    .notes()
-                    .iter()
-                    .map(|note| format!("note: {}", printable(note)))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            );
-            recording.write(&gpu, |_| !flag.load(Ordering::Relaxed)).map(|recorded| recorded.path)
-        };
-        Self { is_stopped, thread: Some(thread::spawn(|| deliver(record()))) }
+        let thread = thread::spawn(move || {
+            let outcome = panics::catch(|| record(scene, &path, &flag));
+            deliver(outcome.unwrap_or_else(|cause| Err(Diagnostic::error(format!("the recording failed: {cause}")))));
+        });
+        Self { is_stopped, thread: Some(thread) }
     }
+}
+
+fn record(scene: Scene, path: &Path, is_stopped: &AtomicBool) -> Result<String, Diagnostic> {
+    let recording = Recording::new(&scene, path, &Options::default())?;
+    drop(scene);
+    let mut notes = recording.notes().to_vec();
+    // A device of its own, since the window cannot be resized while another thread submits to its device.
+    let recorded = recording.write(&Gpu::headless()?, |_| !is_stopped.load(Ordering::Relaxed))?;
+    notes.extend(recorded.notes);
+
+    let notes: Vec<_> = notes.iter().map(|note| printable(note)).collect();
+    super::tell(&format!("note: {}", notes.join("\nnote: ")));
+    Ok(format!("Saved {}\n{}", printable(&recorded.path.to_string_lossy()), notes.join("\n")))
 }
 
 impl Drop for Recorder {

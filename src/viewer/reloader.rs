@@ -35,7 +35,10 @@ pub(super) struct Loaded {
 }
 
 /// The thread ends when this is dropped.
-pub(super) struct Reloader(Sender<Order>);
+pub(super) struct Reloader {
+    orders: Sender<Order>,
+    source: Source,
+}
 
 enum Order {
     Open(Source),
@@ -48,7 +51,7 @@ impl Reloader {
     pub fn start(source: Source, deliver: impl FnMut(Loaded) + Send + 'static) -> Self {
         let (sender, orders) = channel();
         let worker = Worker {
-            source,
+            source: source.clone(),
             orders,
             own_orders: sender.clone(),
             has_quit: false,
@@ -59,10 +62,16 @@ impl Reloader {
             .stack_size(STACK)
             .spawn(|| worker.run(deliver))
             .expect("a thread can be started");
-        Self(sender)
+        Self { orders: sender, source }
     }
 
-    pub fn open(&self, source: Source) {
+    /// What it was last told to open. An opening of anything else was under way by then.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn open(&mut self, source: Source) {
+        self.source = source.clone();
         self.send(Order::Open(source));
     }
 
@@ -73,7 +82,7 @@ impl Reloader {
 
     fn send(&self, order: Order) {
         // If the thread is gone, the window carries on with what it has.
-        let _ = self.0.send(order);
+        let _ = self.orders.send(order);
     }
 }
 
@@ -110,9 +119,10 @@ impl Worker {
             }
             // Watching anew each time also covers a folder that was deleted and made again.
             let watch = watch(&files, self.own_orders.clone());
-            let (patience, is_current) = ((watch.is_err() || env::current_dir().is_err()).then_some(POLL), || {
-                !files.iter().any(FileStamp::is_outdated)
-            });
+            let needs_polling =
+                watch.is_err() || env::current_dir().is_err() || files.iter().any(|file| changes_silently(&file.path));
+            let patience = needs_polling.then_some(POLL);
+            let is_current = || !files.iter().any(FileStamp::is_outdated);
             _watcher = watch.ok();
 
             let mut has_changed = !is_current();
@@ -194,6 +204,33 @@ fn watch(files: &[FileStamp], orders: Sender<Order>) -> notify::Result<Recommend
     let mut watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE))?;
     folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
     Ok(watcher)
+}
+
+/// Whether a file can change with no event in its folder: through a hard link elsewhere, or from another machine.
+#[cfg(unix)]
+fn changes_silently(path: &Path) -> bool {
+    let has_hard_link =
+        path.metadata().is_ok_and(|file| file.is_file() && std::os::unix::fs::MetadataExt::nlink(&file) > 1);
+    has_hard_link || rustix::fs::statfs(path).is_ok_and(|drive| is_remote(&drive))
+}
+
+/// Windows reports changes on network drives.
+#[cfg(not(unix))]
+fn changes_silently(_: &Path) -> bool {
+    false
+}
+
+#[cfg(target_os = "linux")]
+fn is_remote(drive: &rustix::fs::StatFs) -> bool {
+    // NFS, SMB, SMB 2, CIFS, Ceph, AFS, 9P (as in WSL), FUSE (sshfs, virtiofs), and VirtualBox's shared folders.
+    const KINDS: [u32; 9] =
+        [0x6969, 0x517b, 0xfe53_4d42, 0xff53_4d42, 0x00c3_6400, 0x5346_414f, 0x0102_1997, 0x6573_5546, 0x786f_4256];
+    KINDS.contains(&(drive.f_type as u32))
+}
+
+#[cfg(all(unix, not(target_os = "linux")))]
+fn is_remote(drive: &rustix::fs::StatFs) -> bool {
+    drive.f_flags as u64 & libc::MNT_LOCAL as u64 == 0
 }
 
 /// A file and each link that it leads through, named as events will name them.

@@ -6,22 +6,19 @@ use std::sync::{
 };
 use std::time::Duration;
 
-use wgpu::{CurrentSurfaceTexture as Acquired, TextureFormat};
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use super::{
     gui::{Gui, Need},
     inspector::{Picture, SURROUND},
+    surface::{NoFrame, Surface},
 };
 use crate::{Color, Diagnostic, DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, Scene};
 
 pub(super) struct Screen {
     window: Arc<Window>,
-    pub gpu: Gpu,
-    surface: wgpu::Surface<'static>,
-    format: TextureFormat,
-    /// The size that the surface is configured for, if it need not be configured again.
-    configured: Option<[u32; 2]>,
+    gpu: Gpu,
+    surface: Surface,
     renderer: Renderer,
     /// Made when there is first something to show in it.
     pub gui: Option<Gui>,
@@ -40,11 +37,7 @@ pub(super) enum Outcome {
 impl Screen {
     pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self, GpuError> {
         let (gpu, surface) = Gpu::for_window(window.clone(), display)?;
-        // Colours blend as sRGB values, which takes a format that does not convert them.
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
-        let is_plain =
-            |format: &&TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        let format = formats.iter().find(is_plain).or(formats.first()).copied().unwrap_or(TextureFormat::Bgra8Unorm);
+        let surface = Surface::new(&gpu, surface);
 
         let is_broken = Arc::new(AtomicBool::new(false));
         let (flag, waker) = (is_broken.clone(), Arc::downgrade(&window));
@@ -58,8 +51,8 @@ impl Screen {
                 super::tell(&Diagnostic::from(DrawError::Gpu(error.to_string())));
             }
         }));
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, format);
-        Ok(Self { window, gpu, surface, format, configured: None, renderer, gui: None, is_broken })
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, surface.format());
+        Ok(Self { window, gpu, surface, renderer, gui: None, is_broken })
     }
 
     /// As much of a window's `size` as the GPU can draw. `None` if it has no pixels.
@@ -74,22 +67,28 @@ impl Screen {
         need: Need,
         show: impl FnMut(&mut egui::Ui, &[egui::TextureId]),
     ) -> Duration {
-        let gui = self.gui.get_or_insert_with(|| Gui::new(&self.gpu, self.format, &self.window));
+        let gui = self.gui.get_or_insert_with(|| Gui::new(&self.gpu, self.surface.format(), &self.window));
         gui.run(&self.gpu, (&self.window, size), need, show)
     }
 
     /// Draws a frame of `size`: the scene, straight or by way of the inspector's `picture`, and with `has_gui` what was laid out.
+    ///
+    /// It panics if the device is lost meanwhile.
     pub fn draw(&mut self, size: [u32; 2], scene: &mut Scene, picture: Option<&Picture>, has_gui: bool) -> Outcome {
-        let frame = match self.acquire(size) {
+        if self.is_broken.load(Ordering::Relaxed) {
+            return Outcome::Lost;
+        }
+        let frame = match self.surface.acquire(&self.gpu, size) {
             Ok(frame) => frame,
-            Err(outcome) => return outcome,
+            Err(NoFrame::NotNow) => return Outcome::Skipped,
+            Err(NoFrame::Lost) => return Outcome::Lost,
         };
         self.renderer.show_overdraw(picture.is_some_and(|picture| picture.shows_overdraw));
         let stats = self.draw_panes(scene, picture).unwrap_or_else(|| self.renderer.prepare(scene));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut gui = self.gui.as_mut().filter(|_| has_gui);
         gui.iter_mut().for_each(|gui| gui.upload(&self.gpu, &mut encoder));
-        let view = frame.texture.create_view(&Default::default());
+        let view = self.surface.target(&frame);
         let background = if picture.is_some() { SURROUND } else { scene.settings().background };
         let mut pass = Renderer::begin_pass(&mut encoder, &view, background).forget_lifetime();
         if picture.is_none() {
@@ -97,7 +96,13 @@ impl Screen {
         }
         gui.inspect(|gui| gui.draw(&mut pass));
         drop(pass);
+        self.surface.finish(&self.gpu, &mut encoder, &frame);
         self.gpu.queue.submit([encoder.finish()]);
+        if self.is_broken.load(Ordering::Relaxed) {
+            // wgpu 30 lets go of a lost device's frame only if that is dropped while unwinding. Otherwise the surface
+            // could not be destroyed, and the window would take no other.
+            std::panic::resume_unwind(Box::new("the device was lost"));
+        }
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
         Outcome::Shown(stats)
@@ -125,29 +130,5 @@ impl Screen {
         }
         scene.show_pane(None);
         Some(total)
-    }
-
-    fn acquire(&mut self, size: [u32; 2]) -> Result<wgpu::SurfaceTexture, Outcome> {
-        if self.is_broken.load(Ordering::Relaxed) {
-            return Err(Outcome::Lost);
-        }
-        if self.configured.replace(size) != Some(size) {
-            let usual = self.surface.get_default_config(&self.gpu.adapter, size[0], size[1]).ok_or(Outcome::Lost)?;
-            let (format, present_mode) = (self.format, wgpu::PresentMode::AutoVsync);
-            self.surface.configure(&self.gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
-        }
-        match self.surface.get_current_texture() {
-            Acquired::Success(frame) => Ok(frame),
-            Acquired::Suboptimal(frame) => {
-                self.configured = None;
-                Ok(frame)
-            }
-            Acquired::Timeout | Acquired::Occluded => Err(Outcome::Skipped),
-            Acquired::Outdated => {
-                self.configured = None;
-                Err(Outcome::Skipped)
-            }
-            Acquired::Lost | Acquired::Validation => Err(Outcome::Lost),
-        }
     }
 }

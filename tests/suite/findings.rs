@@ -286,3 +286,25 @@ fn walls_platforms_and_specks_are_no_faults() {
         assert_finds(&scene("min: (-200, 0), max: (3000, 0)", &format!(r##"{SKY}(fill: "#204020", {layer})"##)), &[]);
     }
 }
+
+#[test]
+fn a_view_that_cannot_be_drawn_is_found() {
+    let dots = r##"(name: "dots", size: (0.5, 0.5), repeat: XY, children: [(fill: "#ffffff", size: (1, 1))])"##;
+    assert_finds(&level(&format!("{SKY} {dots}")), &["overflow world/dots"]);
+    let rows = r#""1*2000","#.repeat(1200);
+    let tiles = format!(r#"(name: "map", tiles: (cell: (0.5, 0.5), sets: [(first: 1)], chunks: [(rows: [{rows}])]))"#);
+    assert_finds(&level(&format!("{SKY} {tiles}")), &["overflow world/map"]);
+}
+
+#[test]
+fn findings_that_are_not_listed_are_counted() {
+    let unseen = r##"(fill: "#ffffff", size: (9, 9), offset: (0, 5000)),"##.repeat(53);
+    let report: Value = serde_json::from_str(&Folder::with_scene(&level(&format!("{SKY} {unseen}"))).stdout(&[
+        "check",
+        "scene.ron",
+        "--json",
+    ]))
+    .unwrap();
+    assert_eq!(report["findings"].as_array().unwrap().len(), 50);
+    assert_eq!(report["notes"], json!(["3 more of the kind Unseen are not listed"]));
+}

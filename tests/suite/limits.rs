@@ -147,3 +147,13 @@ fn a_failed_write_leaves_the_old_file_whole() {
         assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3, "{name} left a file behind");
     }
 }
+
+#[test]
+fn a_long_run_of_tiles_takes_no_more_memory_than_the_limit_on_cells() {
+    for (run, most) in [("1*60000000", 400), (".*60000000 1", 50)] {
+        let tiles = format!(r#"(cell: (16, 16), sets: [(first: 1)], chunks: [(rows: ["{run}"])])"#);
+        let megabytes =
+            Folder::with_scene(&format!("(children: [(tiles: {tiles})])")).peak_megabytes(&["dump", "scene.ron"]);
+        assert!(megabytes < most, "{run}: {megabytes} MB");
+    }
+}

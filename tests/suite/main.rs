@@ -1,6 +1,7 @@
 //! All integration tests, in one program because linking one takes longer than running most.
 
 mod actions;
+mod color_spaces;
 mod commands;
 mod conformance;
 mod docs;
@@ -19,3 +20,4 @@ mod stored;
 mod support;
 mod tree;
 mod window;
+mod writes;

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output},
 };
 
@@ -10,11 +10,15 @@ use image::{Rgba, RgbaImage};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub struct Folder(TempDir);
+pub struct Folder {
+    files: TempDir,
+    /// Stands in for the user's state folder.
+    state: TempDir,
+}
 
 impl Folder {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { files: TempDir::new().unwrap(), state: TempDir::new().unwrap() }
     }
 
     /// A folder that holds `text` as `scene.ron`.
@@ -25,7 +29,11 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.files.path().join(name)
+    }
+
+    pub fn state(&self) -> &Path {
+        self.state.path()
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -40,8 +48,8 @@ impl Folder {
     /// The program, to be run in this folder and without a display.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_multiplane"));
-        command.args(args).current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        command.env("XDG_RUNTIME_DIR", self.0.path());
+        command.args(args).current_dir(self.files.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_RUNTIME_DIR", self.files.path()).env("XDG_STATE_HOME", self.state());
         command
     }
 
@@ -54,6 +62,15 @@ impl Folder {
         let output = self.run(args);
         assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Of a command that ends by itself. GNU time starts it, since a child inherits the peak of the process that does.
+    pub fn peak_megabytes(&self, args: &[&str]) -> u64 {
+        let mut time = Command::new("time");
+        time.args(["-f", "%M", env!("CARGO_BIN_EXE_multiplane")]).args(args).current_dir(self.files.path());
+        let output = time.output().expect("`scripts/test` installs GNU time");
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+        String::from_utf8_lossy(&output.stderr).lines().last().unwrap().parse::<u64>().unwrap() / 1024
     }
 
     /// `dump --json` of `scene.ron`.

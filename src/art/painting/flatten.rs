@@ -1,19 +1,41 @@
 //! Puts a layer, or all in a group, into one image that is aligned with the canvas.
 
-use std::ops::Range;
+use foldhash::HashMap;
+use glam::{I64Vec2, IVec2, UVec2, Vec4};
 
-use glam::{IVec2, UVec2, Vec4};
-
-use super::{Cel, Mask, Mix, Paint, PaintLayer, Painting, Picture, with_clipped};
+use super::{Cel, MAX_LAID, MAX_STORED, Mask, Mix, Paint, PaintLayer, Painting, Picture, with_clipped};
 use crate::{
-    Blend, Color, Image, ImageError,
-    art::{decode::check_size, image::Pixel},
+    Blend, Color, Image, ImageError, Region,
+    art::{color_space::ColorSpace, decode::check_size, image::premultiply_all, pixels::Pixel},
+    color::straight,
 };
+
+/// One frame of the picture.
+struct Easel {
+    /// The canvas's column at which the picture starts. It is below 0 if there is paint to the left of the canvas.
+    left: i64,
+    size: UVec2,
+    frame: usize,
+}
+
+/// The pixels of a part of the picture, outside which there is no paint.
+#[derive(Default)]
+struct Patch {
+    area: Region,
+    pixels: Vec<Pixel>,
+}
 
 /// `layers` are one layer and those clipped to it, or `None` for the whole painting. That layer's
 /// own opacity, blend mode and visibility are left to the node that shows it.
-pub(super) fn picture(painting: &Painting, layers: Option<&[PaintLayer]>) -> Result<Picture, ImageError> {
-    let (mut parts, mut warnings) = (Vec::new(), Vec::new());
+///
+/// Layers are blended in their own colour space, as the paint program does, and the result is converted from that.
+pub(super) fn picture(
+    painting: &Painting,
+    layers: Option<&[PaintLayer]>,
+    color_space: Option<&ColorSpace>,
+) -> Result<Picture, ImageError> {
+    let mut parts = Vec::new();
+    let mut warnings = Vec::new();
     match layers {
         Some(layers) => {
             survey(&layers[0], &mut parts, &mut warnings);
@@ -24,38 +46,60 @@ pub(super) fn picture(painting: &Painting, layers: Option<&[PaintLayer]>) -> Res
     // A layer that is wider than the canvas was painted to be scrolled, so it is kept whole.
     let cels = parts.iter().flat_map(|cels| cels.iter().flatten()).filter(|_| layers.is_some());
     let columns = cels.fold(0..i64::from(painting.canvas.x), |columns, Cel { image, origin }| {
-        let paint = image.coverage().bounds;
+        let paint = image.paint_bounds();
         let [left, right] = [paint.origin.x, paint.end().x].map(|x| i64::from(origin.x) + i64::from(x));
         if left < right { columns.start.min(left)..columns.end.max(right) } else { columns }
     });
     let cell = check_size((columns.end - columns.start).try_into().unwrap_or(u32::MAX), painting.canvas.y)?;
 
     // Frames in which every part has the same cel share a cell.
-    let mut firsts: Vec<usize> = Vec::new();
-    let mut cell_of = |frame: usize| {
-        let same = |&first: &usize| parts.iter().all(|cels| cel(cels, first) == cel(cels, frame));
-        firsts.iter().position(same).unwrap_or_else(|| {
-            firsts.push(frame);
-            firsts.len() - 1
-        })
-    };
-    let frames: Vec<_> =
-        (0..).zip(&painting.durations).map(|(frame, &seconds)| (cell_of(frame) as u16, seconds)).collect();
-    let size = cell.with_y(cell.y.saturating_mul(firsts.len() as u32));
-    if size.as_u64vec2().element_product() > crate::art::decode::MAX_PIXELS {
-        return Err(ImageError::TooLarge(size.x, size.y));
+    let mut cell_numbers = HashMap::default();
+    let mut easels = Vec::new();
+    let mut frames = Vec::new();
+    for (frame, &seconds) in painting.durations.iter().enumerate() {
+        let cels: Vec<_> = parts.iter().map(|cels| cel(cels, frame).map(|cel| (cel.image.id(), cel.origin))).collect();
+        let number = *cell_numbers.entry(cels).or_insert_with(|| {
+            easels.push(Easel { left: columns.start, size: cell, frame });
+            easels.len() - 1
+        });
+        frames.push((number as u16, seconds));
     }
-    let mut pixels = Vec::new();
-    for &frame in &firsts {
-        let easel = Easel { columns: columns.clone(), size: cell, frame };
-        let mut sheet = layers.map_or_else(|| easel.stack(&painting.layers), |layers| easel.layer(layers));
-        // What lies left of the canvas goes to the right end, where a repeat shows it in place.
-        // So the image starts at the canvas's corner, however the layer is moved.
-        sheet.chunks_mut(cell.x as usize).for_each(|row| row.rotate_left(-columns.start as usize));
-        if pixels.is_empty() { pixels = sheet } else { pixels.extend(sheet) }
+    let mut cells = flatten_frames(painting, layers, &easels, color_space)?;
+    if cells.len() == 1 {
+        return Ok(Picture { image: cells.remove(0), cell, frames: Vec::new(), warnings });
     }
-    let frames = if firsts.len() > 1 { frames } else { Vec::new() };
-    Ok(Picture { image: Image::from_premultiplied(size, pixels), cell, frames, warnings })
+    Ok(Picture { image: Image::from_frames(cell, cells), cell, frames, warnings })
+}
+
+fn flatten_frames(
+    painting: &Painting,
+    layers: Option<&[PaintLayer]>,
+    easels: &[Easel],
+    color_space: Option<&ColorSpace>,
+) -> Result<Vec<Image>, ImageError> {
+    let area =
+        |easel: &Easel| layers.map_or_else(|| easel.area_of_all(&painting.layers), |layers| easel.area(&layers[0]));
+    let laid: u64 = easels.iter().filter_map(area).map(|area| area.size.as_u64vec2().element_product()).sum();
+    if laid > MAX_LAID {
+        return Err(ImageError::TooManyLayers);
+    }
+    let mut cells = Vec::new();
+    let mut stored = 0;
+    for easel in easels {
+        let mut patch = layers.map_or_else(|| easel.stack(&painting.layers), |layers| easel.layer(layers));
+        if let Some(color_space) = color_space {
+            patch.pixels.iter_mut().for_each(|pixel| *pixel = straight(*pixel));
+            color_space.convert(patch.pixels.as_flattened_mut());
+            premultiply_all(&mut patch.pixels);
+        }
+        let image = easel.image(patch);
+        stored += image.stored_pixels() as u64;
+        if stored > MAX_STORED {
+            return Err(ImageError::TooManyLayers);
+        }
+        cells.push(image);
+    }
+    Ok(cells)
 }
 
 /// Gathers the cels that show, and what cannot be drawn.
@@ -80,68 +124,111 @@ fn cel(cels: &[Option<Cel>], frame: usize) -> Option<&Cel> {
     cels.get(frame).or(cels.first())?.as_ref()
 }
 
-/// One frame, over these columns of the canvas.
-struct Easel {
-    columns: Range<i64>,
-    size: UVec2,
-    frame: usize,
-}
-
 impl Easel {
-    fn blank(&self) -> Vec<Pixel> {
-        vec![[0; 4]; self.size.x as usize * self.size.y as usize]
+    /// What lies left of the canvas goes to the right end, where a repeat shows it in place.
+    /// So the image starts at the canvas's corner, however the layer is moved.
+    fn image(&self, mut patch: Patch) -> Image {
+        if self.left < 0 {
+            let mut rows = Patch::blank(Region::new(0, patch.area.origin.y, self.size.x, patch.area.size.y));
+            rows.for_each_shared_row(&patch, |to, from| to.copy_from_slice(from));
+            rows.pixels.chunks_mut(self.size.x as usize).for_each(|row| row.rotate_left(-self.left as usize));
+            patch = rows;
+        }
+        Image::from_area(self.size, patch.area, patch.pixels)
     }
 
-    fn stack(&self, layers: &[PaintLayer]) -> Vec<Pixel> {
-        let mut pixels = self.blank();
-        self.stack_on(&mut pixels, layers, 1.0);
-        pixels
+    /// Where `layer` may have paint.
+    fn area(&self, layer: &PaintLayer) -> Option<Region> {
+        let cel = match &layer.paint {
+            Paint::Group(children) => return self.area_of_all(children),
+            Paint::Cels(cels) => cel(cels, self.frame)?,
+        };
+        let paint = cel.image.paint_bounds();
+        let [start, end] = [paint.origin, paint.end()].map(|corner| {
+            (self.origin_of(cel) + corner.as_i64vec2()).clamp(I64Vec2::ZERO, self.size.as_i64vec2()).as_uvec2()
+        });
+        end.cmpgt(start).all().then(|| Region { origin: start, size: end - start })
     }
 
-    fn stack_on(&self, pixels: &mut [Pixel], layers: &[PaintLayer], opacity: f32) {
+    fn area_of_all(&self, layers: &[PaintLayer]) -> Option<Region> {
+        layers.iter().filter(|layer| shows(layer)).filter_map(|layer| self.area(layer)).reduce(Region::union)
+    }
+
+    fn origin_of(&self, cel: &Cel) -> I64Vec2 {
+        cel.origin.as_i64vec2() - I64Vec2::X * self.left
+    }
+
+    fn stack(&self, layers: &[PaintLayer]) -> Patch {
+        let mut patch = self.area_of_all(layers).map(Patch::blank).unwrap_or_default();
+        self.stack_on(&mut patch, layers, 1.0);
+        patch
+    }
+
+    fn stack_on(&self, patch: &mut Patch, layers: &[PaintLayer], opacity: f32) {
         for layers in with_clipped(layers).filter(|layers| shows(&layers[0])) {
             let base = &layers[0];
+            let opacity = opacity * base.opacity;
             if base.reaches_behind() && layers.len() == 1 {
-                self.stack_on(pixels, base.children(), opacity * base.opacity);
+                self.stack_on(patch, base.children(), opacity);
             } else {
-                mix(pixels, &self.layer(layers), base.mix.blend(), opacity * base.opacity, false);
+                let blend = |below: &mut [Pixel], above: &[Pixel]| mix(below, above, base.mix.blend(), opacity, false);
+                patch.for_each_shared_row(&self.layer(layers), blend);
             }
         }
     }
 
     /// The first of `layers` at full opacity, with the others clipped to it.
-    fn layer(&self, layers: &[PaintLayer]) -> Vec<Pixel> {
-        let mut pixels = match &layers[0].paint {
+    fn layer(&self, layers: &[PaintLayer]) -> Patch {
+        let base = &layers[0];
+        let mut patch = match &base.paint {
             Paint::Group(children) => self.stack(children),
             Paint::Cels(cels) => {
-                let mut pixels = self.blank();
-                cel(cels, self.frame).inspect(|cel| self.copy(cel, &mut pixels));
-                pixels
+                cel(cels, self.frame).zip(self.area(base)).map(|(cel, area)| self.copy(cel, area)).unwrap_or_default()
             }
         };
-        layers[0].mask.as_ref().inspect(|mask| self.mask(mask, &mut pixels));
+        if let Some(mask) = &base.mask {
+            self.mask(mask, &mut patch);
+        }
         for clipped in layers[1..].iter().filter(|layer| shows(layer)) {
-            mix(&mut pixels, &self.layer(std::slice::from_ref(clipped)), clipped.mix.blend(), clipped.opacity, true);
+            let blend =
+                |below: &mut [Pixel], above: &[Pixel]| mix(below, above, clipped.mix.blend(), clipped.opacity, true);
+            patch.for_each_shared_row(&self.layer(std::slice::from_ref(clipped)), blend);
         }
-        pixels
+        patch
     }
 
-    fn copy(&self, Cel { image, origin }: &Cel, pixels: &mut [Pixel]) {
-        let left = i64::from(origin.x) - self.columns.start;
-        for (to, y) in pixels.chunks_mut(self.size.x as usize).zip(-i64::from(origin.y)..) {
-            let Some(row) = u32::try_from(y).ok().and_then(|y| image.row(y)) else { continue };
-            let (to, row) = (to.iter_mut().skip(left.max(0) as usize), row.iter().skip((-left).max(0) as usize));
-            to.zip(row).for_each(|(to, from)| *to = *from);
-        }
+    fn copy(&self, cel: &Cel, area: Region) -> Patch {
+        let in_cel = Region { origin: (area.origin.as_i64vec2() - self.origin_of(cel)).as_uvec2(), ..area };
+        Patch { area, pixels: cel.image.copy_of(in_cel) }
     }
 
-    fn mask(&self, Mask { origin, values, outside }: &Mask, pixels: &mut [Pixel]) {
-        for (row, y) in pixels.chunks_mut(self.size.x as usize).zip(0..) {
-            for (pixel, x) in row.iter_mut().zip(self.columns.clone()) {
-                let at = IVec2::new(x as i32, y).wrapping_sub(*origin).as_uvec2();
+    fn mask(&self, Mask { origin, values, outside }: &Mask, patch: &mut Patch) {
+        for (row, y) in patch.pixels.chunks_mut(patch.area.size.x.max(1) as usize).zip(patch.area.rows()) {
+            for (pixel, x) in row.iter_mut().zip(patch.area.columns()) {
+                let on_canvas = IVec2::new((self.left + i64::from(x)) as i32, y as i32);
+                let at = on_canvas.wrapping_sub(*origin).as_uvec2();
                 let value = values.get_pixel_checked(at.x, at.y).map_or(*outside, |value| value[0]);
                 *pixel = Color::from_vec4(Color(*pixel).to_vec4() * f32::from(value) / 255.0).0;
             }
+        }
+    }
+}
+
+impl Patch {
+    fn blank(area: Region) -> Self {
+        Self { area, pixels: vec![[0; 4]; area.size.x as usize * area.size.y as usize] }
+    }
+
+    /// Visits the rows of both, as far as they overlap.
+    fn for_each_shared_row(&mut self, other: &Self, mut visit: impl FnMut(&mut [Pixel], &[Pixel])) {
+        let Some(shared) = self.area.intersection(other.area) else { return };
+        let span = |area: Region, y: u32| {
+            let start =
+                (y - area.origin.y) as usize * area.size.x as usize + (shared.origin.x - area.origin.x) as usize;
+            start..start + shared.size.x as usize
+        };
+        for y in shared.rows() {
+            visit(&mut self.pixels[span(self.area, y)], &other.pixels[span(other.area, y)]);
         }
     }
 }
@@ -153,7 +240,12 @@ fn shows(layer: &PaintLayer) -> bool {
 /// The renderer's blend modes, on premultiplied colours. A clipped layer leaves the alpha below it as it is.
 fn mix(below: &mut [Pixel], above: &[Pixel], blend: Blend, opacity: f32, is_clipped: bool) {
     for (below, above) in below.iter_mut().zip(above).filter(|(_, above)| above[3] > 0) {
-        let (back, front) = (Color(*below).to_vec4(), Color(*above).to_vec4() * opacity);
+        if above[3] == u8::MAX && opacity == 1.0 && blend == Blend::Normal && !is_clipped {
+            *below = *above;
+            continue;
+        }
+        let back = Color(*below).to_vec4();
+        let front = Color(*above).to_vec4() * opacity;
         let overlap: Vec4 = match blend {
             Blend::Normal => front * back.w,
             Blend::Multiply => front * back,

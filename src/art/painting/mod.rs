@@ -13,7 +13,7 @@ use std::{
 use foldhash::{HashMap, HashSet};
 use glam::{IVec2, UVec2};
 
-use super::{Image, ImageError};
+use super::{ColorProfiles, Image, ImageError, color_space::ColorSpace};
 use crate::{Blend, panics};
 
 /// Groups within groups, beyond which a file is refused.
@@ -28,8 +28,10 @@ pub(crate) struct Painting {
     pub layers: Vec<PaintLayer>,
     /// The seconds of each frame. There is at least one.
     durations: Vec<f64>,
-    /// By reference, so that an unchanged file gives the very same images.
-    pictures: Mutex<HashMap<String, Picture>>,
+    /// `None` for sRGB.
+    color_space: Option<ColorSpace>,
+    /// By reference and by whether they are converted, so that an unchanged file gives the very same images.
+    pictures: Mutex<HashMap<(String, bool), Picture>>,
 }
 
 pub(crate) struct PaintLayer {
@@ -64,7 +66,6 @@ enum Paint {
     Group(Vec<PaintLayer>),
 }
 
-#[derive(Clone, PartialEq)]
 struct Cel {
     image: Image,
     /// On the canvas, from its top left.
@@ -106,7 +107,7 @@ impl Painting {
         check_pixels(0, painting.canvas, painting.all_layers().len()).map(|()| painting)
     }
 
-    fn new(canvas: UVec2, mut layers: Vec<PaintLayer>, durations: Vec<f64>) -> Self {
+    fn new(canvas: UVec2, mut layers: Vec<PaintLayer>, durations: Vec<f64>, color_space: Option<ColorSpace>) -> Self {
         fn refer(layers: &mut [PaintLayer], parent: &str, taken: &mut HashSet<String>) {
             for layer in layers {
                 let plain = format!("{parent}{}", layer.name);
@@ -119,7 +120,7 @@ impl Painting {
             }
         }
         refer(&mut layers, "", &mut HashSet::default());
-        Self { canvas, layers, durations, pictures: Mutex::default() }
+        Self { canvas, layers, durations, color_space, pictures: Mutex::default() }
     }
 
     /// Every layer and group, each with the layers that are clipped to it.
@@ -134,7 +135,7 @@ impl Painting {
     }
 
     /// The layer of this reference or, failing that, name; without one, the whole painting. `None` if there is no such layer.
-    pub fn picture(&self, reference: Option<&str>) -> Option<Result<Picture, ImageError>> {
+    pub fn picture(&self, reference: Option<&str>, profiles: ColorProfiles) -> Option<Result<Picture, ImageError>> {
         let layer = match reference {
             Some(wanted) => {
                 let all = self.all_layers();
@@ -143,11 +144,12 @@ impl Painting {
             }
             None => None,
         };
-        let key = layer.map_or("", |layers| &layers[0].reference);
+        let color_space = self.color_space.as_ref().filter(|_| profiles == ColorProfiles::Convert);
+        let key = (layer.map_or("", |layers| &layers[0].reference).to_owned(), color_space.is_some());
         let pictures = || self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = pictures().get(key).cloned();
-        let picture = known.map_or_else(|| flatten::picture(self, layer), Ok);
-        Some(picture.inspect(|picture| drop(pictures().insert(key.to_owned(), picture.clone()))))
+        let known = pictures().get(&key).cloned();
+        let picture = known.map_or_else(|| flatten::picture(self, layer, color_space), Ok);
+        Some(picture.inspect(|picture| drop(pictures().insert(key, picture.clone()))))
     }
 }
 

@@ -8,11 +8,16 @@ use roxmltree::Node;
 use zip::ZipArchive;
 
 use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting, check_pixels, damaged};
-use crate::{Blend, Image, ImageError, art::decode::check_size};
+use crate::{
+    Blend, Image, ImageError,
+    art::{ColorProfiles, color_space::ColorTags, decode::check_size},
+};
 
 /// Of one member of the archive, unpacked.
 const MAX_STACK: u64 = 16 << 20;
 const MAX_IMAGE: u64 = 1 << 30;
+/// Enough of a PNG to hold its colour profile.
+const MAX_PNG_HEADER: u64 = 1 << 20;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -29,7 +34,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
         canvas,
         sources.len(),
     )?;
-    Ok(Painting::new(canvas, layers(&archive, root, 0)?, vec![1.0]))
+    // Each layer's PNG states the document's colour space.
+    let first_layer = sources.iter().find(|source| source.ends_with(".png"));
+    let header = first_layer.map(|source| start_of(&archive, source, MAX_PNG_HEADER)).unwrap_or_default();
+    Ok(Painting::new(canvas, layers(&archive, root, 0)?, vec![1.0], ColorTags::of_png(&header).in_full))
 }
 
 fn layers(archive: &Archive<'_>, stack: Node<'_, '_>, depth: usize) -> Result<Vec<PaintLayer>, ImageError> {
@@ -45,7 +53,7 @@ fn layer(archive: &Archive<'_>, element: Node<'_, '_>, depth: usize) -> Result<P
     let paint = match source.filter(|_| is_drawable) {
         _ if is_group => Paint::Group(layers(archive, element, depth + 1)?),
         Some(source) => {
-            let image = Image::decode(&member(archive, source, MAX_IMAGE)?)?;
+            let image = Image::decode_with(&member(archive, source, MAX_IMAGE)?, ColorProfiles::Ignore)?;
             let origin = IVec2::new(number(element, "x", 0.0) as i32, number(element, "y", 0.0) as i32);
             Paint::Cels(vec![Some(Cel { image, origin })])
         }
@@ -75,14 +83,18 @@ fn layer(archive: &Archive<'_>, element: Node<'_, '_>, depth: usize) -> Result<P
 
 /// The pixels of a layer, from its header alone; or as many as its unpacked bytes would hold, if that is more.
 fn cost(archive: &Archive<'_>, name: &str) -> u64 {
-    let (mut archive, mut header) = (archive.clone(), Vec::new());
-    let Ok(file) = archive.by_name(name) else { return 0 };
-    let unpacked = file.size();
-    drop(file.take(64).read_to_end(&mut header));
-    let size = png::Decoder::new(Cursor::new(header))
+    let unpacked = archive.clone().by_name(name).map_or(0, |file| file.size());
+    let size = png::Decoder::new(Cursor::new(start_of(archive, name, 64)))
         .read_header_info()
         .map(|info| u64::from(info.width) * u64::from(info.height));
     size.unwrap_or(0).max(unpacked / 4)
+}
+
+/// As much of the first `length` bytes of a member as can be read.
+fn start_of(archive: &Archive<'_>, name: &str, length: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    drop(archive.clone().by_name(name).map(|file| file.take(length).read_to_end(&mut bytes)));
+    bytes
 }
 
 fn member(archive: &Archive<'_>, name: &str, limit: u64) -> Result<Vec<u8>, ImageError> {

@@ -5,7 +5,10 @@ use glam::IVec2;
 use image::{GrayImage, RgbaImage};
 
 use super::{Cel, Mask, Mix, Paint, PaintLayer, Painting, check_nesting, damaged};
-use crate::{Blend, Image, ImageError, art::decode::check_size};
+use crate::{
+    Blend, Image, ImageError,
+    art::{color_space::ColorSpace, decode::check_size},
+};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     let read = |skips_composite| {
@@ -28,7 +31,31 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
             vec![PaintLayer::new("Background", Paint::Cels(vec![cel]))]
         }
     };
-    Ok(Painting::new(canvas, layers, vec![1.0]))
+    Ok(Painting::new(canvas, layers, vec![1.0], icc_profile(bytes).and_then(ColorSpace::from_icc)))
+}
+
+/// `ag-psd` passes it over. It is one of the image resources, which follow the header and the colour mode's data.
+fn icc_profile(bytes: &[u8]) -> Option<&[u8]> {
+    const HEADER_LENGTH: usize = 26;
+    const ICC_PROFILE: [u8; 2] = 1039_u16.to_be_bytes();
+    fn sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+        let length = u32::from_be_bytes(bytes.split_off(..4)?.try_into().ok()?);
+        bytes.split_off(..length as usize)
+    }
+    let mut sections = bytes.get(HEADER_LENGTH..)?;
+    sized(&mut sections)?;
+    let mut resources = sized(&mut sections)?;
+    loop {
+        // A signature, an id, a name after its length, and the data. The last two are padded to even lengths.
+        let id = &resources.split_off(..6)?[4..];
+        let name_length = usize::from(*resources.first()?);
+        resources.split_off(..(1 + name_length).next_multiple_of(2))?;
+        let data = sized(&mut resources)?;
+        if id == ICC_PROFILE {
+            return Some(data);
+        }
+        resources.split_off(..data.len() % 2)?;
+    }
 }
 
 fn convert_all(layers: Vec<Layer>, depth: usize) -> Result<Vec<PaintLayer>, ImageError> {

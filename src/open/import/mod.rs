@@ -18,17 +18,26 @@ use foldhash::HashMap;
 use super::{Source, files::Files, library::Library};
 use crate::{
     Diagnostic, Image, Settings,
-    art::{Painting, has_extension},
+    art::{ColorProfiles, Painting, has_extension},
     document::{self, Sketch},
     omissions::{Omissions, listed},
     paths,
 };
 
-type Import = fn(&mut Importer<'_>, &Path) -> Result<Outline, Diagnostic>;
+/// Another program whose files open.
+struct Tool {
+    extensions: &'static [&'static str],
+    import: fn(&mut Importer<'_>, &Path) -> Result<Outline, Diagnostic>,
+    /// What that program makes of an image's profile or gamma.
+    color_profiles: ColorProfiles,
+}
 
-/// The files of other tools, by their extensions. A new format is a module and a row here.
-const TOOLS: [(&[&str], Import); 3] =
-    [(&["tmx", "tmj"], tiled::import), (&["ldtk"], ldtk::import), (&["tscn"], godot::import)];
+/// A new format is a module and a row here.
+static TOOLS: [Tool; 3] = [
+    Tool { extensions: &["tmx", "tmj"], import: tiled::import, color_profiles: ColorProfiles::Ignore },
+    Tool { extensions: &["ldtk"], import: ldtk::import, color_profiles: ColorProfiles::Convert },
+    Tool { extensions: &["tscn"], import: godot::import, color_profiles: ColorProfiles::GammaOnly },
+];
 
 /// A scene, ready to be written.
 struct Outline {
@@ -43,6 +52,7 @@ pub(super) struct Importer<'a> {
     folder: &'a Path,
     /// Of a project that has several.
     level: Option<&'a str>,
+    color_profiles: ColorProfiles,
     /// Each file as the text names it.
     written: HashMap<PathBuf, String>,
     skipped: Omissions,
@@ -56,17 +66,24 @@ pub(super) fn takes(path: &Path) -> bool {
     path.is_dir() || Painting::is_named(path) || Image::is_named(path) || tool(path).is_some()
 }
 
-fn tool(path: &Path) -> Option<Import> {
-    TOOLS
-        .into_iter()
-        .find(|(extensions, _)| has_extension(path, extensions) && !path.is_dir())
-        .map(|(_, import)| import)
+fn tool(path: &Path) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| has_extension(path, tool.extensions) && !path.is_dir())
 }
 
 impl<'a> Importer<'a> {
     pub fn new(files: &'a Files, library: &'a Library, folder: &'a Path) -> Self {
         let (written, skipped, notes, warnings) = Default::default();
-        Self { files, library, folder, level: None, written, skipped, notes, warnings }
+        Self {
+            files,
+            library,
+            folder,
+            level: None,
+            color_profiles: ColorProfiles::default(),
+            written,
+            skipped,
+            notes,
+            warnings,
+        }
     }
 
     /// The text of a scene file that shows `source`.
@@ -81,7 +98,10 @@ impl<'a> Importer<'a> {
             );
         }
         let outline = match tool(path).filter(|_| source.paths().len() == 1 && !reversed) {
-            Some(import) => import(self, path)?,
+            Some(tool) => {
+                self.color_profiles = tool.color_profiles;
+                (tool.import)(self, path)?
+            }
             None => {
                 let stack = match source.paths() {
                     [path] if path.is_dir() => self.folder(path),
@@ -92,7 +112,7 @@ impl<'a> Importer<'a> {
             }
         };
         self.warnings.extend(self.skipped.warnings(path));
-        Ok(document::write(&outline.settings, &outline.children))
+        Ok(document::write(&outline.settings, self.color_profiles, &outline.children))
     }
 
     fn written(&mut self, file: &Path) -> Result<String, Diagnostic> {
@@ -107,7 +127,7 @@ impl<'a> Importer<'a> {
     }
 
     fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
-        self.library.image(self.files, path).map_err(|fault| fault.diagnostic("image"))
+        self.library.image(self.files, path, self.color_profiles).map_err(|fault| fault.diagnostic("image"))
     }
 }
 

@@ -18,7 +18,8 @@ impl Importer<'_> {
         let shown = with_clipped(&painting.layers)
             .zip(&layers)
             .filter(|(_, sketch)| sketch.node.visible() && sketch.children.is_empty());
-        let pictures = shown.filter_map(|(layers, _)| painting.picture(Some(&layers[0].reference))?.ok());
+        let pictures =
+            shown.filter_map(|(layers, _)| painting.picture(Some(&layers[0].reference), self.color_profiles)?.ok());
         let is_pixel_art = has_extension(path, &["aseprite", "ase"])
             || is_pixel_art(&pictures.map(|picture| picture.image).collect::<Vec<_>>());
         Ok(Stack { size: painting.canvas, is_pixel_art, is_clear: true, layers })

@@ -33,6 +33,8 @@ pub(crate) struct Budget(Option<usize>);
 
 impl Budget {
     pub const COPIES: usize = 1_000_000;
+    /// The most tiles in one frame.
+    pub const TILES: usize = 2_000_000;
 
     pub fn new(copies: usize) -> Self {
         Self(Some(copies))

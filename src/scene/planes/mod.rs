@@ -9,6 +9,7 @@ mod index;
 mod item;
 mod lattice;
 mod lens;
+mod overflow;
 mod picking;
 mod survey;
 

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DVec2, DVec3};
 
-use super::{Quad, Sight, Slot, item::Activity, lens::projection};
+use super::{Quad, Sight, Slot, item::Activity};
 use crate::{Content, Rect, Scene};
 
 /// Colours that differ by no more than this look alike.
@@ -57,7 +57,7 @@ impl Sight<'_> {
         let (planes, lens) = (self.scene.planes(), self.lenses[number as usize]?);
         let plane = planes.plane(number);
         let distance = planes.item(*slots.first()?).quad.transformed(&lens).origin.z;
-        let moves = projection(self.scene).matrix3 * plane.motion.by_camera_and_clock() / distance;
+        let moves = lens.matrix3 * plane.motion.by_camera_and_clock() / distance;
         let steps = plane.lattice.steps().map(|step| lens.matrix3 * step / distance);
         let is_along = |vector: DVec3, axis: usize| vector[1 - axis].abs() + vector.z.abs() < 1e-9;
         let copies = plane.lattice.mirrors().map(|mirrors| 1 + u8::from(mirrors));
@@ -110,7 +110,8 @@ impl Stamp {
         let is_alike = || match node.content() {
             Content::Fill(_) => true,
             Content::Gradient(_) => axis == 0,
-            Content::Image(image) if axis == 0 => (0..image.size().y).filter_map(|y| image.row(y)).all(|row| {
+            Content::Image(image) if axis == 0 => image.paint_bounds().rows().all(|y| {
+                let row = image.row(y).to_vec(image.size().x);
                 row.iter().all(|pixel| (0..4).all(|channel| pixel[channel].abs_diff(row[0][channel]) <= UNSEEN_LEVELS))
             }),
             _ => false,

@@ -10,9 +10,8 @@ use winit::window::{Fullscreen, Window};
 
 use super::{App, Departure, Message};
 use crate::{
-    Diagnostic, Existing, Property, Source,
+    Diagnostic, Existing, Guard, Property, Source,
     diagnostic::printable,
-    save,
     save::free_name,
     viewer::{input::Command, inspector::Answer, recorder::Recorder},
 };
@@ -32,6 +31,7 @@ impl App {
             Command::ToggleFullScreen => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
             }
+            Command::Quit => self.depart(Departure::Quit),
             Command::ChooseFile => self.choose_file(),
             Command::ToggleInspector => {
                 self.inspector.toggle(&mut self.editor);
@@ -61,10 +61,7 @@ impl App {
             Command::Redo => self.editor.redo(),
             Command::Save => _ = self.save(),
             Command::GoTo(camera) => self.camera.jump(camera),
-            Command::Record => match self.record() {
-                Ok(notice) => self.announce(&notice),
-                Err(fault) => self.complain(fault),
-            },
+            Command::Record => self.record(),
             Command::Screenshot => match self.screenshot() {
                 Ok(path) => self.announce(&format!("Saved {}", printable(&path.to_string_lossy()))),
                 Err(fault) => self.complain(fault),
@@ -105,7 +102,10 @@ impl App {
             Ok(Some(path)) => {
                 self.announce(&format!("Saved as {}, which is open from now on", path.display()));
                 // It is the same scene, so the camera and the clock stay.
-                self.reloader.open(self.shown.insert(Source::File(path)).clone());
+                let source = Source::File(path);
+                self.move_journal(&source);
+                self.shown = Some(source.clone());
+                self.reloader.open(source);
             }
             Ok(None) => self.announce(if had_edits { "Saved" } else { "There are no edits to save" }),
             Err(fault) => {
@@ -118,30 +118,29 @@ impl App {
     }
 
     fn screenshot(&mut self) -> Result<PathBuf, Diagnostic> {
-        let screen = self.screen.as_ref().ok_or_else(no_gpu)?;
+        let screen = self.screen.as_ref().ok_or_else(|| Diagnostic::error("there is no GPU to draw with"))?;
         let picture = screen.picture(self.editor.scene_mut())?;
         let path = self.free_name("screenshot", ".png");
-        save(&path, &crate::art::encode_png(&picture)?, Existing::Keep).map(|()| path)
+        Guard::default().save_picture(&path, &picture, Existing::Keep)?;
+        Ok(path)
     }
 
     /// Starts recording the loop that `multiplane record` would, with the unsaved edits in it.
-    fn record(&mut self) -> Result<String, Diagnostic> {
+    fn record(&mut self) {
         if self.recorder.is_some() {
-            return Ok("A loop is being recorded already".to_owned());
+            return self.announce("A loop is being recorded already");
         }
         let path = self.free_name("loop", ".gif");
-        let (gpu, scene, proxy) =
-            (self.screen.as_ref().ok_or_else(no_gpu)?.gpu.clone(), self.editor.scene().duplicate(), self.proxy.clone());
-        let notice = format!("Recording {}", printable(&path.to_string_lossy()));
-        self.recorder =
-            Some(Recorder::start(scene, path, gpu, move |outcome| drop(proxy.send_event(Message::Recorded(outcome)))));
-        Ok(notice)
+        self.announce(&format!("Recording {}", printable(&path.to_string_lossy())));
+        let proxy = self.proxy.clone();
+        let deliver = move |outcome| drop(proxy.send_event(Message::Recorded(outcome)));
+        self.recorder = Some(Recorder::start(self.editor.scene().duplicate(), path, deliver));
     }
 
-    pub(super) fn take_recording(&mut self, outcome: Result<PathBuf, Diagnostic>) {
+    pub(super) fn take_recording(&mut self, outcome: Result<String, Diagnostic>) {
         self.recorder = None;
         match outcome {
-            Ok(path) => self.announce(&format!("Saved {}", printable(&path.to_string_lossy()))),
+            Ok(account) => self.announce(&account),
             Err(fault) => self.complain(fault),
         }
     }
@@ -170,8 +169,4 @@ impl App {
             drop(proxy.send_event(Message::Chosen(path, started.elapsed())));
         });
     }
-}
-
-fn no_gpu() -> Diagnostic {
-    Diagnostic::error("there is no GPU to draw with")
 }

@@ -63,6 +63,7 @@ impl ApplicationHandler<Message> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let journal_due = self.write_journal();
         if self.failure.is_some() || self.has_quit {
             return event_loop.exit();
         }
@@ -84,7 +85,8 @@ impl ApplicationHandler<Message> for App {
         {
             window.request_redraw();
         }
-        let deadline = self.next_frame.into_iter().chain(self.notice.as_ref().map(|(_, until)| *until)).min();
+        let notice_ends = self.notice.as_ref().map(|(_, until)| *until);
+        let deadline = [self.next_frame, notice_ends, journal_due].into_iter().flatten().min();
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
@@ -138,6 +140,8 @@ impl App {
         if let Some(command) = command {
             self.own_fault = None;
             self.obey(command, window);
+            // A frame may come before the loop rests, and take long or never end.
+            self.write_journal();
         }
         if wants_frame || command.is_some() || self.camera.view != view || self.camera.is_moving() {
             self.want_frame();

@@ -51,7 +51,6 @@ impl App {
         let has_gui = self.lay_out(size, window);
 
         let Some(screen) = &mut self.screen else { return };
-        // egui panics if the device is lost in the middle of a frame.
         match panics::catch(|| screen.draw(size, self.editor.scene_mut(), self.picture.as_ref(), has_gui)) {
             Ok(Outcome::Shown(stats)) => {
                 let (fault, status) = (stats.fault.map(Diagnostic::from), &mut self.inspector.status);
@@ -108,7 +107,9 @@ impl App {
 
     /// The next frame makes a new screen, unless that has failed for too long and no edit would go with the window.
     fn lose_screen(&mut self, cause: Diagnostic) {
-        (self.screen, self.next_frame) = (None, Some(self.now + RETRY));
+        // Taking down what was on a lost device may panic too.
+        drop(panics::catch(|| drop(self.screen.take())));
+        self.next_frame = Some(self.now + RETRY);
         if self.lost_since.get_or_insert(self.now).elapsed() > RECOVERY && !self.editor.is_unsaved() {
             self.failure = Some(cause);
         }

@@ -3,6 +3,7 @@
 mod commands;
 mod events;
 mod frame;
+mod recovery;
 
 use std::{
     path::PathBuf,
@@ -17,6 +18,7 @@ use winit::{
     window::Window,
 };
 
+use self::recovery::Recovery;
 use super::{
     Options,
     camera::{Camera, Stage},
@@ -43,7 +45,8 @@ pub(super) enum Message {
     Loaded(Box<Loaded>),
     /// The file dialog has closed, after this long.
     Chosen(Option<PathBuf>, Duration),
-    Recorded(Result<PathBuf, Diagnostic>),
+    /// What is to be told of the recording.
+    Recorded(Result<String, Diagnostic>),
 }
 
 /// A way to leave the scene that is open.
@@ -67,6 +70,7 @@ pub(super) struct App {
     inspector: Inspector,
     /// Where the scene came from, once one has opened.
     shown: Option<Source>,
+    recovery: Option<Recovery>,
     camera: Camera,
     recorder: Option<Recorder>,
     input: Input,
@@ -127,6 +131,7 @@ impl App {
             title: String::new(),
             own_fault: None,
             shown: None,
+            recovery: None,
             input: Input::default(),
             diagnostics: Diagnostics::default(),
             draw_fault: None,
@@ -146,6 +151,17 @@ impl App {
 
     /// A failed opening leaves the last good scene up.
     fn show(&mut self, event_loop: &ActiveEventLoop, Loaded { source, mut opened, took }: Loaded) {
+        if source != *self.reloader.source() {
+            return;
+        }
+        // The scene that is up may have been edited while the other one was loading, or was broken.
+        if let Some(shown) = self.shown.clone().filter(|shown| *shown != source)
+            && opened.scene.is_some()
+            && self.editor.is_unsaved()
+        {
+            self.reloader.open(shown);
+            return self.depart(Departure::Open(source));
+        }
         if opened.diagnostics != self.diagnostics && !opened.diagnostics.0.is_empty() {
             tell(&opened.diagnostics);
         }
@@ -154,6 +170,7 @@ impl App {
         let path = std::path::absolute(source.path()).unwrap_or_default();
         self.name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
         let (notes, is_new) = (std::mem::take(&mut opened.notes), self.shown.as_ref() != Some(&source));
+        let mut recovered = None;
         if opened.scene.is_none() {
             self.notice = None;
         } else {
@@ -163,8 +180,12 @@ impl App {
             }
             if is_new {
                 self.editor.forget();
+                self.write_journal();
             }
             self.editor.reload(opened).into_iter().for_each(|old| self.reloader.discard(old));
+            if is_new {
+                recovered = self.recover_edits(&source);
+            }
             self.inspector.follow_reload(&self.editor);
             (self.notes, self.inspector.status.reload) = (notes, took);
             if is_new {
@@ -178,6 +199,9 @@ impl App {
         }
         if self.window.is_none() {
             self.failure = self.open_window(event_loop).err();
+        }
+        if let Some(notice) = recovered {
+            self.announce(&notice);
         }
     }
 

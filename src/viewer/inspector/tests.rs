@@ -186,3 +186,13 @@ fn a_click_on_a_finding_goes_to_its_view() {
     assert_eq!(editor.scene().viewport().window.to_array(), [1680, 720]);
     assert!(matches!(commands[..], [Command::GoTo(_)]));
 }
+
+#[test]
+fn a_check_that_fails_is_not_taken_for_a_clean_one() {
+    let mut harness = open("Scene()");
+    harness.get_by_label("No gaps or seams found");
+    // What a thread leaves behind when it panics.
+    harness.state_mut().inspector.findings.coming = Some(std::sync::mpsc::channel().1);
+    settle(&mut harness);
+    harness.get_by_label("The check for gaps and seams failed");
+}

@@ -142,17 +142,39 @@ fn godot_gets_enough_copies_for_a_wide_screen_and_what_it_lacks_is_listed() {
 }
 
 #[test]
-fn nothing_is_overwritten_without_force() {
-    let folder = Folder::with_scene(
-        r##"(children: [(name: "sky", gradient: (top: "#000000", bottom: "#ffffff"), size: (9, 9))])"##,
-    );
-    folder.write("a-art/sky.png", "mine");
-    assert!(
-        told(&folder, &["convert", "scene.ron", "-o", "a.tmx"]).contains("already exists")
-            && !folder.path("a.tmx").exists()
-    );
-    folder.stdout(&["convert", "scene.ron", "-o", "a.tmx", "--force"]);
-    assert_eq!(differing(&render(&folder, "a.tmx", &[]), &folder.render(&[]), 2), 0);
+fn the_copies_of_a_repeat_reach_the_bounds_or_a_warning_says_where_they_end() {
+    let export = |camera: &str, layer: &str, file: &str| {
+        let folder =
+            Folder::with_scene(&format!(r#"(camera: ({camera}), children: [(layers: [(image: "a.png", {layer})])])"#));
+        paint_sheet(&folder, "a.png", 1, 16);
+        (told(&folder, &["convert", "scene.ron", "-o", file]), fs::read_to_string(folder.path(file)).unwrap())
+    };
+    let last_number = |text: &str, pattern: &str| {
+        let numbers = regex::Regex::new(pattern).unwrap();
+        numbers.captures_iter(text).map(|found| found[1].parse::<f64>().unwrap()).fold(0.0, f64::max)
+    };
+    let bounded = "min: (0, 0), max: (20000, 0)";
+    let (warnings, map) = export(bounded, "scale: 32, repeat: X", "a.tmx");
+    assert!(last_number(&map, r#" x="([\d.]+)""#) + 32.0 >= 21_280.0 && !warnings.contains("copies end"), "{warnings}");
+    let (warnings, code) = export(bounded, "repeat: X, ratio: 0", "a.cpp");
+    assert!(last_number(&code, r"x\d <= (\d+)") >= 1280.0 && !warnings.contains("copies end"), "{warnings}");
+    assert!(export("", "scale: 32, repeat: X", "a.tmx").0.contains("the camera has no bound, so copies end"));
+    assert!(export("min: (0, 0), max: (1e9, 1e9)", "repeat: XY", "a.cpp").0.contains("copies end at 250000 sprites"));
+}
+
+#[test]
+fn a_long_text_is_exported_whole_or_with_a_warning() {
+    let folder = Folder::with_scene(&format!(
+        r#"(design_size: (400, 40), children: [(layers: [(text: "{}")])])"#,
+        "Lakes and hills. ".repeat(1200)
+    ));
+    assert!(!told(&folder, &["convert", "scene.ron", "-o", "a.tscn"]).contains("lower resolution"));
+    for camera in ["0,0", "4000,0", "150000,0"] {
+        let ink = |file| render(&folder, file, &["--camera", camera]).pixels().filter(|pixel| pixel[0] > 160).count();
+        assert!(ink("scene.ron") > 500 && ink("a.tscn").abs_diff(ink("scene.ron")) < ink("scene.ron") / 20, "{camera}");
+    }
+    folder.write("scene.ron", r#"(children: [(text: "A", font_size: 3000)])"#);
+    assert!(told(&folder, &["convert", "scene.ron", "-o", "a.tscn"]).contains("lower resolution"));
 }
 
 /// The header has the engine's names and signatures, and nothing behind them.

@@ -145,3 +145,19 @@ fn what_is_skipped_is_named_once_and_faults_name_their_cause() {
     folder.write("12.tscn", "[gd_scene format=3]\n[node name=\"R\" type=\"Node2D\"]\n");
     assert!(told(&folder, &["dump", "0.tscn"]).contains("limit of 4 million nodes"));
 }
+
+#[test]
+fn a_repeated_texture_fills_its_region_or_a_warning_says_that_it_does_not() {
+    let folder = Folder::new();
+    super::paint_sheet(&folder, "a.png", 4, 4);
+    for (region, is_whole) in [("1000, 4", true), ("1000, 1000", false)] {
+        let scene = format!(
+            "[gd_scene format=3]\n[ext_resource type=\"Texture2D\" path=\"a.png\" id=\"1\"]\n[node name=\"A\" type=\"Sprite2D\"]\n\
+             texture = ExtResource(\"1\")\ncentered = false\ntexture_repeat = 2\nregion_enabled = true\nregion_rect = Rect2(0, 0, {region})\n"
+        );
+        folder.write("a.tscn", scene);
+        let picture = super::render(&folder, "a.tscn", &[]);
+        assert_eq!(picture[(997, 2)], picture[(1, 2)]);
+        assert_eq!(super::told(&folder, &["dump", "a.tscn"]).contains("ends after"), !is_whole);
+    }
+}

@@ -1,5 +1,6 @@
 //! Art that has no scene file.
 
+mod aseprite;
 mod packs;
 mod paint_files;
 mod samples;

@@ -154,3 +154,37 @@ fn convert_writes_a_short_scene_and_overwrites_nothing() {
         picture(&folder, &[&["my art"], &view[..]].concat())
     );
 }
+
+#[test]
+fn no_layer_is_stretched_unevenly() {
+    for names in [&["sky", "hills", "trees"][..], &["sky"]] {
+        let folder = Folder::new();
+        pack(&folder, "p", names);
+        folder.paint("p/foreground.png", 160, 117, |x, y| layer(9, x, y));
+        for layer in layers(&folder, &["p"]) {
+            let side =
+                |axis: usize| layer["corners"][2][axis].as_f64().unwrap() - layer["corners"][0][axis].as_f64().unwrap();
+            let height = if layer["name"] == "foreground" { 117.0 } else { 90.0 };
+            assert!((side(0) / 160.0 - side(1) / height).abs() < 1e-6, "{layer}");
+        }
+        assert!(picture(&folder, &["p"]).pixels().all(|pixel| pixel.0 != [0, 0, 0, 255]));
+    }
+}
+
+#[test]
+fn a_layer_whose_name_has_control_characters_opens_and_exports() {
+    let folder = Folder::new();
+    pack(&folder, "p", &["1 sky\u{1b}[31m", "2 hills\nand \u{202e}dales"]);
+    assert_eq!(difference(&picture(&folder, &["p"]), &composite(2)), 0);
+    for args in [
+        &["dump", "p", "--find", "//.*"][..],
+        &["dump", "p", "--json"],
+        &["check", "p"],
+        &["convert", "p", "-o", "a.tmx"],
+    ] {
+        let output = folder.run(args);
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.success() && !text.contains(['\u{1b}', '\u{202e}']), "{args:?}: {text:?}");
+    }
+    assert_eq!(difference(&picture(&folder, &["a.tmx"]), &composite(2)), 0);
+}

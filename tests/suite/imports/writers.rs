@@ -16,8 +16,12 @@ pub struct AseLayer {
     pub cels: Vec<([i16; 4], [u8; 4])>,
 }
 
-/// An RGBA file with an ICC profile and frames of these milliseconds. A layer's last cel stays for the other frames.
-pub fn aseprite([width, height]: [u16; 2], frames: &[u16], layers: &[AseLayer]) -> Vec<u8> {
+/// An RGBA file with frames of these milliseconds. A layer's last cel stays for the other frames.
+pub fn aseprite(size: [u16; 2], frames: &[u16], layers: &[AseLayer]) -> Vec<u8> {
+    aseprite_with_profile(size, frames, layers, b"no")
+}
+
+pub fn aseprite_with_profile([width, height]: [u16; 2], frames: &[u16], layers: &[AseLayer], icc: &[u8]) -> Vec<u8> {
     let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let sized = |body: Vec<u8>| [&(body.len() as u32 + 4).to_le_bytes(), &body[..]].concat();
     let mut file = words(&[0xa5e0, frames.len() as u16, width, height, 32, 1, 0]);
@@ -25,7 +29,7 @@ pub fn aseprite([width, height]: [u16; 2], frames: &[u16], layers: &[AseLayer]) 
     for (frame, &milliseconds) in frames.iter().enumerate() {
         let mut chunks = Vec::new();
         if frame == 0 {
-            chunks.push(words(&[0x2007, 2, 0, 0, 0, 0, 0, 0, 0, 2, 0, 7]));
+            chunks.push([&words(&[0x2007, 2, 0, 0, 0, 0, 0, 0, 0, icc.len() as u16, 0]), icc].concat());
             chunks.extend(layers.iter().map(|layer| {
                 let head = [0x2004, u16::from(!layer.is_hidden), layer.is_group.into(), layer.level, 0, 0, layer.blend];
                 let rest = [(255 - layer.transparency).into(), 0, layer.name.len() as u16];
@@ -45,17 +49,21 @@ pub fn aseprite([width, height]: [u16; 2], frames: &[u16], layers: &[AseLayer]) 
 
 /// `stack` is the XML inside the root stack. Each image is a name, a size and a colour.
 pub fn openraster([width, height]: [u32; 2], stack: &str, images: &[(&str, [u32; 2], [u8; 4])]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, bytes: &[u8]| {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(bytes).unwrap();
-    };
-    add("mimetype", b"image/openraster");
-    add("stack.xml", format!(r#"<image w="{width}" h="{height}"><stack>{stack}</stack></image>"#).as_bytes());
+    let stack = format!(r#"<image w="{width}" h="{height}"><stack>{stack}</stack></image>"#);
+    let mut members = vec![("mimetype", b"image/openraster".to_vec()), ("stack.xml", stack.into_bytes())];
     for &(name, [width, height], color) in images {
         let mut png = Cursor::new(Vec::new());
         RgbaImage::from_pixel(width, height, Rgba(color)).write_to(&mut png, ImageFormat::Png).unwrap();
-        add(name, png.get_ref());
+        members.push((name, png.into_inner()));
+    }
+    zipped(&members)
+}
+
+pub fn zipped(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }

@@ -15,6 +15,7 @@ mod draw;
 mod formats;
 mod kept_frames;
 mod magnification;
+mod memory;
 mod pixel_art;
 mod precision;
 mod random;

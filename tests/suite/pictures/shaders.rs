@@ -73,3 +73,66 @@ fn a_shader_follows_the_clock_from_frame_to_frame() {
         assert_pixels(&time.to_string(), &easel.picture(&mut scene), ROUNDING, |_, _| [time, 0, 0, 255]);
     }
 }
+
+const LOOPING: &str =
+    r#"Scene(design_size: (8, 8), children: [(name: "fog", size: (8, 8), shader: "a.wgsl", params: (rounds: 4096))])"#;
+
+#[test]
+fn a_loop_that_does_not_end_is_an_error() {
+    let folder = Folder::with_scene(LOOPING);
+    for body in [
+        "for (var i = 0; i < 10; i--) { x = sin(x); }",
+        "while x < 2.0 /* { */ { x = sin(x); }",
+        "loop { x = sin(x); continuing { break if x > 2.0; } }",
+        "for (var i = 0.0; i < params.rounds; i += 1.0) { x += spin(1); }",
+        "x = f32(spin(1 << 30) > 0.0);",
+    ] {
+        let spin = "fn spin(n: i32) -> f32 { var i = 0; loop { if i == n { return 1.0; } i++; } return 0.0; }";
+        folder.write(
+            "a.wgsl",
+            format!("{spin} fn shade(uv: vec2f) -> vec4f {{ var x = uv.x; {body} return vec4f(x); }}"),
+        );
+        for backend in BACKENDS {
+            let output =
+                folder.command(&["render", "scene.ron", "-o", "a.png"]).env("WGPU_BACKEND", backend).output().unwrap();
+            let told = String::from_utf8_lossy(&output.stderr);
+            assert!(told.contains("the shader of `fog` goes round its loops more than 4096 times"), "{body}: {told}");
+            assert!(!folder.path("a.png").exists());
+        }
+    }
+}
+
+#[test]
+fn loops_within_the_bound_are_whole_and_one_that_overruns_later_shows_it() {
+    let folder = Folder::with_scene(LOOPING);
+    folder.write(
+        "a.wgsl",
+        "// for ever, in a loop { while }
+        fn shade(uv: vec2f) -> vec4f {
+            var waiting_for = vec4f();
+            for (var i = 0.0; i < params.rounds; i += 1.0) { waiting_for += image(uv) / 8192.0; }
+            return vec4f(waiting_for.rgb, 1.0);
+        }",
+    );
+    for backend in BACKENDS {
+        assert_pixels(backend, &render_on(backend, &folder, &[]), ROUNDING, |_, _| [128, 128, 128, 255]);
+    }
+    folder.write("a.wgsl", "fn shade(uv: vec2f) -> vec4f { while time > 1.0 {} return vec4f(1.0); }");
+    let (mut easel, mut scene) = (Easel::new(), multiplane::open(folder.path("scene.ron")).unwrap());
+    for (time, color) in [(0.0, [255; 4]), (2.0, [255, 0, 255, 255])] {
+        scene.set_time(time);
+        assert_pixels("later", &easel.picture(&mut scene), ROUNDING, |_, _| color);
+    }
+}
+
+#[test]
+fn only_code_counts_towards_the_limits_of_a_shader() {
+    let shade = "fn shade(uv: vec2f) -> vec4f { return vec4f(g0()); }";
+    let compile = |source: String| multiplane::Shader::new(&source, [("none", multiplane::Param::Number(0.0))]);
+    let rule = "-".repeat(2500);
+    compile(format!("// {rule}\n/* /* {rule} */ {rule} */ fn g0() -> f32 {{ return 1.0; }} {shade}")).unwrap();
+    let doubling: String = (0..40).map(|n| format!("fn g{n}() -> f32 {{ return g{0}() + g{0}(); }}", n + 1)).collect();
+    let refused = compile(format!("{doubling} fn g40() -> f32 {{ return time; }} {shade}")).unwrap_err();
+    assert!(refused.message.contains("with each call written out"), "{refused}");
+    assert!(compile(format!("fn g0() -> f32 {{ loop {{ mp_rounds = 0u; }} return 1.0; }} {shade}")).is_err());
+}

@@ -50,7 +50,7 @@ pub struct Desktop {
     /// The value for `DISPLAY`.
     pub display: String,
     pub x: RustConnection,
-    _server: Server,
+    server: Server,
 }
 
 impl Desktop {
@@ -64,7 +64,13 @@ impl Desktop {
         assert!(!number.is_empty(), "Xvfb did not start");
         let display = format!(":{}", number.trim());
         let (x, _) = x11rb::connect(Some(&display)).unwrap();
-        Self { display, x, _server: Server(process) }
+        Self { display, x, server: Server(process) }
+    }
+
+    /// Ends the server under its clients.
+    pub fn end(&self) {
+        let kill = format!("kill {}", self.server.0.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     pub fn root(&self) -> Window {

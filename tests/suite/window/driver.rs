@@ -130,6 +130,13 @@ impl Viewer {
         status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
     }
 
+    /// Sends it a signal, by name, and waits for its end.
+    pub fn end_by(&mut self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.process.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.until_exit();
+    }
+
     pub fn until_exit(&mut self) -> ExitStatus {
         poll(|| self.process.0.try_wait().unwrap()).expect("it keeps running")
     }

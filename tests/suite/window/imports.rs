@@ -43,3 +43,14 @@ fn a_folder_reloads_when_a_layer_comes_changes_or_goes() {
     fs::remove_file(folder.path("pack/hills.png")).unwrap();
     viewer.until_color(BLUE);
 }
+
+#[test]
+fn a_file_that_changes_with_no_event_in_its_folder_reloads() {
+    let folder = Folder::with_scene(r##"(design_size: (64, 36), background: "#ff0000")"##);
+    fs::create_dir(folder.path("elsewhere")).unwrap();
+    fs::hard_link(folder.path("scene.ron"), folder.path("elsewhere/link.ron")).unwrap();
+    let viewer = Viewer::open(&folder);
+    viewer.until_color(RED);
+    folder.write("elsewhere/link.ron", r##"(design_size: (64, 36), background: "#0000ffff")"##);
+    viewer.until_color(BLUE);
+}

@@ -9,28 +9,28 @@ use super::{
 };
 use crate::support::Folder;
 
-const CLICK_GREEN: &str = "mousemove 208 102 click 1";
+pub const CLICK_GREEN: &str = "mousemove 208 102 click 1";
 
-fn with_ratio(ratio: &str) -> String {
+pub fn with_ratio(ratio: &str) -> String {
     SCENE.replace("ratio: 0.5)", &format!("ratio: {ratio})"))
 }
 
-fn text(folder: &Folder) -> String {
+pub fn text(folder: &Folder) -> String {
     fs::read_to_string(folder.path("scene.ron")).unwrap()
 }
 
 #[track_caller]
-fn until_text(folder: &Folder, wanted: &str) {
+pub fn until_text(folder: &Folder, wanted: &str) {
     poll(|| (text(folder) == wanted).then_some(()));
     assert_eq!(text(folder), wanted);
 }
 
 #[track_caller]
-fn until_unsaved(viewer: &Viewer, is_unsaved: bool) {
+pub fn until_unsaved(viewer: &Viewer, is_unsaved: bool) {
     poll(|| (viewer.title().contains('*') == is_unsaved).then_some(())).unwrap_or_else(|| panic!("{}", viewer.title()));
 }
 
-fn close(viewer: &Viewer) {
+pub fn close(viewer: &Viewer) {
     viewer.desktop.send(viewer.window, "WM_PROTOCOLS", [viewer.desktop.atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
 }
 
@@ -115,10 +115,33 @@ fn f12_saves_the_scene_alone_and_overwrites_nothing() {
 }
 
 #[test]
-fn a_key_records_the_loop() {
-    let (folder, viewer) = open(SCENE);
+fn a_key_records_the_loop_of_the_command_and_the_window_tells_of_it() {
+    let folder = Folder::with_scene(SCENE);
+    let viewer = Viewer::start(&folder, &["scene.ron", "--size", "800x480"], &[]);
+    let has_notice_at = |picture: &image::RgbaImage, y: u32| picture[(400, y)].0 != [64, 64, 64, 255];
+    viewer.until("the greeting", |picture| has_notice_at(picture, 462) && !has_notice_at(picture, 425));
     viewer.act("key r");
-    poll(|| folder.path("scene.loop.gif").exists().then_some(())).unwrap();
-    folder.stdout(&["record", "scene.ron", "-o", "same.gif"]);
+    viewer.until("a notice of several lines", |picture| has_notice_at(picture, 425));
+    let notes = String::from_utf8(folder.run(&["record", "scene.ron", "-o", "same.gif"]).stderr).unwrap();
+    assert!(notes.contains("sweeps") && viewer.told().contains(&notes), "{notes}");
     assert!(fs::read(folder.path("scene.loop.gif")).unwrap() == fs::read(folder.path("same.gif")).unwrap());
+}
+
+#[test]
+fn the_window_is_resized_while_it_records() {
+    for backend in ["vulkan", "gl"] {
+        let folder = Folder::with_scene(&SCENE.replace("(400, 240)", "(640, 640)"));
+        let viewer = Viewer::start(&folder, &["scene.ron", "--bare"], &[("WGPU_BACKEND", backend)]);
+        viewer.until("the scene", |picture| find(picture, GREEN).is_some());
+        viewer.act("key r");
+        let mut widths = (500..600).step_by(7).cycle();
+        let resize = || {
+            viewer.act(&format!("windowsize {} {} 400", viewer.window, widths.next().unwrap()));
+            folder.path("scene.loop.gif").exists().then_some(())
+        };
+        poll(resize).unwrap_or_else(|| panic!("{backend}: {}", viewer.told()));
+        viewer.act(&format!("windowsize {} 420 420", viewer.window));
+        viewer.until_equal(&folder.render(&["--size", "420x420"]));
+        assert!(!viewer.told().contains("error"), "{backend}: {}", viewer.told());
+    }
 }

@@ -7,11 +7,13 @@
 mod broken_files;
 mod desktop;
 mod driver;
+mod faulty_driver;
 mod imports;
 mod inspector;
 mod life;
 mod markers;
 mod opening;
+mod recovery;
 mod saves;
 mod scrolling;
 mod showing;

@@ -16,7 +16,7 @@ use super::{desktop::poll, driver::Viewer, markers::SCENE};
 use crate::support::Folder;
 
 /// Plays a file manager's part in the XDND protocol, from the root window.
-fn drop_file(viewer: &Viewer, path: &Path) {
+pub fn drop_file(viewer: &Viewer, path: &Path) {
     let (desktop, x, source) = (&viewer.desktop, &viewer.desktop.x, viewer.desktop.root());
     x.set_selection_owner(source, desktop.atom("XdndSelection"), CURRENT_TIME).unwrap();
     desktop.send(viewer.window, "XdndEnter", [source, 5 << 24, desktop.atom("text/uri-list"), 0, 0]);

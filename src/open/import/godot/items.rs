@@ -5,7 +5,7 @@ use glam::{BVec2, DVec2, Vec4};
 use super::{
     Importer,
     project::Project,
-    texture::{Texture, Textures, rect},
+    texture::{MAX_COPIES, Texture, Textures, rect},
     tree::{self, Resource},
 };
 use crate::{
@@ -110,7 +110,10 @@ impl<'a, 'i> Items<'a, 'i> {
                 let region = rect(fields, "region_rect").filter(|_| fields.switch("region_enabled") == Some(true));
                 let region = frame(item, region.unwrap_or(Rect { min: DVec2::ZERO, max: texture.size() }));
                 let centring = if fields.switch("centered") == Some(false) { DVec2::ZERO } else { region.size() / 2.0 };
-                (texture.sketch(region, inherited.repeats), fields.pair("offset").unwrap_or_default() - centring)
+                (
+                    self.filled(item, &texture, region, inherited.repeats),
+                    fields.pair("offset").unwrap_or_default() - centring,
+                )
             }
             "TextureRect" => {
                 let Some(texture) = self.texture(item)? else { return Ok(None) };
@@ -138,7 +141,7 @@ impl<'a, 'i> Items<'a, 'i> {
     }
 
     /// With the top left corner of what it draws in a control of `size`.
-    fn texture_rect(&self, item: &tree::Node, texture: &Texture, size: DVec2) -> (Sketch, DVec2) {
+    fn texture_rect(&mut self, item: &tree::Node, texture: &Texture, size: DVec2) -> (Sketch, DVec2) {
         let (fields, own) = (&item.fields, texture.size());
         let expands = fields.switch("expand").unwrap_or(fields.number("expand_mode").is_some_and(|mode| mode > 0.0));
         let size = if expands { size } else { size.max(own) };
@@ -154,9 +157,16 @@ impl<'a, 'i> Items<'a, 'i> {
             }
             _ => (size, false, Rect { min: DVec2::ZERO, max: own }),
         };
-        let mut sketch = texture.sketch(region, mode == 1.0);
+        let mut sketch = self.filled(item, texture, region, mode == 1.0);
         sketch.node.set_scale(shown / region.size());
         (sketch, if is_centred { (size - shown) / 2.0 * region.size() / shown } else { DVec2::ZERO })
+    }
+
+    fn filled(&mut self, item: &tree::Node, texture: &Texture, region: Rect, is_repeated: bool) -> Sketch {
+        if texture.has_too_many_copies(region, is_repeated) {
+            self.importer.skipped.add(format!("a repeated texture ends after {MAX_COPIES} copies, in"), &item.name);
+        }
+        texture.sketch(region, is_repeated)
     }
 
     fn texture(&mut self, item: &tree::Node) -> Result<Option<Texture>, Diagnostic> {

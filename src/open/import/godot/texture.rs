@@ -16,8 +16,8 @@ use crate::{
     document::{Art, Sketch},
 };
 
-/// On one axis, the most times that a region repeats its image.
-const MOST_COPIES: usize = 64;
+/// The most times that a region repeats its image.
+pub(super) const MAX_COPIES: usize = 16_384;
 
 #[derive(Clone)]
 pub(super) enum Texture {
@@ -113,14 +113,23 @@ impl Texture {
         }
     }
 
+    /// Whether [`Self::sketch`] would stop short of filling `region`.
+    pub fn has_too_many_copies(&self, region: Rect, is_repeated: bool) -> bool {
+        self.grid(region, is_repeated).is_some_and(|[columns, rows]| columns.len() * rows.len() > MAX_COPIES)
+    }
+
+    fn grid(&self, region: Rect, is_repeated: bool) -> Option<[Vec<Stretch>; 2]> {
+        let Self::Image { size, part, repeats, .. } = self else { return None };
+        let span = |axis: usize| region.span(axis).map(|end| end + part.min[axis]);
+        Some([0, 1].map(|axis| stretches(span(axis), size[axis], is_repeated || *repeats)))
+    }
+
     /// A node of the size of `region` that shows it. Beyond the image, that repeats or else its edge is drawn out.
     pub fn sketch(&self, region: Rect, is_repeated: bool) -> Sketch {
         let whole = region.size();
         let mut pieces: Vec<_> = match self {
-            Self::Image { written, size, part, filter, repeats } => {
-                let [columns, rows] = [0, 1].map(|axis| {
-                    stretches(region.span(axis).map(|end| end + part.min[axis]), size[axis], is_repeated || *repeats)
-                });
+            Self::Image { written, size, filter, .. } => {
+                let [columns, rows] = self.grid(region, is_repeated).unwrap_or_default();
                 let piece = |(x, y): (&Stretch, &Stretch)| {
                     let (pixels, place) =
                         (Rect::from_spans(0, x.pixels, y.pixels), Rect::from_spans(0, x.place, y.place));
@@ -134,7 +143,7 @@ impl Texture {
                     );
                     Sketch { art: Art::Image(written.clone(), None), ..node.into() }
                 };
-                rows.iter().flat_map(|y| columns.iter().map(move |x| (x, y))).map(piece).collect()
+                rows.iter().flat_map(|y| columns.iter().map(move |x| (x, y))).take(MAX_COPIES).map(piece).collect()
             }
             Self::Ramp { axis, stops, .. } => {
                 let band = |pair: &[(f64, Vec4)]| {
@@ -159,7 +168,7 @@ impl Texture {
 /// Covers `low` to `high` of an image that is `length` pixels long.
 fn stretches([low, high]: [f64; 2], length: f64, repeats: bool) -> Vec<Stretch> {
     let (mut stretches, mut at) = (Vec::new(), low);
-    while at < high && stretches.len() < MOST_COPIES {
+    while at < high && stretches.len() <= MAX_COPIES {
         let copy = (at / length).floor() * length;
         let (end, pixels) = match high.min(copy + length) {
             end if repeats || copy == 0.0 => {

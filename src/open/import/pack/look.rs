@@ -24,7 +24,7 @@ impl Look {
     pub fn new(image: Image) -> Self {
         let mut look = Self { image, solid: Vec::new(), is_opaque: false, bottom: 0.0, top: 0.0 };
         // Within the painted bounds, so that a lone moon gets as many samples as a mountain.
-        let (paint, height) = (look.image.coverage().bounds, look.size().y);
+        let (paint, height) = (look.image.paint_bounds(), look.size().y);
         let corner = DVec2::new(paint.origin.x.into(), height - f64::from(paint.end().y));
         let samples = scatter().map(|at| corner + at * paint.size.as_dvec2()).map(|at| (at, look.color(at)));
         look.solid = samples.filter(|(_, color)| color.w > 0.97).collect();
@@ -41,9 +41,9 @@ impl Look {
 
     /// Premultiplied, at a place in pixels from the lower left. The image repeats sideways.
     pub fn color(&self, at: DVec2) -> Vec4 {
-        let (size, y) = (self.image.size(), self.size().y - 1.0 - at.y.floor());
-        let row = (y >= 0.0).then(|| self.image.row(y as u32)).flatten();
-        row.map_or(Vec4::ZERO, |row| Color(row[(at.x.floor() as i64).rem_euclid(size.x.into()) as usize]).to_vec4())
+        let x = (at.x.floor() as i64).rem_euclid(self.image.size().x.into());
+        let y = self.size().y - 1.0 - at.y.floor();
+        if y < 0.0 { Vec4::ZERO } else { Color(self.image.pixel(UVec2::new(x as u32, y as u32))).to_vec4() }
     }
 
     /// The mean alpha of the row at height `y`.
@@ -76,16 +76,16 @@ pub(in crate::open::import) fn is_pixel_art(images: &[Image]) -> bool {
 
 /// `None` for an image that is too plain to tell.
 fn looks_pixelled(image: &Image) -> Option<bool> {
-    let (paint, UVec2 { y: height, .. }) = (image.coverage().bounds, image.size());
-    let rows = paint.rows().step_by((paint.size.y as usize / 64).max(1)).filter_map(|y| image.row(y));
-    let row_count = rows.clone().count();
+    let paint = image.paint_bounds();
+    let sampled = paint.rows().step_by((paint.size.y as usize / 64).max(1));
+    let rows: Vec<_> = sampled.map(|y| image.row(y).to_vec(image.size().x)).collect();
     let (mut colors, mut alphas, mut runs, mut single_runs) = (HashSet::default(), HashSet::default(), 0, 0);
-    for run in rows.flat_map(|row| row.chunk_by(|a, b| a == b)) {
+    for run in rows.iter().flat_map(|row| row.chunk_by(|a, b| a == b)) {
         colors.insert(run[0]);
         alphas.insert(run[0][3]);
         runs += 1;
         single_runs += usize::from(run.len() == 1);
     }
-    let is_coarse = height <= 540 || single_runs * 50 < runs;
-    (runs > row_count + 8).then_some(colors.len() <= 256 && alphas.len() <= 8 && is_coarse)
+    let is_coarse = image.size().y <= 540 || single_runs * 50 < runs;
+    (runs > rows.len() + 8).then_some(colors.len() <= 256 && alphas.len() <= 8 && is_coarse)
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 pub(super) use self::look::is_pixel_art;
 use self::{look::Look, names::Name, select::Selection};
 use super::{Importer, listed, stack::Stack};
-use crate::{Diagnostic, Image, art::Painting};
+use crate::{Diagnostic, Image, art::Painting, open::files::is_own_picture, paths::ART_MANIFEST};
 
 /// More images than this in one folder are no pack of layers.
 const MAX_IMAGES: usize = 128;
@@ -28,39 +28,88 @@ struct Candidate {
     look: Look,
 }
 
+/// What was found in looking for the folder that holds the layers.
+#[derive(Default)]
+struct Search {
+    /// Each with its depth, nearest first.
+    folders: Vec<(PathBuf, usize)>,
+    /// With the index of its folder.
+    best: Option<(usize, Selection)>,
+    /// The files that are no images, and the images of the top folder.
+    others: Vec<PathBuf>,
+    own_pictures: Vec<PathBuf>,
+    /// The folders that have too many images.
+    crowded: Vec<PathBuf>,
+}
+
+/// What becomes of the renders, screenshots and recordings that we wrote.
+#[derive(Clone, Copy, PartialEq)]
+enum OwnPictures {
+    Skip,
+    Take,
+}
+
 impl Importer<'_> {
-    /// Takes the first folder that holds a whole pack, nearest first, or else the one with the most layers.
+    /// What we wrote into a pack is no part of it. A folder that holds nothing else was made of our pictures on purpose.
     pub(super) fn folder(&mut self, top: &Path) -> Result<Stack, Diagnostic> {
-        let (mut folders, mut others) = (vec![(top.to_owned(), 0)], Vec::new());
-        let (mut best, mut tried): (Option<(usize, Selection)>, _) = (None, 0);
-        while tried < folders.len().min(MAX_FOLDERS) && !best.as_ref().is_some_and(|(_, best)| best.is_whole()) {
-            let (folder, depth) = folders[tried].clone();
-            let entries = self.files.list(&folder).map_err(|fault| fault.diagnostic("folder"))?;
-            let (mut inner, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.is_dir());
-            inner.sort_by_cached_key(|folder| (!names::promises_layers(folder), Name::new(folder).natural));
-            folders.extend(inner.into_iter().filter(|_| depth < MAX_DEPTH).map(|inner| (inner, depth + 1)));
-            let (images, rest): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| Image::is_named(file));
-            others.extend(rest);
-            if images.len() <= MAX_IMAGES {
-                let selection = select::select(self.candidates(&images)?);
-                if selection.layers.len() > best.as_ref().map_or(0, |(_, best)| best.layers.len())
-                    || selection.is_whole()
-                {
-                    best = Some((tried, selection));
-                }
-            }
-            others.extend(images.into_iter().filter(|_| depth == 0));
-            tried += 1;
+        let mut search = self.search(top, OwnPictures::Skip)?;
+        if search.best.is_none() && !search.own_pictures.is_empty() {
+            search = self.search(top, OwnPictures::Take)?;
         }
+        let Search { folders, best, others, own_pictures, crowded } = search;
         let Some((chosen, selection)) = best else { return Err(no_layers(top, &others)) };
 
-        let folder = folders[chosen].0.clone();
+        let folder = &folders[chosen].0;
         let shown = |path: &PathBuf| path.strip_prefix(top).unwrap_or(path).display().to_string();
-        self.notes.extend((chosen > 0).then(|| format!("the layers are those in {}/", shown(&folder))));
+        self.notes.extend((chosen > 0).then(|| format!("the layers are those in {}/", shown(folder))));
         let files = others.iter().filter(|file| !Image::is_named(file) || chosen > 0).map(shown);
         let unused = folders.iter().filter(|(other, depth)| *depth == 1 && !folder.starts_with(other));
-        let others = files.chain(unused.map(|(folder, _)| shown(folder) + "/")).collect();
-        self.arrange(selection, others)
+        let mut left_out: Vec<_> = files.chain(unused.map(|(folder, _)| shown(folder) + "/")).collect();
+        match &own_pictures[..] {
+            [] => {}
+            [picture] => left_out.insert(0, format!("{} (written by multiplane)", shown(picture))),
+            pictures => left_out.insert(0, format!("{} pictures written by multiplane", pictures.len())),
+        }
+        for folder in crowded {
+            self.notes.push(format!("{} has more than {MAX_IMAGES} images, so it was passed over", folder.display()));
+        }
+        self.arrange(selection, left_out)
+    }
+
+    /// Takes the first folder that holds a whole pack, nearest first, or else the one with the most layers.
+    fn search(&self, top: &Path, own_pictures: OwnPictures) -> Result<Search, Diagnostic> {
+        let mut search = Search { folders: vec![(top.to_owned(), 0)], ..Search::default() };
+        for index in 0..MAX_FOLDERS {
+            let Some((folder, depth)) = search.folders.get(index).cloned() else { break };
+            let entries = self.files.list(&folder).map_err(|fault| fault.diagnostic("folder"))?;
+            let (mut inner, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.is_dir());
+            inner.retain(|folder| depth < MAX_DEPTH && !folder.join(ART_MANIFEST).exists());
+            inner.sort_by_cached_key(|folder| (!names::promises_layers(folder), Name::new(folder).natural));
+            search.folders.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
+
+            let (mut images, rest): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| Image::is_named(file));
+            if own_pictures == OwnPictures::Skip {
+                search.own_pictures.extend(images.extract_if(.., |image| is_own_picture(image)));
+            }
+            search.others.extend(rest);
+            if depth == 0 {
+                search.others.extend_from_slice(&images);
+            }
+            if images.len() > MAX_IMAGES {
+                search.crowded.push(folder);
+                continue;
+            }
+            let selection = select::select(self.candidates(&images)?);
+            let most_layers = search.best.as_ref().map_or(0, |(_, best)| best.layers.len());
+            let is_whole = selection.is_whole();
+            if is_whole || selection.layers.len() > most_layers {
+                search.best = Some((index, selection));
+            }
+            if is_whole {
+                break;
+            }
+        }
+        Ok(search)
     }
 
     pub(super) fn images(&mut self, paths: &[PathBuf]) -> Result<Stack, Diagnostic> {
@@ -77,7 +126,7 @@ impl Importer<'_> {
 
     fn candidates(&self, paths: &[PathBuf]) -> Result<Vec<Candidate>, Diagnostic> {
         let load = |path: &PathBuf| {
-            let image = self.library.image(self.files, path).map_err(|fault| fault.diagnostic("image"))?;
+            let image = self.image(path)?;
             Ok(Candidate { path: path.clone(), name: Name::new(path), look: Look::new(image) })
         };
         let mut candidates = paths.par_iter().with_max_len(1).map(load).collect::<Result<Vec<_>, Diagnostic>>()?;

@@ -35,7 +35,8 @@ pub(super) struct Laid {
 #[derive(Clone, Copy, PartialEq)]
 enum Rest {
     Uncropped,
-    Stretched,
+    /// A backdrop that is too short. It is scaled evenly.
+    Enlarged,
     Bottom,
     Top,
     Floating,
@@ -69,7 +70,7 @@ impl Pile {
             (!names.is_empty()).then(|| format!("{} {how}", listed(&names)))
         };
         let parts = [
-            (Rest::Stretched, "stretched to the full height"),
+            (Rest::Enlarged, "enlarged to the full height"),
             (Rest::Bottom, "at the bottom"),
             (Rest::Top, "at the top"),
             (Rest::Floating, "in the sky"),
@@ -83,28 +84,34 @@ impl Pile {
     pub fn into_stack(self, importer: &mut Importer<'_>) -> Result<Stack, Diagnostic> {
         let size = self.size.as_uvec2();
         let images: Vec<_> = self.layers.iter().map(|laid| laid.layer.look.image.clone()).collect();
-        let sketch = |Laid { layer, offset, rest, repeats }| {
-            let own = Layer {
-                offset: offset.as_ivec2().as_dvec2(),
-                repeat: Repeat::on([repeats, false]),
-                ..Layer::default()
-            };
-            let mut node = Node::new().with_name(&layer.name.stem).with_layer(own);
-            if rest == Rest::Stretched {
-                node.set_size(size.with_x(layer.look.image.size().x).as_dvec2());
+        let is_pixel_art = is_pixel_art(&images);
+        let sketch = |Laid { layer, mut offset, rest, repeats }| {
+            let mut node = Node::new().with_name(&layer.name.stem);
+            if rest == Rest::Enlarged {
+                // Pixel art by a whole number, so that its pixels stay alike. What is too much goes below the view.
+                let fit = self.size.y / layer.look.size().y;
+                let enlarged = layer.look.size() * if is_pixel_art { fit.ceil() } else { fit };
+                node.set_size(enlarged);
+                offset.y = (self.size.y - enlarged.y).round();
             }
+            let repeat = Repeat::on([repeats, false]);
+            node.set_layer(Layer { offset: offset.as_ivec2().as_dvec2(), repeat, ..Layer::default() });
             Ok(Sketch { art: Art::Image(importer.written(&layer.path)?, None), ..node.into() })
         };
         let layers = self.layers.into_iter().map(sketch).collect::<Result<_, Diagnostic>>()?;
-        Ok(Stack { size, is_pixel_art: is_pixel_art(&images), is_clear: false, layers })
+        Ok(Stack { size, is_pixel_art, is_clear: false, layers })
     }
 }
 
 pub(super) fn place(selection: &mut Selection) -> Pile {
     let (layers, has_backdrop) = (std::mem::take(&mut selection.layers), selection.has_backdrop);
     let small: Vec<_> = layers.iter().map(|layer| is_small(&layer.look, &layers)).collect();
-    let mut stack =
-        Pile { size: design_size(&layers), layers: Vec::new(), has_backdrop, preview: selection.preview.take() };
+    let mut stack = Pile {
+        size: design_size(&layers, has_backdrop),
+        layers: Vec::new(),
+        has_backdrop,
+        preview: selection.preview.take(),
+    };
     for (layer, is_small) in layers.into_iter().zip(small) {
         let (look, room) = (&layer.look, stack.size - layer.look.size());
         let is_airborne = layer.name.thing().map_or(look.bottom < 0.1, |depth| depth < 0.25 && look.bottom < 0.9);
@@ -112,7 +119,7 @@ pub(super) fn place(selection: &mut Selection) -> Pile {
         let at_height = |y| DVec2::new(if is_small { room.x * 0.7 } else { 0.0 }, y).round();
         let (rest, offset) = match () {
             () if room.y == 0.0 => (Rest::Uncropped, DVec2::ZERO),
-            () if has_backdrop && stack.layers.is_empty() => (Rest::Stretched, DVec2::ZERO),
+            () if has_backdrop && stack.layers.is_empty() => (Rest::Enlarged, DVec2::ZERO),
             () if look.top > 0.5 && look.bottom < 0.5 => (Rest::Top, at_height(room.y)),
             () if is_airborne => match find_in_preview(&stack, look) {
                 Some(offset) => (Rest::AsPreviewed, offset),
@@ -125,9 +132,12 @@ pub(super) fn place(selection: &mut Selection) -> Pile {
     stack
 }
 
-/// As high as the tallest layer, and as wide as the first that has a screen's shape.
-fn design_size(layers: &[Candidate]) -> DVec2 {
-    let (height, first) = (tallest(layers), layers[0].look.size());
+/// As high as the tallest layer, unless the backdrop and most others agree on a height.
+/// As wide as the first layer, if that gives a screen's shape.
+fn design_size(layers: &[Candidate], has_backdrop: bool) -> DVec2 {
+    let first = layers[0].look.size();
+    let as_high = layers.iter().filter(|layer| layer.look.size().y == first.y).count();
+    let height = if has_backdrop && as_high * 2 > layers.len() { first.y } else { tallest(layers) };
     let narrowest = if layers.iter().all(|layer| layer.look.size() == first) { 0.4 } else { 1.0 };
     let width = Some(first.x).filter(|width| (narrowest..=4.0).contains(&(width / height)));
     DVec2::new(width.unwrap_or((height * 16.0 / 9.0).round()), height)

@@ -36,7 +36,7 @@ impl Selection {
 
 pub(super) fn select(layers: Vec<Candidate>) -> Selection {
     let mut selection = Selection { layers, has_backdrop: false, preview: None, left_out: Vec::new() };
-    selection.leave_out("empty", |index, all| all[index].look.image.coverage().bounds.size.x == 0);
+    selection.leave_out("empty", |index, all| all[index].look.image.paint_bounds().size.x == 0);
     let mut previews =
         selection.leave_out("a preview", |index, all| all[index].name.says_preview(all[index].look.is_opaque));
     previews.extend(selection.leave_out("a preview", shows_the_others));

@@ -1,26 +1,17 @@
-//! Images on the GPU.
-//!
-//! What is uploaded is a *piece*: one region of an image at one mip level, with a border of the
-//! pixels that filtering may read. So a piece never shows its neighbours in a sheet or in the
-//! atlas, and the fragment shader has nothing to clamp. The level is chosen on the CPU, which keeps
-//! the other levels out of memory.
-
-use std::{
-    hash::{Hash, Hasher},
-    sync::Arc,
-};
+//! The textures that hold pieces: one atlas for small ones, and one each for the others.
 
 use foldhash::HashMap;
 use glam::{DVec2, UVec2};
 use guillotiere::{AllocId, AtlasAllocator, size2};
 
-use super::{
-    gpu::{convert, native_format},
-    software,
-};
+use super::Form;
 use crate::{
     Filter, Image, Rect, Region,
-    art::{Coverage, Edge, WeakImage},
+    art::Edge,
+    render::{
+        gpu::{convert, native_format},
+        software,
+    },
 };
 
 /// Pieces up to this side share the atlas, so that they share a draw call.
@@ -31,63 +22,29 @@ const FIRST_ATLAS: u32 = 512;
 const LARGEST_ATLAS: u32 = 4096;
 
 /// Names a texture.
-pub(super) type PageId = u32;
-pub(super) const ATLAS: PageId = 0;
-
-/// What is asked of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Request {
-    pub region: Region,
-    /// How often the region is halved on each axis.
-    pub level: [u8; 2],
-    pub edges: [Edge; 2],
-    pub form: Form,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Form {
-    /// Trimmed to its painted pixels, and cut to fit the GPU's textures.
-    Parts,
-    /// Amid transparent pixels, for [`software::boxed`].
-    Padded,
-    /// A texture of its own, for quads that read beyond its edges.
-    Whole,
-    /// The same with all smaller levels, for quads that recede from the eye.
-    Mipmapped,
-}
-
-/// An image's id, and what is asked of it.
-#[derive(PartialEq, Eq)]
-struct Key(usize, Request);
-
-impl Hash for Key {
-    /// Every quad looks its piece up, and a field at a time is several times as slow.
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self(image, Request { region, level, .. }) = self;
-        hasher.write_usize(*image);
-        hasher.write_u64(u64::from(region.origin.x) << 36 ^ u64::from(region.origin.y) << 8 ^ u64::from(level[0]));
-    }
-}
-
-pub(super) struct Piece {
-    source: WeakImage,
-    pub coverage: Arc<Coverage>,
-    /// One texel, in fractions of the piece.
-    pub texel: DVec2,
-    pub parts: Vec<Part>,
-}
+pub(in crate::render) type PageId = u32;
+const ATLAS: PageId = 0;
 
 /// A rectangle of a piece that lies in one texture.
-pub(super) struct Part {
+pub(in crate::render) struct Part {
     /// In fractions of the piece, from its top left.
     pub range: Rect,
     pub page: PageId,
     /// The piece's top left and size in the texture's coordinates.
     pub uv_origin: DVec2,
     pub uv_size: DVec2,
-    /// Its place in the atlas, and the atlas's side that its coordinates are for.
-    allocation: Option<(AllocId, f64)>,
+    /// For a part in the atlas, the side that its coordinates are for.
+    atlas_side: Option<f64>,
+    holding: Holding,
+}
+
+/// What is freed with a part.
+#[derive(Clone, Copy)]
+enum Holding {
+    Page,
+    Allocation(AllocId),
+    /// It shows the pixels of another part.
+    Nothing,
 }
 
 struct Page {
@@ -96,16 +53,7 @@ struct Page {
     groups: [wgpu::BindGroup; 2],
 }
 
-pub(super) struct Textures {
-    store: Store,
-    pieces: HashMap<Key, Piece>,
-    white: Image,
-    /// Whether pieces have been added since the last sweep.
-    has_new_pieces: bool,
-    atlas_side: f64,
-}
-
-struct Store {
+pub(super) struct Store {
     device: wgpu::Device,
     queue: wgpu::Queue,
     layout: wgpu::BindGroupLayout,
@@ -114,15 +62,37 @@ struct Store {
     samplers: HashMap<(Filter, [Edge; 2], Form), wgpu::Sampler>,
     atlas: AtlasAllocator,
     format: wgpu::TextureFormat,
-    uploaded: usize,
+    pub uploaded: usize,
     /// Bytes written since the submission `in_flight`.
     staged: usize,
     in_flight: Option<wgpu::SubmissionIndex>,
 }
 
-impl Textures {
+impl Part {
+    /// What this shows of a piece that is `within` its own, as far as that lies in `range` of the new piece.
+    pub(super) fn borrowed(&self, within: Rect, range: Rect) -> Option<Self> {
+        let [min, max] = [self.range.min, self.range.max].map(|corner| (corner - within.min) / within.size());
+        Some(Self {
+            range: Rect { min, max }.intersect(range)?,
+            uv_origin: self.uv_origin + self.uv_size * within.min,
+            uv_size: self.uv_size * within.size(),
+            holding: Holding::Nothing,
+            ..*self
+        })
+    }
+
+    pub(super) fn follow_atlas(&mut self, side: f64) {
+        if let Some(known_side) = &mut self.atlas_side {
+            let shrink = std::mem::replace(known_side, side) / side;
+            self.uv_origin *= shrink;
+            self.uv_size *= shrink;
+        }
+    }
+}
+
+impl Store {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layout: &wgpu::BindGroupLayout) -> Self {
-        let mut store = Store {
+        let mut store = Self {
             device: device.clone(),
             queue: queue.clone(),
             layout: layout.clone(),
@@ -136,83 +106,32 @@ impl Textures {
             in_flight: None,
         };
         store.add_page(UVec2::splat(FIRST_ATLAS), [Edge::Clamp; 2], Form::Parts);
-        let white = Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]);
-        Self { store, pieces: HashMap::default(), white, has_new_pieces: false, atlas_side: FIRST_ATLAS.into() }
+        store
     }
 
-    /// A piece that has been uploaded. No image stands for one white pixel.
-    #[inline]
-    pub fn get(&self, image: Option<&Image>, request: Request) -> Option<&Piece> {
-        self.pieces.get(&Key(image.unwrap_or(&self.white).id(), request))
+    pub fn largest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
     }
 
-    /// As `get`, but uploads the piece if it is not there yet. That may make the atlas grow.
-    pub fn require(&mut self, image: Option<&Image>, request: Request) -> &Piece {
-        let image = image.unwrap_or(&self.white);
-        self.pieces.entry(Key(image.id(), request)).or_insert_with(|| {
-            self.has_new_pieces = true;
-            self.store.upload(image, request)
-        })
-    }
-
-    /// If the atlas has grown, corrects the pieces in it and returns `true`: all quads must then be written again.
-    pub fn follow_growth(&mut self) -> bool {
-        let side = f64::from(self.store.atlas.size().width);
-        if std::mem::replace(&mut self.atlas_side, side) == side {
-            return false;
-        }
-        for part in self.pieces.values_mut().flat_map(|piece| &mut piece.parts) {
-            if let Some((_, known_side)) = &mut part.allocation {
-                let shrink = std::mem::replace(known_side, side) / side;
-                (part.uv_origin, part.uv_size) = (part.uv_origin * shrink, part.uv_size * shrink);
-            }
-        }
-        true
+    pub fn atlas_side(&self) -> f64 {
+        self.atlas.size().width.into()
     }
 
     pub fn group(&self, page: PageId, filter: Filter) -> &wgpu::BindGroup {
-        &self.store.pages[&page].groups[filter as usize]
+        &self.pages[&page].groups[filter as usize]
     }
 
-    /// Frees the pieces of images that are gone, and tells whether there were any.
-    pub fn sweep(&mut self, scene_changed: bool) -> bool {
-        let count = self.pieces.len();
-        if std::mem::take(&mut self.has_new_pieces) || scene_changed {
-            for part in self.pieces.extract_if(|_, piece| !piece.source.is_alive()).flat_map(|(_, piece)| piece.parts) {
-                match part.allocation {
-                    Some((allocation, _)) => self.store.atlas.deallocate(allocation),
-                    None => drop(self.store.pages.remove(&part.page)),
-                }
-            }
+    pub fn free(&mut self, part: &Part) {
+        match part.holding {
+            Holding::Page => drop(self.pages.remove(&part.page)),
+            Holding::Allocation(allocation) => self.atlas.deallocate(allocation),
+            Holding::Nothing => {}
         }
-        self.pieces.len() < count
     }
 
-    pub fn take_uploaded(&mut self) -> usize {
-        std::mem::take(&mut self.store.uploaded)
-    }
-}
-
-impl Store {
-    #[cold]
-    fn upload(&mut self, source: &Image, Request { region, level, edges, form }: Request) -> Piece {
-        let limit = self.device.limits().max_texture_dimension_2d;
-        let size = UVec2::from([0, 1].map(|axis| region.size[axis].div_ceil(1 << level[axis])));
-        let image = source.cut(region, if form == Form::Parts { size } else { size.min(UVec2::splat(limit)) });
-        let parts = match form {
-            Form::Parts => {
-                let tiles = tiles(painted(&image, edges), limit - 2);
-                tiles.map(|tile| self.upload_part(&image, tile, edges)).collect()
-            }
-            Form::Padded => vec![self.upload_padded(&image)],
-            Form::Whole | Form::Mipmapped => vec![self.upload_whole(&image, edges, form)],
-        };
-        Piece {
-            source: source.downgrade(),
-            coverage: image.coverage().clone(),
-            texel: image.size().as_dvec2().recip(),
-            parts,
-        }
+    /// `area` of `image`, cut to fit the GPU's textures.
+    pub fn upload_parts(&mut self, image: &Image, area: Region, edges: [Edge; 2]) -> Vec<Part> {
+        tiles(area, self.largest_side() - 2).map(|tile| self.upload_part(image, tile, edges)).collect()
     }
 
     fn upload_part(&mut self, image: &Image, tile: Region, edges: [Edge; 2]) -> Part {
@@ -230,21 +149,22 @@ impl Store {
             page,
             uv_origin: (corner.as_dvec2() + 1.0 - tile.origin.as_dvec2()) / page_size,
             uv_size: size / page_size,
-            allocation: allocation.map(|allocation| (allocation.id, page_size.x)),
+            atlas_side: allocation.map(|_| page_size.x),
+            holding: allocation.map_or(Holding::Page, |allocation| Holding::Allocation(allocation.id)),
         }
     }
 
-    fn upload_padded(&mut self, image: &Image) -> Part {
+    pub fn upload_padded(&mut self, image: &Image) -> Part {
         let (size, padding) = (image.size().as_dvec2(), software::padding(image.size()));
         let padded = image.padded(padding);
         let part = self.upload_part(&padded, padded.whole(), [Edge::Clamp; 2]);
-        let (texel, paint) = (part.uv_size / padded.size().as_dvec2(), image.coverage().bounds);
+        let (texel, paint) = (part.uv_size / padded.size().as_dvec2(), image.paint_bounds());
         // Filtering spreads the paint by half a texel.
         let range = Rect { min: (paint.origin.as_dvec2() - 0.5) / size, max: (paint.end().as_dvec2() + 0.5) / size };
         Part { range, uv_origin: part.uv_origin + texel * padding.as_dvec2(), uv_size: texel * size, ..part }
     }
 
-    fn upload_whole(&mut self, image: &Image, edges: [Edge; 2], form: Form) -> Part {
+    pub fn upload_whole(&mut self, image: &Image, edges: [Edge; 2], form: Form) -> Part {
         let page = self.add_page(image.size(), edges, form);
         let mut image = image.clone();
         for level in 0..self.pages[&page].texture.mip_level_count() {
@@ -253,7 +173,14 @@ impl Store {
             }
             self.write((page, level, UVec2::ZERO), &image, image.whole(), None);
         }
-        Part { range: Rect::UNIT, page, uv_origin: DVec2::ZERO, uv_size: DVec2::ONE, allocation: None }
+        Part {
+            range: Rect::UNIT,
+            page,
+            uv_origin: DVec2::ZERO,
+            uv_size: DVec2::ONE,
+            atlas_side: None,
+            holding: Holding::Page,
+        }
     }
 
     /// Finds room in the atlas, doubling it while the GPU allows.
@@ -290,13 +217,10 @@ impl Store {
             let height = band_height.min(size.y - top);
             band.clear();
             for y in (top..top + height).map(|y| start.y + i64::from(y) - i64::from(reach)) {
-                let Some(row) = image.row(down.resolve(y, image.size().y)) else {
-                    band.resize(band.len() + size.x as usize, [0; 4]);
-                    continue;
-                };
-                let beyond = |x| border.map(|_| row[across.resolve(x, image.size().x) as usize]);
+                let row = image.row(down.resolve(y, image.size().y));
+                let beyond = |x| border.map(|_| row.get(across.resolve(x, image.size().x)));
                 band.extend(beyond(start.x - 1));
-                band.extend_from_slice(&row[start.x as usize..end.x as usize]);
+                row.copy_to(&mut band, tile.columns());
                 band.extend(beyond(end.x));
             }
             convert(&mut band, self.format);
@@ -374,25 +298,12 @@ fn new_sampler(device: &wgpu::Device, filter: Filter, edges: [Edge; 2], form: Fo
     })
 }
 
-/// The part of an image in which filtering can give anything but transparency.
-fn painted(image: &Image, edges: [Edge; 2]) -> Region {
-    let bounds = image.coverage().bounds;
-    if bounds.size == UVec2::ZERO {
-        return bounds;
-    }
-    let (mut start, mut end) = (bounds.origin.saturating_sub(UVec2::ONE), (bounds.end() + 1).min(image.size()));
-    for axis in (0..2).filter(|&axis| edges[axis] == Edge::Wrap) {
-        (start[axis], end[axis]) = (0, image.size()[axis]);
-    }
-    Region { origin: start, size: end - start }
-}
-
 fn tiles(region: Region, side: u32) -> impl Iterator<Item = Region> {
     let starts = move |axis: usize| (region.origin[axis]..region.end()[axis]).step_by(side as usize);
     let origins = starts(1).flat_map(move |y| starts(0).map(move |x| UVec2::new(x, y)));
     origins.map(move |origin| Region { origin, size: (region.end() - origin).min(UVec2::splat(side)) })
 }
 
-pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
+pub(in crate::render) fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }

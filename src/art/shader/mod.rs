@@ -1,5 +1,7 @@
 //! A node's own fragment shader, checked without a GPU.
 
+mod limits;
+
 use std::{error::Error, ops::Range, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec4};
@@ -8,10 +10,12 @@ use naga::valid::{
     Capabilities, ExpressionError, FunctionError, GlobalUse, ValidationError, ValidationFlags, Validator,
 };
 
+use self::limits::{MAX_EXPRESSIONS, MAX_OPERATORS};
+
 const SURROUNDINGS: &str =
-    concat!(include_str!("../../shaders/fragment.wgsl"), include_str!("../../shaders/custom.wgsl"));
-/// Compilers recurse over a chain of operators, and would run out of stack.
-const MAX_OPERATORS: usize = 2000;
+    concat!(include_str!("../../../shaders/fragment.wgsl"), include_str!("../../../shaders/custom.wgsl"));
+const LOOP_BOUNDS: &str = include_str!("../../../shaders/loops.wgsl");
+const NO_LOOPS: &str = "fn mp_overran() -> bool { return false; }";
 const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
 
 /// Valid WGSL that defines `fn shade(uv: vec2f) -> vec4f`, with the values of its parameters.
@@ -29,6 +33,7 @@ pub struct Shader {
     /// The whole module: the user's text and our surroundings.
     module: Arc<str>,
     reads_time: bool,
+    has_loops: bool,
     params: Vec<(String, Param)>,
 }
 
@@ -55,6 +60,8 @@ pub struct ShaderError {
 impl Shader {
     /// The most parameters that a shader may have.
     pub const MAX_PARAMS: usize = 15;
+    /// The most rounds that all its loops may take together for one pixel.
+    pub const MAX_LOOP_ROUNDS: u32 = 4096;
 
     /// Compiles `source` for parameters of these names and types.
     pub fn new(
@@ -62,9 +69,24 @@ impl Shader {
         params: impl IntoIterator<Item = (impl Into<String>, Param)>,
     ) -> Result<Self, ShaderError> {
         let params: Vec<(String, Param)> = params.into_iter().map(|(name, value)| (name.into(), value)).collect();
-        let module = format!("{source}\n{}\n{SURROUNDINGS}", params_struct(&params)?);
+        let surroundings = format!("{}\n{SURROUNDINGS}", params_struct(&params)?);
+        let code = limits::without_comments(source);
+        if let Some(span) = limits::overlong_statement(&code) {
+            let message = format!("this statement has more than {MAX_OPERATORS} operators");
+            return Err(ShaderError { message, span: Some(span) });
+        }
+        // As it was written, so that faults have their places and it can name no part of the bounds.
+        let mut module = format!("{source}\n{surroundings}\n{NO_LOOPS}");
         let reads_time = validate(&module, source.len())?;
-        Ok(Self { module: module.into(), reads_time, params })
+        let bounded = limits::with_bounded_loops(&code);
+        if let Some(bounded) = &bounded {
+            module = format!("{bounded}\n{surroundings}\n{LOOP_BOUNDS}");
+            validate(&module, bounded.len()).map_err(|error| ShaderError {
+                message: format!("its loops cannot be bounded: {}", error.message),
+                span: Some(0..0),
+            })?;
+        }
+        Ok(Self { module: module.into(), reads_time, has_loops: bounded.is_some(), params })
     }
 
     /// The parameters, in the order given.
@@ -84,6 +106,10 @@ impl Shader {
 
     pub(crate) fn reads_time(&self) -> bool {
         self.reads_time
+    }
+
+    pub(crate) fn has_loops(&self) -> bool {
+        self.has_loops
     }
 
     /// Twin of `MpNode` in `custom.wgsl`.
@@ -146,13 +172,6 @@ fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
             span: Some(text[..own].find("fn shade").map_or(0..0, |at| at..at + "fn shade".len())),
         },
     };
-    let is_operator = |c: &char| "+-*/%&|^<>[(".contains(*c);
-    if let Some(long) =
-        text.split([';', '{', '}']).find(|statement| statement.chars().filter(is_operator).count() > MAX_OPERATORS)
-    {
-        let start = long.trim_start().as_ptr().addr() - text.as_ptr().addr();
-        return Err(fault(format!("this statement has more than {MAX_OPERATORS} operators"), Some(start..start + 1)));
-    }
     let options = wgsl::Options { capabilities: Capabilities::empty(), ..wgsl::Options::new() };
     let module = wgsl::Frontend::new_with_options(options)
         .parse(text)
@@ -174,6 +193,10 @@ fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
         fault(cause.unwrap_or_default(), error.spans().filter_map(|(span, _)| own_span(*span)).last())
     })?;
 
+    if limits::expanded_size(&module) > MAX_EXPRESSIONS {
+        let message = format!("with each call written out, it has more than {MAX_EXPRESSIONS} expressions");
+        return Err(fault(message, Some(0..0)));
+    }
     let variables = &module.global_variables;
     let bindings = variables.iter().filter(|(_, variable)| variable.binding.is_some());
     let mut outside_inputs = (bindings.map(|(handle, _)| variables.get_span(handle)))

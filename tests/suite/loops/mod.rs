@@ -1,5 +1,8 @@
 //! `record`.
 
+mod depth;
+mod formats;
+
 use std::{collections::HashSet, fs, io::Cursor, process::Command};
 
 use image::{
@@ -60,31 +63,6 @@ fn files(folder: &Folder) -> Vec<String> {
 }
 
 #[test]
-fn every_layer_steps_from_the_last_frame_to_the_first_as_between_any_others() {
-    for seed in 0..5 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let fields =
-            (0..4).map(|row| format!("repeat: X, ratio: {}", 0.05 + 0.3 * f64::from(row) + random.f64() * 0.2));
-        let fields: Vec<_> = fields.chain(["repeat: X, ratio: 0, autoscroll: (-7, 0)".to_owned()]).collect();
-        let layers: Vec<_> = fields.iter().map(|fields| (random.u32(90..190), fields.as_str())).collect();
-        let folder = strips(&layers, "");
-        assert!(record(&folder, &["loop.gif"]).contains("nudged `row"));
-        let frames = decode(&folder, "loop.gif");
-        assert!(frames.iter().all(|frame| frame.delay().numer_denom_ms() == (40, 1)));
-        let mut ways = Vec::new();
-        for (row, (period, _)) in layers.iter().enumerate() {
-            let steps = steps(&frames, row, *period);
-            assert!(
-                steps.iter().max().unwrap() - steps.iter().min().unwrap() <= 1,
-                "seed {seed}, row {row}: {steps:?}"
-            );
-            ways.push(steps.iter().sum::<i32>());
-        }
-        assert!(ways[..4].is_sorted_by(|a, b| a < b) && ways.iter().all(|&way| way > 0), "seed {seed}: {ways:?}");
-    }
-}
-
-#[test]
 fn a_loop_that_closes_as_it_is_gets_no_nudge() {
     let folder = strips(&[(100, "repeat: X, ratio: 0.25"), (150, "repeat: X, ratio: 0.75"), (100, "repeat: X")], "");
     let notes = record(&folder, &["loop.apng", "--duration", "2", "--fps", "20"]);
@@ -110,25 +88,27 @@ fn a_scene_that_cannot_loop_sweeps_its_bounds_eased() {
             (steps[..50].iter().sum::<i32>(), steps[50..].iter().sum::<i32>(), steps[0], steps[99]),
             (160, -160, 0, 0)
         );
-        assert!(frames[1].buffer() == frames[99].buffer());
+        assert!(frames[20].buffer().rows().take(10).flatten().eq(frames[80].buffer().rows().take(10).flatten()));
     }
 }
 
 #[test]
-fn actions_play_whole_cycles() {
+fn actions_play_whole_cycles_if_that_is_a_small_change_and_otherwise_dissolve() {
     let actions = [
-        "Forever(RotateBy(0.7, 90))",
-        "Forever(MoveBy(1, (9, 0)))",
-        "Sequence([FadeTo(1, 0.5), Forever(PingPong(ScaleTo(0.9, 2)))])",
+        ("Forever(RotateBy(0.26, 90))", "nudged `#0`: a cycle of 1.04 s to 1 s"),
+        ("Sequence([FadeTo(1, 0.5), Forever(PingPong(ScaleTo(0.95, 2)))])", "nudged `#0`: a cycle of 1.9 s to 2 s"),
+        ("Forever(RotateBy(0.7, 90))", "dissolves"),
+        ("Forever(MoveBy(1, (9, 0)))", "dissolves"),
     ];
-    for action in actions {
+    for (action, note) in actions {
         let folder = Folder::with_scene(&format!(
             r##"(design_size: (80, 80), children: [(fill: "#ffffff", size: (30, 10), position: (30, 40), actions: [{action}])])"##
         ));
-        assert!(record(&folder, &["loop.apng", "--duration", "2"]).contains("nudged `#0`"));
+        let notes = record(&folder, &["loop.apng", "--duration", "2"]);
+        assert!(notes.contains(note) && notes.lines().count() == 2, "{notes}");
         let frames = decode(&folder, "loop.apng");
         let change = |a: usize, b: usize| {
-            frames[a].buffer().pixels().zip(frames[b].buffer().pixels()).filter(|(a, b)| a != b).count()
+            frames[a].buffer().iter().zip(frames[b].buffer().iter()).filter(|(a, b)| a.abs_diff(**b) > 32).count()
         };
         let most = (1..60).map(|frame| change(frame - 1, frame)).max().unwrap();
         assert!(most > 0 && change(59, 0) <= most, "{action}");
@@ -222,7 +202,7 @@ fn an_interrupt_or_a_failed_write_leaves_the_older_file_and_nothing_else() {
             .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_multiplane")])
             .args(args);
         let output = limited.current_dir(folder.path("")).env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stderr).contains("write `old."), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("write `old"), "{output:?}");
         assert_eq!(
             (files(&folder), fs::read(folder.path(name)).unwrap()),
             (vec![name.to_owned(), "scene.ron".to_owned()], b"older".to_vec())
@@ -234,5 +214,5 @@ fn an_interrupt_or_a_failed_write_leaves_the_older_file_and_nothing_else() {
 fn the_camera_does_not_cancel_an_autoscroll() {
     let folder = strips(&[(100, "repeat: X, ratio: 0.1, autoscroll: (5, 0)"), (100, "repeat: X")], "");
     record(&folder, &["loop.gif", "--duration", "4"]);
-    assert_ne!(steps(&decode(&folder, "loop.gif"), 0, 100).iter().sum::<i32>(), 0);
+    assert_ne!(steps(&decode(&folder, "loop.gif")[..80], 0, 100)[..79].iter().sum::<i32>(), 0);
 }

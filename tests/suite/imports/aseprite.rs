@@ -1,0 +1,169 @@
+//! The ways in which an Aseprite file can store its pixels.
+
+use std::{fs, io::Write};
+
+use image::RgbaImage;
+
+use super::{
+    difference, picture,
+    writers::{AseLayer, aseprite},
+};
+use crate::support::Folder;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+const CLEAR: [u8; 4] = [0; 4];
+
+fn words(words: &[u16]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn dwords(dwords: &[u32]) -> Vec<u8> {
+    dwords.iter().flat_map(|dword| dword.to_le_bytes()).collect()
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+/// Each frame is a list of chunks, and takes 100 ms. `tweak` changes the header.
+fn file([width, height]: [u16; 2], depth: u16, frames: &[Vec<Vec<u8>>], tweak: impl Fn(&mut [u8])) -> Vec<u8> {
+    let sized = |body: &[u8]| [&dwords(&[body.len() as u32 + 4]), body].concat();
+    let mut bytes = words(&[0xa5e0, frames.len() as u16, width, height, depth, 1, 0]);
+    bytes.resize(124, 0);
+    for chunks in frames {
+        let head = words(&[0xf1fa, chunks.len() as u16, 100, 0, 0, 0]);
+        bytes.extend(sized(&[head, chunks.iter().flat_map(|chunk| sized(chunk)).collect()].concat()));
+    }
+    let mut bytes = sized(&bytes);
+    tweak(&mut bytes);
+    bytes
+}
+
+/// Of `kind` 0 for pixels and 2 for tiles.
+fn layer(flags: u16, kind: u16) -> Vec<u8> {
+    [words(&[0x2004, flags, kind, 0, 0, 0, 0, 255, 0, 1]), b"a".into(), dwords(&[0])].concat()
+}
+
+fn cel(layer: u16, [x, y]: [i16; 2], opacity: u8, kind: u16, rest: &[u8]) -> Vec<u8> {
+    [&words(&[0x2005, layer, x as u16, y as u16])[..], &[opacity], &words(&[kind]), &[0; 7], rest].concat()
+}
+
+fn packed_cel(layer: u16, at: [i16; 2], size: [u16; 2], pixels: &[u8]) -> Vec<u8> {
+    cel(layer, at, 255, 2, &[words(&size), zlib(pixels)].concat())
+}
+
+fn palette(first: u32, colors: &[[u8; 4]]) -> Vec<u8> {
+    let head = [words(&[0x2019]), dwords(&[256, first, first + colors.len() as u32 - 1, 0, 0])].concat();
+    head.into_iter().chain(colors.iter().flat_map(|color| [&[0, 0][..], color].concat())).collect()
+}
+
+fn shown(bytes: &[u8], args: &[&str]) -> RgbaImage {
+    let folder = Folder::new();
+    folder.write("a.ase", bytes);
+    picture(&folder, &[&["a.ase"], args].concat())
+}
+
+#[track_caller]
+fn assert_shows(bytes: &[u8], args: &[&str], expected: &[[u8; 4]]) {
+    assert_eq!(shown(bytes, args).as_chunks::<4>().0, expected);
+}
+
+#[test]
+fn random_files_show_as_another_reader_has_them() {
+    for seed in 0..9 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let depth = [32, 16, 8][seed as usize % 3];
+        let colors: Vec<_> = (0..256).map(|_| [random.u8(..), random.u8(..), random.u8(..), 255]).collect();
+        let mut frames = vec![vec![palette(0, &colors), layer(1, 0), layer(1, 0), layer(1, 0)], Vec::new()];
+        for (frame, index) in (0..2).flat_map(|frame| (0..3).map(move |index| (frame, index))) {
+            let size = [random.u16(1..12), random.u16(1..12)];
+            let pixels: Vec<_> = (0..size[0] * size[1] * depth / 8).map(|_| random.u8(..)).collect();
+            let (kind, data) = if random.bool() { (0, pixels) } else { (2, zlib(&pixels)) };
+            let at = [random.i16(0..8), random.i16(-4..12)];
+            frames[frame].push(cel(index, at, random.u8(100..), kind, &[words(&size), data].concat()));
+        }
+        let bytes = file([20, 12], depth, &frames, |_| {});
+        let theirs = asefile::AsepriteFile::read(&bytes[..]).unwrap();
+        for (frame, time) in [(0, "0"), (1, "0.15")] {
+            let expected = RgbaImage::from_raw(20, 12, theirs.frame(frame).image().into_raw()).unwrap();
+            assert!(difference(&shown(&bytes, &["--time", time]), &expected) <= 3, "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn a_linked_cel_follows_the_palette_and_only_the_background_shows_the_transparent_index() {
+    let old_palette = [words(&[0x0004, 1]), vec![0, 2, 0, 0, 255, 255, 0, 0]].concat();
+    for (flags, first) in [(1, CLEAR), (1 | 8, BLUE)] {
+        let frames = [
+            vec![old_palette.clone(), layer(flags, 0), packed_cel(0, [0, 0], [2, 1], &[0, 1])],
+            vec![palette(1, &[GREEN]), cel(0, [0, 0], 255, 1, &words(&[0]))],
+        ];
+        let bytes = file([2, 1], 8, &frames, |_| {});
+        assert_shows(&bytes, &[], &[first, RED]);
+        assert_shows(&bytes, &["--time", "0.15"], &[first, GREEN]);
+    }
+}
+
+#[test]
+fn tiles_are_flipped() {
+    let tiles = [[CLEAR; 4], [RED, GREEN, BLUE, CLEAR]].concat().concat();
+    let tileset =
+        [words(&[0x2023]), dwords(&[0, 2 | 4, 2]), words(&[2, 2]), vec![0; 18], dwords(&[0]), zlib(&tiles)].concat();
+    let [x, y, diagonal] = [1 << 31, 1 << 30, 1 << 29];
+    for (number, expected) in [
+        (0, [CLEAR; 4]),
+        (1, [RED, GREEN, BLUE, CLEAR]),
+        (1 | x, [GREEN, RED, CLEAR, BLUE]),
+        (1 | y, [BLUE, CLEAR, RED, GREEN]),
+        (1 | diagonal, [RED, BLUE, GREEN, CLEAR]),
+    ] {
+        let map = [words(&[1, 1, 32]), dwords(&[diagonal - 1, x, y, diagonal]), vec![0; 10], zlib(&dwords(&[number]))]
+            .concat();
+        assert_shows(
+            &file([2, 2], 32, &[vec![tileset.clone(), layer(1, 2), cel(0, [0, 0], 255, 3, &map)]], |_| {}),
+            &[],
+            &expected,
+        );
+    }
+}
+
+#[test]
+fn wide_pixels_are_wide_and_paint_beyond_the_canvas_scrolls_in() {
+    let frames = [vec![layer(1, 0), packed_cel(0, [0, 0], [3, 1], &[RED, GREEN, BLUE].concat())]];
+    let bytes = file([2, 1], 32, &frames, |header| header[34..36].copy_from_slice(&[2, 1]));
+    assert_shows(&bytes, &[], &[RED, RED, GREEN, GREEN]);
+    assert_shows(&bytes, &["--camera", "2,0"], &[GREEN, GREEN, BLUE, BLUE]);
+}
+
+#[test]
+fn cels_that_claim_to_be_huge_are_refused_before_they_are_unpacked() {
+    let folder = Folder::new();
+    folder.write("a.ase", file([2, 1], 32, &[vec![layer(1, 0), packed_cel(0, [0, 0], [u16::MAX; 2], &[])]], |_| {}));
+    assert!(super::told(&folder, "a.ase").contains("past the limit"));
+}
+
+#[test]
+fn frames_cost_their_cels_and_not_the_canvas() {
+    let moving = |row: i16| AseLayer {
+        name: "prop",
+        cels: (0..300).map(|frame| ([frame * 6, row * 90, 16, 16], [200, frame as u8, 0, 255])).collect(),
+        ..AseLayer::default()
+    };
+    let grouped = (6..12).map(|row| AseLayer { level: 1, ..moving(row) });
+    let group = AseLayer { name: "group", is_group: true, ..AseLayer::default() };
+    let layers: Vec<_> = (0..6).map(moving).chain([group]).chain(grouped).collect();
+    let folder = Folder::new();
+    folder.write("a.ase", aseprite([1920, 1080], &[100; 300], &layers));
+    for args in [&["dump", "a.ase"][..], &["check", "a.ase"], &["convert", "a.ase", "-o", "a.tscn"]] {
+        let megabytes = folder.peak_megabytes(args);
+        assert!(megabytes < 150, "{args:?}: {megabytes} MB");
+    }
+    let exported = fs::read(folder.path("a-art/group.png")).unwrap();
+    assert_eq!(image::load_from_memory(&exported).unwrap().height(), 1080);
+    assert_eq!(picture(&folder, &["a.ase", "--time", "25.05"])[(1508, 998)].0, [200, 250, 0, 255]);
+}
