@@ -26,44 +26,35 @@
 #![forbid(unsafe_code)]
 
 mod art;
+mod base;
+mod build;
 mod check;
-mod color;
-mod demo;
-mod diagnostic;
 mod document;
 mod editor;
-mod export;
-mod finding;
-mod keepsake;
-mod omissions;
+mod files;
+mod formats;
 mod open;
-mod panics;
-mod paths;
 pub mod record;
-mod rect;
 mod render;
-mod save;
 mod scene;
 pub mod viewer;
-mod xml;
 
 pub use art::{
     Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, Tiles, encode_png,
 };
-pub use color::{Color, ParseColorError};
-pub use demo::write_demo;
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, is_printable, printable};
+pub use base::{
+    Blend, Color, Diagnostic, Diagnostics, Location, ParseColorError, Rect, Severity, is_printable, printable,
+};
+pub use check::{Checked, Finding, Witness};
 pub use editor::{Editor, Property, Stray, Value};
-pub use export::Exported;
-pub use finding::{Checked, Finding, FindingKind, Witness};
-pub use open::{FileStamp, Loader, Opened, Source, open};
-pub use rect::Rect;
+pub use files::{Existing, FileStamp, Guard, save, write_demo};
+pub use formats::Exported;
+pub use open::{Loader, Opened, Source, open};
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};
-pub use save::{Existing, Guard, save};
 pub use scene::{
-    Action, Behavior, BehaviorId, Blend, Cleanup, Content, Context, Easing, Event, Filter, Gradient, HorizontalMark,
-    Layer, Layout, LayoutFault, LayoutIn, Magnification, Margin, Marks, Node, NodeId, Parallax, Pattern, PatternError,
-    Placed, Placement, Policy, Projection, Repeat, Rotation, Scene, Settings, Timer, TreeError, VerticalMark, View,
-    Viewport,
+    Action, Behavior, BehaviorId, Cleanup, Content, Context, Easing, Event, Filter, FindingKind, Gradient,
+    HorizontalMark, Layer, Layout, LayoutFault, LayoutIn, Magnification, Margin, Marks, Node, NodeId, Parallax,
+    Pattern, PatternError, Placed, Placement, Policy, Projection, Repeat, Rotation, Scene, Settings, Timer, TreeError,
+    VerticalMark, View, Viewport,
 };
 pub use {glam, image, wgpu};

@@ -33,7 +33,7 @@ pub(crate) enum ColorProfiles {
 
 /// A colour space that is not sRGB.
 #[derive(Clone)]
-pub(super) struct ColorSpace {
+pub(crate) struct ColorSpace {
     source: ColorProfile,
     target: ColorProfile,
     transform: Arc<Transform8BitExecutor>,
@@ -41,7 +41,7 @@ pub(super) struct ColorSpace {
 
 /// What an image's file says of its colours, for each way of reading that. `None` stands for sRGB.
 #[derive(Default)]
-pub(super) struct ColorTags {
+pub(crate) struct ColorTags {
     pub in_full: Option<ColorSpace>,
     gamma_only: Option<ColorSpace>,
 }

@@ -68,13 +68,13 @@ impl Image {
 }
 
 /// The content of a PNG file.
-pub fn encode_png(picture: &image::RgbaImage) -> Result<Vec<u8>, crate::Diagnostic> {
+pub fn encode_png(picture: &image::RgbaImage) -> Result<Vec<u8>, crate::base::Diagnostic> {
     let mut png = Vec::new();
     let encoded = picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png));
-    encoded.map(|()| png).map_err(|error| crate::Diagnostic::error(format!("cannot encode the picture: {error}")))
+    encoded.map(|()| png).map_err(|error| crate::base::Diagnostic::error(format!("cannot encode the picture: {error}")))
 }
 
-pub(super) fn check_size(width: u32, height: u32) -> Result<UVec2, ImageError> {
+pub(crate) fn check_size(width: u32, height: u32) -> Result<UVec2, ImageError> {
     if width.min(height) == 0 {
         Err(ImageError::Damaged("it has no pixels".to_owned()))
     } else if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {

@@ -13,7 +13,7 @@ use super::{
     Coverage,
     pixels::{Pixel, Pixels, Row},
 };
-use crate::{Color, color::straight};
+use crate::base::{Color, color::straight};
 
 /// A picture in memory. Clones share the pixels, and two images are equal if they share them.
 #[derive(Clone)]

@@ -1,12 +1,12 @@
 //! What nodes draw with: images, the layers of paint files, tiles, text and shaders. Nothing here reads files or knows of a GPU.
 
-mod color_space;
+pub(crate) mod color_space;
 mod coverage;
-mod decode;
+pub(crate) mod decode;
 mod grid;
 mod image;
 pub(crate) mod own_mark;
-mod painting;
+pub(crate) mod painting;
 mod pixels;
 mod shader;
 mod text;

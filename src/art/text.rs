@@ -16,7 +16,7 @@ use image::RgbaImage;
 use serde::Deserialize;
 
 use super::Image;
-use crate::Rect;
+use crate::base::Rect;
 
 /// After rasterising this many pixels, a font forgets the glyphs that it has not used meanwhile.
 const CACHED_PIXELS: usize = 8 << 20;

@@ -7,7 +7,7 @@ use glam::{DAffine2, DVec2, IVec2, UVec2, Vec4};
 use serde::Deserialize;
 
 use super::{Cell, Grid, Image, Region};
-use crate::{Color, Rect, color::premultiply};
+use crate::base::{Color, Rect, color::premultiply};
 
 /// What a tile layer draws. Clones share the grid, and two are equal if they share it.
 #[derive(Clone)]

@@ -7,7 +7,10 @@ use super::{
     stage::{Stage, Travel},
     stratum::{Piece, Stratum},
 };
-use crate::{Content, FindingKind, Rect, scene::Slot};
+use crate::{
+    base::Rect,
+    scene::{Content, FindingKind, Slot},
+};
 
 /// How many layers back one looks for another that it overlaps.
 const LOOK_BACK: usize = 16;

@@ -7,7 +7,7 @@ use super::{
     stage::{Stage, Trial},
     stratum::{Piece, Stratum},
 };
-use crate::{Rect, scene::Slot};
+use crate::{base::Rect, scene::Slot};
 
 /// In heights of the view: the shortest cut that counts, and the widest opening that is taken for a slip.
 const SHORTEST_CUT: f64 = 0.005;

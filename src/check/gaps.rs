@@ -13,7 +13,10 @@ use super::{
     stage::{Sighting, Stage, Travel, Trial},
     stratum::Stratum,
 };
-use crate::{Content, FindingKind, Rect, scene::Slot};
+use crate::{
+    base::Rect,
+    scene::{Content, FindingKind, Slot},
+};
 
 /// The start view is looked at in this many places.
 const SAMPLES: u32 = 1500;

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Fault, at_least, stage::Stage};
-use crate::{Content, FindingKind, Placement, Rect, Scene, scene::Slot};
+use crate::{
+    base::Rect,
+    scene::{Content, FindingKind, Placement, Scene, Slot},
+};
 
 /// Of a node's length, the share that may be cut off beyond what is at the design size.
 const TOLERANCE: f64 = 0.02;

@@ -1,6 +1,6 @@
 //! A set of points in a plane, as bands of rows that each have the same spans.
 
-use crate::Rect;
+use crate::base::Rect;
 
 /// A low and a high end.
 pub(super) type Span = [f64; 2];

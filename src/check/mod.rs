@@ -5,6 +5,7 @@
 
 mod depth;
 mod edges;
+mod finding;
 mod gaps;
 mod marks;
 mod mask;
@@ -17,8 +18,12 @@ mod stratum;
 use foldhash::HashSet;
 use glam::UVec2;
 
+pub use self::finding::{Checked, Finding, Witness};
 use self::{shape::Shapes, stage::Stage};
-use crate::{Checked, Diagnostic, Finding, FindingKind, Policy, Scene, Settings, Witness, scene::Slot};
+use crate::{
+    base::Diagnostic,
+    scene::{FindingKind, Policy, Scene, Settings, Slot},
+};
 
 /// No one reads more of one kind than this.
 const MOST_OF_A_KIND: usize = 50;

@@ -9,7 +9,11 @@ use super::{
     stage::Stage,
     stratum::{Piece, Stratum},
 };
-use crate::{Content, FindingKind, Image, Rect};
+use crate::{
+    art::Image,
+    base::Rect,
+    scene::{Content, FindingKind},
+};
 
 /// A joint is a seam if it differs this many times as much as nearly all the image's own neighbouring lines do.
 const TOLERANCE: f64 = 2.0;

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 
 use super::mask::Span;
 use crate::{
-    Blend, Color, Content, Image, Node, Rect, Region, Scene, Tiles,
+    art::{Image, Region, Tiles},
+    base::{Blend, Color, Rect},
     scene::{
-        Slot,
+        Content, Node, Scene, Slot,
         planes::{Stamp, Surveyed},
     },
 };

@@ -12,8 +12,9 @@ use super::{
     stratum::Stratum,
 };
 use crate::{
-    Blend, Rect, Scene, Witness,
-    scene::{Slot, planes::Dab},
+    base::{Blend, Rect},
+    check::Witness,
+    scene::{Scene, Slot, planes::Dab},
 };
 
 /// Only this many strata, the bulkiest, count as hiding anything until an answer is tried.
@@ -263,7 +264,7 @@ impl<'a> Trial<'a> {
                 Blend::Screen => color + behind * (1.0 - color),
             }
         };
-        let background = crate::color::premultiply(self.0.settings().background.to_vec4());
+        let background = crate::base::color::premultiply(self.0.settings().background.to_vec4());
         let without = dabs.iter().filter(|dab| dab.owner != owner).fold(background, over);
         (dabs.iter().fold(background, over) - without).abs().max_element()
     }

@@ -7,8 +7,11 @@ use super::{
     shape::{Shape, Shapes, can_hide},
 };
 use crate::{
-    Content, Rect, Scene,
-    scene::planes::{Stamp, Surveyed},
+    base::Rect,
+    scene::{
+        Content, Scene,
+        planes::{Stamp, Surveyed},
+    },
 };
 
 /// What a mask may take to make. Beyond it, the smallest pieces are left out, and count as see-through.

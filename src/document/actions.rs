@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, de};
 
 use super::values::{Factor, Hex, Number, Opacity, Pair, Seconds, require};
-use crate::{Action, Easing};
+use crate::scene::{Action, Easing};
 
 /// Playing an action costs more than in proportion to its depth.
 const MAX_NESTING: usize = 16;

@@ -24,9 +24,9 @@ pub(crate) use scan::{first_field, node_starts};
 pub(crate) use write::{Art, Sketch, number, settings_fields, write};
 
 use crate::{
-    Align, Color, Node, Param, Settings,
-    art::{ColorProfiles, TileMap},
-    scene::Slot,
+    art::{Align, ColorProfiles, Param, TileMap},
+    base::Color,
+    scene::{Node, Settings, Slot},
 };
 
 /// One file's nodes, parents first. The root is node 0.

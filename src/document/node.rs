@@ -15,7 +15,10 @@ use super::{
         Positive, Str,
     },
 };
-use crate::{Diagnostic, Layer, Node, Parallax, Placement, scene::Slot};
+use crate::{
+    base::Diagnostic,
+    scene::{Layer, Node, Parallax, Placement, Slot},
+};
 
 const OF_LAYER: &[Field] = &[Ratio, Offset, Repeat, Mirror, Autoscroll];
 const PLACEMENTS: &[Field] = &[Position, NormalizedPosition, Marks, Layout, LayoutIn];
@@ -54,11 +57,11 @@ pub(super) struct Draft {
 struct Parts {
     layer: Layer,
     parallax: Parallax,
-    marks: crate::Marks,
+    marks: crate::scene::Marks,
     text: Option<String>,
     style: TextSpec,
     shader: Option<String>,
-    params: Vec<(String, crate::Param)>,
+    params: Vec<(String, crate::art::Param)>,
     include: Option<String>,
 }
 
@@ -91,11 +94,13 @@ impl Draft {
             Name => read!(Str(name) => node.set_name(&name)),
             Tag => read!(tag, i64 => node.set_tag(tag)),
             Data => read!(data, &RawValue => node.set_data(Some(data.trim().get_ron()))),
-            Allow => read!(kinds, Vec<crate::FindingKind> => node.set_allow(kinds)),
+            Allow => read!(kinds, Vec<crate::scene::FindingKind> => node.set_allow(kinds)),
             Position => read!(Pair(position) => node.set_position(position)),
             PositionZ => read!(Number(z) => node.set_position_z(z)),
             NormalizedPosition => read!(Pair(fraction) => node.set_placement(Placement::Normalized(fraction))),
-            Marks => read!(MarkList(marks) => parts!().marks = crate::Marks { margin: parts!().marks.margin, ..marks }),
+            Marks => {
+                read!(MarkList(marks) => parts!().marks = crate::scene::Marks { margin: parts!().marks.margin, ..marks })
+            }
             Margin => read!(margin, MarginFields => parts!().marks.margin = margin.into()),
             Layout => read!(layout, LayoutFields => node.set_placement(Placement::Layout(layout.into()))),
             LayoutIn => read!(layout, LayoutInFields => node.set_placement(Placement::LayoutIn(layout.into()))),
@@ -105,11 +110,13 @@ impl Draft {
             Scale => read!(Factor(scale) => node.set_scale(scale)),
             ScaleZ => read!(Number(scale) => node.set_scale_z(scale)),
             Rotation => read!(Number(angle) => node.set_rotation(angle)),
-            RotationSkew => read!(Pair(angles) => node.set_rotation(crate::Rotation::Skew(angles))),
+            RotationSkew => read!(Pair(angles) => node.set_rotation(crate::scene::Rotation::Skew(angles))),
             Rotation3d => {
-                read!([x, y, z], [Number; 3] => node.set_rotation(crate::Rotation::Euler(DVec3::new(x.0, y.0, z.0))))
+                read!([x, y, z], [Number; 3] => node.set_rotation(crate::scene::Rotation::Euler(DVec3::new(x.0, y.0, z.0))))
             }
-            RotationQuat => read!(values::Quaternion(quat) => node.set_rotation(crate::Rotation::Quaternion(quat))),
+            RotationQuat => {
+                read!(values::Quaternion(quat) => node.set_rotation(crate::scene::Rotation::Quaternion(quat)))
+            }
             Skew => read!(Pair(skew) => node.set_skew(skew)),
             Z => read!(z, i32 => node.set_z(z)),
             GlobalZ => read!(Number(z) => node.set_global_z(z as f32)),
@@ -118,18 +125,18 @@ impl Draft {
             Opacity => read!(values::Opacity(opacity) => node.set_opacity(opacity)),
             CascadeColor => read!(cascade, bool => node.set_cascade_color(cascade)),
             CascadeOpacity => read!(cascade, bool => node.set_cascade_opacity(cascade)),
-            Filter => read!(filter, crate::Filter => node.set_filter(filter)),
-            Blend => read!(blend, crate::Blend => node.set_blend(blend)),
+            Filter => read!(filter, crate::scene::Filter => node.set_filter(filter)),
+            Blend => read!(blend, crate::base::Blend => node.set_blend(blend)),
             Image => {
                 read!(Str(path) => parser.document.entries[*slot as usize].image = Some(parser.image_number(&path, *slot)))
             }
             Region => {
-                read!([x, y, width, height], [u32; 4] => node.set_region(crate::Region::new(x, y, width, height)))
+                read!([x, y, width, height], [u32; 4] => node.set_region(crate::art::Region::new(x, y, width, height)))
             }
             ColorKey => read!(Hex(key) => parser.document.wants.push((*slot, Want::ColorKey(key)))),
             Tiles => read!(tiles::Checked(map) => parser.add_tiles(*slot, map, fields.at())?),
             Fill => read!(Hex(color) => node.set_content(color)),
-            Gradient => read!(gradient, GradientFields => node.set_content(crate::Gradient::from(gradient))),
+            Gradient => read!(gradient, GradientFields => node.set_content(crate::scene::Gradient::from(gradient))),
             Text => read!(string => parts!().text = Some(string)),
             Font => read!(path => parts!().style.font = Some(path)),
             FontSize => read!(Positive(size) => parts!().style.size = Some(size)),

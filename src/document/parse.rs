@@ -20,9 +20,9 @@ use super::{
     values::{CameraValue, DesignSize, Hex},
 };
 use crate::{
-    Diagnostic, Node, Settings,
     art::{Grid, TileMap},
-    scene::{ROOT, Slot},
+    base::Diagnostic,
+    scene::{Node, ROOT, Settings, Slot},
 };
 
 pub(crate) const MAX_DEPTH: u16 = 256;

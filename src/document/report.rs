@@ -3,7 +3,7 @@
 use std::{ops::Range, path::Path};
 
 use super::{Field, scan};
-use crate::Diagnostic;
+use crate::base::Diagnostic;
 
 /// More errors, or more warnings, than this are only counted. Placing each takes a pass over the text.
 const SHOWN: usize = 50;

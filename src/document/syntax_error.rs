@@ -5,7 +5,7 @@ use std::ops::Range;
 use ron::{Error, error::Position};
 
 use super::{Field, scan};
-use crate::{Diagnostic, diagnostic::nearest};
+use crate::base::{Diagnostic, diagnostic::nearest};
 
 /// Separates the message from the hint in an error that passes through serde as text.
 pub(super) const HINT: char = '\u{1}';

@@ -12,8 +12,8 @@ use super::{
     write::{number, pair, quoted, region},
 };
 use crate::{
-    Color, Region,
-    art::{Cell, Cut, Grid, GridError, MAX_CELLS, TileMap, TileOrder, TileSet},
+    art::{Cell, Cut, Grid, GridError, MAX_CELLS, Region, TileMap, TileOrder, TileSet},
+    base::Color,
 };
 
 const ROWS_AT_ONCE: usize = 64;

@@ -9,7 +9,11 @@ use serde::{
 };
 
 use super::syntax_error::HINT;
-use crate::{Color, Gradient, HorizontalMark, Layout, LayoutIn, Margin, Marks, Param, Rect, VerticalMark};
+use crate::{
+    art::Param,
+    base::{Color, Rect},
+    scene::{Gradient, HorizontalMark, Layout, LayoutIn, Margin, Marks, VerticalMark},
+};
 
 /// Declares a value that is read as `$raw` and then checked.
 macro_rules! checked {

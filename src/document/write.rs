@@ -6,8 +6,9 @@ use glam::DVec2;
 
 use super::{TextSpec, tiles};
 use crate::{
-    Align, Blend, Color, Content, Node, Placement, Region, Repeat, Rotation, Settings,
-    art::{ColorProfiles, TileMap},
+    art::{Align, ColorProfiles, Region, TileMap},
+    base::{Blend, Color},
+    scene::{Content, Node, Placement, Repeat, Rotation, Settings},
 };
 
 /// A node, and the files that it names.

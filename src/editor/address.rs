@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
 use super::{Editor, Property};
-use crate::{Content, NodeId};
+use crate::scene::{Content, NodeId};
 
 /// One step down from a parent. An address is a list of these, from the root.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -65,7 +65,7 @@ impl<'a> Addresses<'a> {
         let scene = &self.editor.scene;
         self.children.entry((parent, name.to_owned())).or_insert_with(|| {
             let children = scene.children(parent).into_iter().flatten();
-            children.filter(|child| scene.node_at(child.slot).name() == name).collect()
+            children.filter(|child| scene[*child].name() == name).collect()
         })
     }
 }
@@ -73,7 +73,7 @@ impl<'a> Addresses<'a> {
 impl Editor {
     /// Of a node's values without the edits, and of what it draws.
     fn checksum(&self, id: NodeId) -> u64 {
-        let node = self.scene.node_at(id.slot);
+        let node = &self.scene[id];
         let mut description = match node.content() {
             Content::Image(image) => match self.origins.images.get(&image.id()) {
                 Some(file) => format!("{:?} {:?}", file.file_name(), node.region()),

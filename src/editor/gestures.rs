@@ -3,7 +3,7 @@
 use glam::{DMat2, DVec2};
 
 use super::{Editor, Property, Value};
-use crate::{HorizontalMark, NodeId, Placement, VerticalMark};
+use crate::scene::{HorizontalMark, NodeId, Placement, VerticalMark};
 
 impl Editor {
     /// The selection if it is a layer, or else the nearest layer that it lies in.
@@ -43,7 +43,7 @@ impl Editor {
                 Value::Numbers(old.numbers().iter().zip(amounts).map(|(old, more)| old + more).collect()),
             )
         };
-        match self.scene.node_at(node.slot).placement().clone() {
+        match self.scene[node].placement().clone() {
             Placement::Position => {
                 _ = add(self, Property::Offset, step.as_ref()) || add(self, Property::Position, step.as_ref())
             }
@@ -73,8 +73,7 @@ impl Editor {
             return;
         };
         let siblings = self.scene.children(parent).into_iter().flatten().zip(0_i64..);
-        let mut order: Vec<_> =
-            siblings.map(|(id, arrival)| (i64::from(self.scene.node_at(id.slot).z()), arrival, id)).collect();
+        let mut order: Vec<_> = siblings.map(|(id, arrival)| (i64::from(self.scene[id].z()), arrival, id)).collect();
         order.sort();
         let place = order.iter().position(|&(.., id)| id == node).unwrap_or(0);
         let other = if to_front { place + 1 } else { place.wrapping_sub(1) };
@@ -94,7 +93,7 @@ impl Editor {
         };
         let (raised, lowered) = (settle(1, &mut order.iter()), settle(-1, &mut order.iter().rev()));
         // Below 0, a node goes behind its parent.
-        let may_lower = !self.scene.node_at(parent.slot).draws() && lowered.len() < raised.len();
+        let may_lower = !self.scene[parent].draws() && lowered.len() < raised.len();
         self.end_step();
         for (id, z) in if may_lower { lowered } else { raised } {
             self.set(id, Property::Z, Value::Numbers(vec![z as f64]));

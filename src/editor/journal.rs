@@ -13,7 +13,7 @@ use etcetera::BaseStrategy;
 use twox_hash::XxHash64;
 
 use super::{Editor, Stray};
-use crate::Source;
+use crate::open::Source;
 
 /// A file that has grown past this is started anew.
 const MAX_BYTES: u64 = 1 << 20;

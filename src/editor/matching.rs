@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::Property;
-use crate::{Content, Node, NodeId, Scene};
+use crate::scene::{Content, Node, NodeId, Scene};
 
 /// Both scenes must be as their texts have them.
 pub(super) struct Matcher<'a> {
@@ -34,15 +34,15 @@ fn pair(old: &Scene, old_parent: NodeId, new: &Scene, new_parent: NodeId) -> Has
     let mut by_name: HashMap<&str, [Vec<NodeId>; 2]> = HashMap::default();
     for (side, (scene, parent)) in [(old, old_parent), (new, new_parent)].into_iter().enumerate() {
         for child in scene.children(parent).into_iter().flatten() {
-            by_name.entry(scene.node_at(child.slot).name()).or_default()[side].push(child);
+            by_name.entry(scene[child].name()).or_default()[side].push(child);
         }
     }
     let mut pairs = HashMap::default();
     for [mut olds, news] in by_name.into_values() {
         let mut unchanged: HashMap<_, VecDeque<_>> = HashMap::default();
-        news.iter().for_each(|&id| unchanged.entry(fingerprint(new.node_at(id.slot))).or_default().push_back(id));
+        news.iter().for_each(|&id| unchanged.entry(fingerprint(&new[id])).or_default().push_back(id));
         olds.retain(|&id| {
-            let twin = unchanged.get_mut(&fingerprint(old.node_at(id.slot))).and_then(VecDeque::pop_front);
+            let twin = unchanged.get_mut(&fingerprint(&old[id])).and_then(VecDeque::pop_front);
             twin.map(|twin| pairs.insert(id, twin)).is_none()
         });
         let mut left: Vec<_> = unchanged.into_values().flatten().collect();

@@ -8,6 +8,7 @@ mod matching;
 mod property;
 mod reload;
 mod saving;
+mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,12 @@ pub(crate) use journal::Journal;
 pub use property::{Property, Value};
 pub use reload::Stray;
 
-use crate::{Diagnostics, NodeId, Opened, Scene, open::Origins};
+use crate::{
+    base::Diagnostics,
+    build::Origins,
+    open::Opened,
+    scene::{NodeId, Scene},
+};
 
 /// A scene, and the edits to it that have not been saved.
 ///
@@ -142,39 +148,8 @@ impl Editor {
         };
     }
 
-    /// Whether the node is hidden for a look, which is never saved.
-    pub fn is_hidden(&self, node: NodeId) -> bool {
-        self.hidden.contains(&node)
-    }
-
-    /// See [`Self::is_hidden`].
-    pub fn toggle_hidden(&mut self, node: NodeId) {
-        if !self.hidden.remove(&node) {
-            self.hidden.insert(node);
-        }
-        self.conceal();
-    }
-
-    /// The node that is shown without all those beside it, if there is one.
-    pub fn solo(&self) -> Option<NodeId> {
-        self.solo
-    }
-
-    /// See [`Self::solo`].
-    pub fn toggle_solo(&mut self, node: NodeId) {
-        self.solo = Some(node).filter(|_| self.solo != Some(node));
-        self.conceal();
-    }
-
     pub(crate) fn revision(&self) -> u64 {
         self.revision
-    }
-
-    fn conceal(&mut self) {
-        let lineage: Vec<_> = self.solo.into_iter().flat_map(|solo| self.scene.lineage(solo)).collect();
-        let beside = lineage.iter().skip(1).flat_map(|&parent| self.scene.children(parent)).flatten();
-        let concealed = beside.chain(self.hidden.iter().copied()).filter(|node| !lineage.contains(node)).collect();
-        self.scene.conceal(concealed);
     }
 
     /// Applies a step, and returns the one that takes it back.

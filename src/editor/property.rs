@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Blend, Color, HorizontalMark, Layer, Margin, Marks, Node, Placement, Repeat, Rotation, VerticalMark,
+    base::{Blend, Color},
     document::{Change, Field},
-    scene::Slot,
+    scene::{HorizontalMark, Layer, Margin, Marks, Node, Placement, Repeat, Rotation, Slot, VerticalMark},
 };
 
 /// A property of a node, named as its field is.

@@ -7,7 +7,11 @@ use super::{
     address::{Addresses, Child},
     matching::Matcher,
 };
-use crate::{Diagnostics, NodeId, Opened, Scene};
+use crate::{
+    base::Diagnostics,
+    open::Opened,
+    scene::{NodeId, Scene},
+};
 
 /// An edit whose node has gone, or can no longer take it. It applies again if that node comes back.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

@@ -3,7 +3,12 @@
 use std::{fs, path::PathBuf};
 
 use super::{Editor, Key};
-use crate::{Diagnostic, Existing, document, open::Unsaved, save, save::free_name, write_demo};
+use crate::{
+    base::Diagnostic,
+    build::Unsaved,
+    document,
+    files::{Existing, save, save::free_name, write_demo},
+};
 
 impl Editor {
     /// Saves the edits. Imported art and the demo get a new scene file, whose path is returned.

@@ -1,24 +1,20 @@
 //! From a path to a live scene: reading the files, decoding the art, and putting included scenes together.
 
-mod assemble;
-mod checks;
-mod files;
-mod images;
-mod import;
-mod library;
-mod origins;
-mod resolve;
-
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 
-pub use files::FileStamp;
-
-pub(crate) use origins::{Origins, Unsaved};
-
-use self::{files::Files, import::Importer, library::Library, resolve::Resolver};
-use crate::{Checked, Diagnostic, Diagnostics, Finding, Guard, Scene, demo, panics};
+use crate::{
+    base::{Diagnostic, Diagnostics, panics},
+    build::{self, Origins, Resolver, Unsaved},
+    check::{Checked, Finding},
+    files::{AssetCache, Existing, FileReader, FileStamp, Guard, demo},
+    formats::{
+        self, Exported, export,
+        import::{self, Importer, Request},
+    },
+    scene::Scene,
+};
 
 /// Opens a scene file, a folder of layers or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene, Diagnostics> {
@@ -97,10 +93,9 @@ impl Source {
 }
 
 /// Opens scenes, and keeps their decoded art so that opening one again decodes only what changed.
-#[derive(Default)]
 pub struct Loader {
-    library: Library,
-    memories: Option<resolve::Memories>,
+    cache: AssetCache,
+    memories: Option<build::Memories>,
 }
 
 /// The outcome of opening a scene.
@@ -118,6 +113,12 @@ pub struct Opened {
     pub(crate) origins: Origins,
 }
 
+impl Default for Loader {
+    fn default() -> Self {
+        Self { cache: AssetCache::new(formats::paint::decode), memories: None }
+    }
+}
+
 impl Loader {
     /// One that keeps a copy of each scene file's nodes too, so that after an edit to one value it reads only that node.
     pub fn remembering() -> Self {
@@ -131,9 +132,9 @@ impl Loader {
 
     /// As [`Self::open`], but the [text](Opened::text) of imported art is written to be saved in `folder`.
     pub fn open_for(&mut self, source: &Source, folder: &Path) -> Opened {
-        let (files, is_imported) = (Files::new(*source == Source::Demo), source.is_imported());
-        let mut importer = Importer::new(&files, &self.library, folder);
-        let mut resolver = Resolver::new(&files, &self.library, self.memories.as_mut());
+        let (files, is_imported) = (FileReader::new(*source == Source::Demo), source.is_imported());
+        let mut importer = Importer::new(&files, &self.cache, folder);
+        let mut resolver = Resolver::new(&files, &self.cache, self.memories.as_mut());
         // A font, an image or a map may trip up the library that reads it, and the window must go on reloading.
         let tripped = |cause| {
             Diagnostic::error(format!("a file that `{}` uses could not be read: {cause}", source.path().display()))
@@ -141,7 +142,16 @@ impl Loader {
         };
         let text = match source {
             Source::Text { text, .. } => Ok(text.clone()),
-            _ if is_imported => panics::catch(|| importer.text(source)).unwrap_or_else(|cause| Err(tripped(cause))),
+            _ if is_imported => panics::catch(|| {
+                importer
+                    .import(Request {
+                        paths: source.paths(),
+                        level: if let Source::Level { level, .. } = source { Some(level) } else { None },
+                        reversed: matches!(source, Source::Art { reversed: true, .. }),
+                    })
+                    .map(|outline| outline.text(importer.color_profiles))
+            })
+            .unwrap_or_else(|cause| Err(tripped(cause))),
             _ => files.text(source.path()).map_err(|fault| fault.diagnostic("scene")),
         };
         let path = if is_imported { &folder.join("imported") } else { source.path() };
@@ -160,13 +170,16 @@ impl Loader {
             Source::Demo => Some(Unsaved::Demo),
             _ => is_imported.then(|| Unsaved::Beside(folder.join(source.base().file_name().unwrap_or_default()))),
         };
+        if *source == Source::Demo {
+            origins.images.clear();
+        }
         let scene = scene.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         if scene.is_some() {
-            self.library.drop_unused();
+            self.cache.drop_unused();
             let is_used = |path: &PathBuf| origins.files.iter().any(|file| file.path == *path);
             self.memories.iter_mut().for_each(|memories| memories.retain(|path, _| is_used(path)));
         }
-        let notes = notes.iter().map(|note| crate::diagnostic::printable(note)).collect();
+        let notes = notes.iter().map(|note| crate::base::diagnostic::printable(note)).collect();
         Opened { scene, diagnostics: Diagnostics(diagnostics), notes, files: files.into_stamps(), origins }
     }
 }
@@ -192,6 +205,16 @@ impl Opened {
         let mut checked = self.scene.as_ref().map(|scene| scene.duplicate().into_checked(sizes)).unwrap_or_default();
         self.origins.locate(&mut checked.findings);
         checked
+    }
+
+    /// Writes the scene to `path`: a `.tscn` for Godot 4, a `.tmx` for Tiled, or a `.cpp` for cocos2d-x.
+    ///
+    /// What an earlier export wrote there is renewed if it is unchanged, and `existing` decides on any other file at
+    /// `path`. The files that the scene reads, and images that someone else made or changed, are never replaced.
+    pub fn export(&self, path: &Path, existing: Existing) -> Result<Exported, Diagnostics> {
+        let scene = self.scene.as_ref().ok_or_else(|| self.diagnostics.clone())?;
+        let inputs = export::Inputs { image_files: &self.origins.images, guard: &self.guard() };
+        Ok(export::export(scene, inputs, path, existing)?)
     }
 
     /// The scene without its warnings, or else all the diagnostics.

@@ -1,7 +1,10 @@
 //! What moves by the clock within a layer: endless actions, animated tiles and shaders.
 
 use super::{brief, movers};
-use crate::{Action, Content, Node, Scene, Shader, scene::Slot};
+use crate::{
+    art::Shader,
+    scene::{Action, Content, Node, Scene, Slot},
+};
 
 /// What became of them in one loop.
 #[derive(Default)]

@@ -11,7 +11,10 @@ use std::{
 use image::RgbaImage;
 
 use super::{OutputFile, film::Film};
-use crate::{Color, Diagnostic, art::own_mark, color::premultiply};
+use crate::{
+    art::own_mark,
+    base::{Color, Diagnostic, color::premultiply},
+};
 
 /// Tells players which colours the numbers stand for. Left to themselves they guess by the picture's size.
 const BT709: &str = "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int -pix_fmt yuv420p \

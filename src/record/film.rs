@@ -7,8 +7,12 @@ use image::RgbaImage;
 
 use super::plan::Plan;
 use crate::{
-    Color, Diagnostic, Gpu, Offscreen, Scene,
-    color::{premultiply, straight},
+    base::{
+        Color, Diagnostic,
+        color::{premultiply, straight},
+    },
+    render::{Gpu, Offscreen},
+    scene::Scene,
 };
 
 /// The frames that may wait for the encoder.

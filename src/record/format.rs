@@ -5,7 +5,11 @@ use std::path::Path;
 use glam::{DVec2, UVec2};
 
 use super::{ffmpeg::Codec, png};
-use crate::{Diagnostic, Filter, Settings, art::has_extension};
+use crate::{
+    art::has_extension,
+    base::Diagnostic,
+    scene::{Filter, Settings},
+};
 
 /// The longest side of a picture and of a video, unless a size is given.
 const PICTURE_SIDE: f64 = 640.0;

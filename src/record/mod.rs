@@ -25,7 +25,12 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, UVec2};
 
 use self::{film::Film, format::Format, plan::Plan};
-use crate::{Diagnostic, Existing, Gpu, Guard, Magnification, Policy, Scene, Settings, save::Draft};
+use crate::{
+    base::Diagnostic,
+    files::{Existing, Guard, save::Draft},
+    render::Gpu,
+    scene::{Magnification, Policy, Scene, Settings},
+};
 
 const MAX_FRAMES: u32 = 1_000_000;
 /// To close a loop, no speed is changed by more than this factor, and no two speeds move further apart.

@@ -4,10 +4,7 @@ use foldhash::HashMap;
 use glam::DVec2;
 
 use super::brief;
-use crate::{
-    Action, Layer, Node, Scene,
-    scene::{Slot, planes::Surveyed},
-};
+use crate::scene::{Action, Layer, Node, Scene, Slot, planes::Surveyed};
 
 /// In pixels. Less than this is no move.
 pub(super) const STILL: f64 = 1e-4;

@@ -9,7 +9,7 @@ use super::{
     Options, brief, cycles, movers,
     route::{Kind, Planner, Route},
 };
-use crate::{Scene, scene::Slot};
+use crate::scene::{Scene, Slot};
 
 /// The nodes that the notes name, of those that are nudged and of those that dissolve.
 const MAX_NAMED: usize = 12;

@@ -9,7 +9,11 @@ use std::{
 use regex::Regex;
 
 use super::{OutputFile, film::Film};
-use crate::{Diagnostic, Existing, Guard, art::own_mark, encode_png, save::cannot_write};
+use crate::{
+    art::{encode_png, own_mark},
+    base::Diagnostic,
+    files::{Existing, Guard, save::cannot_write},
+};
 
 const USUAL_DIGITS: usize = 4;
 

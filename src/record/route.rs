@@ -10,7 +10,7 @@ use super::{
     cycles,
     movers::{Mover, STILL, Trip},
 };
-use crate::Scene;
+use crate::scene::Scene;
 
 /// The seconds that a recording takes unless it is told, and the most with only a speed given.
 const SHORTEST: f64 = 4.0;

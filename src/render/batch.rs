@@ -21,8 +21,12 @@ use super::{
     textures::{Textures, Usage},
 };
 use crate::{
-    Blend, Rect, Scene, Shader,
-    scene::planes::{Budget, Frustum, Lattice, Seen, Sight},
+    art::Shader,
+    base::{Blend, Rect},
+    scene::{
+        Scene,
+        planes::{Budget, Frustum, Lattice, Seen, Sight},
+    },
 };
 
 /// How far beyond the view still quads are kept, in pixels.

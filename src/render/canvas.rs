@@ -12,10 +12,10 @@ use super::{
     textures::{PageId, Part, Piece},
 };
 use crate::{
-    Blend, Color, Filter, Rect, Shader,
-    art::{Coverage, Edge},
+    art::{Coverage, Edge, Shader},
+    base::{Blend, Color, Rect},
     scene::{
-        Slot,
+        Filter, Slot,
         planes::{Frustum, Quad},
     },
 };

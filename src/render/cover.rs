@@ -9,8 +9,8 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use crate::{
-    Rect,
     art::{Coverage, Edge},
+    base::Rect,
 };
 
 /// One bit for each cell of a row.

@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use wgpu::Backends;
 
-use crate::Diagnostic;
+use crate::base::Diagnostic;
 
 /// An open device.
 #[derive(Clone, Debug)]

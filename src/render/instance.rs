@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
-use crate::{Color, Rect};
+use crate::base::{Color, Rect};
 
 /// Twin of `MpQuad` in `quad.wgsl`. The corners are top left, top right, bottom left and bottom right.
 ///

@@ -25,7 +25,11 @@ pub(crate) use offscreen::new_target;
 pub use pipelines::TargetFormat;
 
 use self::{batch::Batch, pipelines::Pipelines, textures::Textures};
-use crate::{Color, Diagnostic, Rect, Scene, Shader, color::premultiply, scene::planes::Budget};
+use crate::{
+    art::Shader,
+    base::{Color, Diagnostic, Rect, color::premultiply},
+    scene::{Scene, planes::Budget},
+};
 
 /// Draws scenes into a render pass. The window, `render` and `bench` all go through it.
 ///

@@ -11,7 +11,10 @@ use super::{
     readback,
     textures::extent,
 };
-use crate::{Rect, Scene, color::straight};
+use crate::{
+    base::{Rect, color::straight},
+    scene::Scene,
+};
 
 /// Larger pictures are drawn in squares of this side, to stay within any GPU's memory.
 const TILE: u32 = 4096;

@@ -10,10 +10,12 @@ use super::{
     textures::{Form, Piece, Request, Textures},
 };
 use crate::{
-    Color, Content, Filter, Image, Rect, Region, Text, Tiles,
-    art::Edge,
-    color::premultiply,
-    scene::planes::{Budget, Quad, Seen, Sight},
+    art::{Edge, Image, Region, Text, Tiles},
+    base::{Color, Rect, color::premultiply},
+    scene::{
+        Content, Filter,
+        planes::{Budget, Quad, Seen, Sight},
+    },
 };
 
 /// The items that one thread paints at a time.

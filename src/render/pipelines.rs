@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::{DrawError, gpu::guarded, instance::Instance};
-use crate::{Blend, Shader};
+use crate::{art::Shader, base::Blend};
 
 /// Each save of a shader makes a new pipeline. Past this many shaders, all are dropped and made again.
 const KEPT_SHADERS: usize = 256;

@@ -15,7 +15,7 @@ use super::{
     pipelines::{Mode, PROBE_FORMAT, Pipelines, Program},
     readback,
 };
-use crate::Color;
+use crate::base::Color;
 
 const SIDE: u32 = 16;
 /// A try waits for the GPU, so parameters that a program changes in each frame are tried only this often.

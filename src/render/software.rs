@@ -6,7 +6,7 @@
 use glam::{DMat2, DVec2, UVec2};
 
 use super::textures::{Part, Piece};
-use crate::{Rect, scene::planes::Quad};
+use crate::{base::Rect, scene::planes::Quad};
 
 /// How far the viewport reaches beyond the target, in pixels, so that quads at its edges are not clipped.
 const GUARD: f64 = 256.0;

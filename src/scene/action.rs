@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, Vec4};
 use serde::Deserialize;
 
 use super::Rotation;
-use crate::Color;
+use crate::base::Color;
 
 /// A change over time. The first number of a variant is its duration in seconds.
 ///

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec4};
 use super::{
     Action, BehaviorId, Content, Context, Event, Layer, Node, NodeId, Rotation, Scene, TreeError, action::Effect,
 };
-use crate::{Color, Region};
+use crate::{art::Region, base::Color};
 
 /// When a scheduled callback fires, in seconds of its node's running time.
 #[derive(Clone, Copy, Debug, PartialEq)]

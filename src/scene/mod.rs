@@ -34,11 +34,11 @@ pub use placed::Placed;
 pub use settings::{Filter, Policy, Projection, Settings, Viewport};
 pub use tree::NodeId;
 pub(crate) use tree::{ROOT, Slot};
-pub use values::{Blend, Content, Gradient, Layer, Parallax, Repeat, Rotation};
+pub use values::{Content, FindingKind, Gradient, Layer, Parallax, Repeat, Rotation};
 pub use view::{Magnification, View};
 
 use self::{animation::Animations, layout::Layouts, lifecycle::Behaviors, planes::Planes, tree::Tree};
-use crate::Rect;
+use crate::base::Rect;
 
 /// Fewer nodes than this are not worth waking a thread for.
 const PARALLEL_SHARE: usize = 1024;

@@ -4,8 +4,12 @@ use std::sync::{Arc, LazyLock};
 
 use glam::DVec2;
 
-use super::{Action, Blend, Content, Filter, Layer, Parallax, Placement, Rotation};
-use crate::{Color, FindingKind, Image, Region, Shader};
+use super::{Action, Content, Filter, Layer, Parallax, Placement, Rotation};
+use crate::{
+    art::{Image, Region, Shader},
+    base::{Blend, Color},
+    scene::FindingKind,
+};
 
 /// The properties of one node. Each has a getter, a `set_` method and a `with_` method.
 ///

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Rect};
+use crate::base::{Color, Rect};
 
 /// The fields of a scene other than its nodes.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,49 @@
 
 use super::{Node, NodeId, ROOT, Scene, Slot, lifecycle::Phase};
 
+/// For an id that is known to be live.
+impl std::ops::Index<NodeId> for Scene {
+    type Output = Node;
+
+    /// # Panics
+    ///
+    /// If the id is stale. [`Scene::node`] returns an error instead.
+    fn index(&self, id: NodeId) -> &Node {
+        self.node(id).expect("the node exists")
+    }
+}
+
 impl Scene {
+    /// Every node under the root, parents first.
+    pub(crate) fn node_ids(&self) -> impl Iterator<Item = NodeId> {
+        self.slots().map(|slot| self.tree.id(slot))
+    }
+
+    /// The names from the root down, joined by `/`, with `#2` for an unnamed third child.
+    pub(crate) fn node_path(&self, id: NodeId) -> String {
+        self.path(id.slot)
+    }
+
+    /// Its name or, without one, its path.
+    pub(crate) fn node_title(&self, id: NodeId) -> String {
+        self.name_or_path(id.slot)
+    }
+
+    /// What a message calls a node.
+    pub(crate) fn node_label(&self, id: NodeId) -> String {
+        self.label(id.slot)
+    }
+
+    /// Where a node stood in the list that the scene was made from. `None` for one that was added later.
+    pub(crate) fn built_index(&self, id: NodeId) -> Option<u32> {
+        Some(id.slot).filter(|&slot| self.built_node(slot) == Some(id))
+    }
+
+    /// The inverse of [`Self::built_index`]. `None` if that node has been cleaned up.
+    pub(crate) fn built_node(&self, index: u32) -> Option<NodeId> {
+        self.tree.first_id(index)
+    }
+
     /// The same nodes under the same ids, to work on elsewhere. It has no behaviours, and its window, view and clock are new.
     pub(crate) fn duplicate(&self) -> Self {
         let mut copy = Self::new(self.settings.clone());

@@ -78,6 +78,12 @@ impl Tree {
         NodeId { slot, generation: self.links(slot).generation }
     }
 
+    /// The id that `slot` had when the tree was made, if it still has it. All of those are of the root's generation.
+    pub fn first_id(&self, slot: Slot) -> Option<NodeId> {
+        let id = NodeId { slot, generation: self.links(ROOT).generation };
+        self.slot(id).is_ok().then_some(id)
+    }
+
     pub fn node(&self, slot: Slot) -> &Node {
         &self.nodes[slot as usize]
     }

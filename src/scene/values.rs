@@ -4,7 +4,10 @@ use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Layout, LayoutIn, Marks, Placement};
-use crate::{Color, Image, Rect, Text, Tiles};
+use crate::{
+    art::{Image, Text, Tiles},
+    base::{Color, Rect},
+};
 
 /// What a node draws, stretched to its size.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,20 +49,6 @@ pub enum Rotation {
     Quaternion(DQuat),
 }
 
-/// How what a node draws combines with what lies behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
-pub enum Blend {
-    /// Source over.
-    #[default]
-    Normal,
-    /// Adds light.
-    Add,
-    /// Darkens.
-    Multiply,
-    /// Lightens, and never past white.
-    Screen,
-}
-
 /// Makes a node a parallax node, whose children are all layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Parallax {
@@ -91,6 +80,25 @@ pub enum Repeat {
     X,
     Y,
     XY,
+}
+
+/// The kinds of [`Finding`](crate::Finding).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[serde(rename_all(serialize = "lowercase"))]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The background shows where the scene was meant to be covered, or a layer's cut edge comes into view.
+    Gap,
+    /// The two edges of a repeating image do not meet.
+    Seam,
+    /// A node with marks leaves the window.
+    Offscreen,
+    /// A layer shows at no camera.
+    Unseen,
+    /// A layer moves slower than the one behind it.
+    Slower,
+    /// A view holds more copies or tiles than can be drawn.
+    Overflow,
 }
 
 impl Content {

@@ -6,7 +6,10 @@ use std::collections::VecDeque;
 
 use glam::{DMat2, DVec2};
 
-use crate::{Magnification, Rect, Scene, View, Viewport};
+use crate::{
+    base::Rect,
+    scene::{Magnification, Scene, View, Viewport},
+};
 
 /// Speeds and steps are in heights of the view, so that they feel the same in any scene.
 const KEY_SPEED: f64 = 0.8;

@@ -6,7 +6,7 @@ use egui::{Rect, TextureId, Vec2, pos2};
 use winit::{event::WindowEvent, window::Window};
 
 use super::inspector::{MAX_PANES, set_style};
-use crate::Gpu;
+use crate::render::Gpu;
 
 /// In a window of fewer points than these, all is drawn smaller, for as long as it stays legible.
 const ROOM_FOR_MESSAGES: Vec2 = Vec2::new(560.0, 320.0);

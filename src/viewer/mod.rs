@@ -21,7 +21,10 @@ use self::{
     app::{App, Message},
     reloader::Reloader,
 };
-use crate::{Diagnostic, Diagnostics, Loader, Source, panics};
+use crate::{
+    base::{Diagnostic, Diagnostics, panics},
+    open::{Loader, Source},
+};
 
 const NO_DISPLAY: &str = "run this on a desktop, or draw to a file with `multiplane render -o picture.png`";
 const NO_LIBRARY: &str = "install the X11 libraries: \

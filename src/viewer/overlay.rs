@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2, text::LayoutJob, vec2};
 
 use super::input::KEYS;
-use crate::Diagnostic;
+use crate::base::Diagnostic;
 
 const PAD: f32 = 12.0;
 /// The bar leaves the rest of the window's height to the scene.

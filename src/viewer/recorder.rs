@@ -10,8 +10,10 @@ use std::{
 };
 
 use crate::{
-    Diagnostic, Gpu, Scene, panics, printable,
+    base::{Diagnostic, panics, printable},
     record::{Options, Recording},
+    render::Gpu,
+    scene::Scene,
 };
 
 /// Dropping it stops the recording, and leaves no file.

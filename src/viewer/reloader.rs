@@ -11,7 +11,11 @@ use std::{
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::{FileStamp, Loader, Opened, Scene, Source};
+use crate::{
+    files::FileStamp,
+    open::{Loader, Opened, Source},
+    scene::Scene,
+};
 
 /// A save is several events. They count as over after this silence, or at the latest after the ceiling.
 const QUIET: Duration = Duration::from_millis(5);

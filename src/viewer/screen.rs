@@ -13,7 +13,11 @@ use super::{
     inspector::{Picture, SURROUND},
     surface::{NoFrame, Surface},
 };
-use crate::{Color, Diagnostic, DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, Scene};
+use crate::{
+    base::{Color, Diagnostic},
+    render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer},
+    scene::Scene,
+};
 
 pub(super) struct Screen {
     window: Arc<Window>,

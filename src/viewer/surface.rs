@@ -2,7 +2,7 @@
 
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureFormat, util::TextureBlitter};
 
-use crate::Gpu;
+use crate::render::Gpu;
 
 const PLAIN_FORMATS: [TextureFormat; 2] = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
 const DETOUR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;

@@ -5,9 +5,10 @@ use glam::{I64Vec2, IVec2, UVec2, Vec4};
 
 use super::{Cel, MAX_LAID, MAX_STORED, Mask, Mix, Paint, PaintLayer, Painting, Picture, with_clipped};
 use crate::{
-    Blend, Color, Image, ImageError, Region,
-    art::{color_space::ColorSpace, decode::check_size, image::premultiply_all, pixels::Pixel},
-    color::straight,
+    art::{
+        Image, ImageError, Region, color_space::ColorSpace, decode::check_size, image::premultiply_all, pixels::Pixel,
+    },
+    base::{Blend, Color, color::straight},
 };
 
 /// One frame of the picture.

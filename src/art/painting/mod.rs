@@ -1,9 +1,6 @@
-//! A paint program's file: a stack of layers on a canvas. Each format has a reader that fills this one model.
+//! A paint program's file: a stack of layers on a canvas. Each reader in `formats::paint` fills this one model.
 
-mod aseprite;
 mod flatten;
-mod openraster;
-mod psd;
 
 use std::{
     path::Path,
@@ -14,13 +11,11 @@ use foldhash::{HashMap, HashSet};
 use glam::{IVec2, UVec2};
 
 use super::{ColorProfiles, Image, ImageError, color_space::ColorSpace};
-use crate::{Blend, panics};
+use crate::base::{Blend, Diagnostic};
 
-/// Groups within groups, beyond which a file is refused.
-const MAX_NESTING: usize = 64;
 /// The pixels that all layers may hold, and that they may come to when each is laid on the canvas.
-const MAX_STORED: u64 = 1 << 29;
-const MAX_LAID: u64 = 1 << 33;
+pub(crate) const MAX_STORED: u64 = 1 << 29;
+pub(crate) const MAX_LAID: u64 = 1 << 33;
 
 pub(crate) struct Painting {
     pub canvas: UVec2,
@@ -42,11 +37,11 @@ pub(crate) struct PaintLayer {
     pub opacity: f32,
     pub mix: Mix,
     /// Whether it shows only on the layer below, and so is part of that one.
-    is_clipped: bool,
-    mask: Option<Mask>,
+    pub is_clipped: bool,
+    pub mask: Option<Mask>,
     /// What it has that cannot be drawn, such as "layer effects".
-    undrawn: Vec<&'static str>,
-    paint: Paint,
+    pub undrawn: Vec<&'static str>,
+    pub paint: Paint,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,22 +55,22 @@ pub(crate) enum Mix {
     Erasing(String),
 }
 
-enum Paint {
+pub(crate) enum Paint {
     /// One for each frame, or one for all.
     Cels(Vec<Option<Cel>>),
     Group(Vec<PaintLayer>),
 }
 
-struct Cel {
-    image: Image,
+pub(crate) struct Cel {
+    pub image: Image,
     /// On the canvas, from its top left.
-    origin: IVec2,
+    pub origin: IVec2,
 }
 
-struct Mask {
-    origin: IVec2,
-    values: image::GrayImage,
-    outside: u8,
+pub(crate) struct Mask {
+    pub origin: IVec2,
+    pub values: image::GrayImage,
+    pub outside: u8,
 }
 
 /// A layer or group, flattened.
@@ -91,23 +86,19 @@ pub(crate) struct Picture {
 }
 
 impl Painting {
+    pub const EXTENSIONS: &[&str] = &["aseprite", "ase", "psd", "psb", "ora"];
+
     /// Whether `path` is named like a paint file.
     pub fn is_named(path: &Path) -> bool {
-        super::has_extension(path, &["aseprite", "ase", "psd", "psb", "ora"])
+        super::has_extension(path, Self::EXTENSIONS)
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
-        let read = match bytes {
-            [b'8', b'B', b'P', b'S', ..] => psd::read,
-            [b'P', b'K', ..] => openraster::read,
-            [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::read,
-            _ => return Err(ImageError::Damaged("it is no Aseprite, Photoshop or OpenRaster file".to_owned())),
-        };
-        let painting = panics::catch(|| read(bytes)).unwrap_or_else(|message| Err(ImageError::Damaged(message)))?;
-        check_pixels(0, painting.canvas, painting.all_layers().len()).map(|()| painting)
-    }
-
-    fn new(canvas: UVec2, mut layers: Vec<PaintLayer>, durations: Vec<f64>, color_space: Option<ColorSpace>) -> Self {
+    pub fn new(
+        canvas: UVec2,
+        mut layers: Vec<PaintLayer>,
+        durations: Vec<f64>,
+        color_space: Option<ColorSpace>,
+    ) -> Self {
         fn refer(layers: &mut [PaintLayer], parent: &str, taken: &mut HashSet<String>) {
             for layer in layers {
                 let plain = format!("{parent}{}", layer.name);
@@ -154,7 +145,7 @@ impl Painting {
 }
 
 impl PaintLayer {
-    fn new(name: &str, paint: Paint) -> Self {
+    pub fn new(name: &str, paint: Paint) -> Self {
         let (name, reference, mix) = (name.to_owned(), String::new(), Mix::Blend(Blend::Normal));
         Self {
             name,
@@ -212,26 +203,13 @@ pub(crate) fn with_clipped(layers: &[PaintLayer]) -> impl Iterator<Item = &[Pain
     layers.chunk_by(|_, above| above.is_clipped)
 }
 
-fn damaged(cause: impl ToString) -> ImageError {
-    ImageError::Damaged(cause.to_string())
-}
-
-fn check_nesting(depth: usize) -> Result<(), ImageError> {
-    if depth > MAX_NESTING {
-        Err(damaged(format!("its groups are nested more than {MAX_NESTING} deep")))
-    } else {
-        Ok(())
-    }
-}
-
 impl Picture {
     pub fn first_frame(&self) -> Image {
         self.image.cut(super::Region { origin: UVec2::ZERO, size: self.cell }, self.cell)
     }
 }
 
-/// For `layers` that hold `stored` pixels in all.
-fn check_pixels(stored: u64, canvas: UVec2, layers: usize) -> Result<(), ImageError> {
-    let laid = canvas.as_u64vec2().element_product().saturating_mul(layers as u64);
-    (stored <= MAX_STORED && laid <= MAX_LAID).then_some(()).ok_or(ImageError::TooManyLayers)
+/// The warning for one of a picture's [`warnings`](Picture::warnings).
+pub(crate) fn undrawn(file: &Path, what: &str) -> Diagnostic {
+    Diagnostic::warning(format!("in `{}`, {what}", file.display())).hint("merge or rasterise it in the paint program")
 }

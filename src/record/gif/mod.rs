@@ -15,7 +15,7 @@ use image::RgbaImage;
 
 use self::{frames::FrameEncoder, palette::Palette};
 use super::{OutputFile, film::Film};
-use crate::{Diagnostic, Filter};
+use crate::{base::Diagnostic, scene::Filter};
 
 /// How many levels a pixel may be off to save bytes. Beyond the last one streaks show, and a smaller picture is better.
 const TOLERANCES: [u8; 6] = [0, 6, 8, 10, 12, 15];

@@ -21,8 +21,9 @@ use glam::{DVec2, UVec2};
 use self::store::Store;
 pub(super) use self::store::{PageId, Part, extent};
 use crate::{
-    Filter, Image, Rect, Region,
-    art::{Coverage, Edge, WeakImage},
+    art::{Coverage, Edge, Image, Region, WeakImage},
+    base::Rect,
+    scene::Filter,
 };
 
 /// A piece counts as in use for this many frames after it was drawn. The inspector's panes are a frame each.

@@ -6,12 +6,13 @@ use guillotiere::{AllocId, AtlasAllocator, size2};
 
 use super::Form;
 use crate::{
-    Filter, Image, Rect, Region,
-    art::Edge,
+    art::{Edge, Image, Region},
+    base::Rect,
     render::{
         gpu::{convert, native_format},
         software,
     },
+    scene::Filter,
 };
 
 /// Pieces up to this side share the atlas, so that they share a draw call.

@@ -3,7 +3,10 @@
 use glam::DVec3;
 
 use super::lens::Quad;
-use crate::{Color, Node, Repeat, color::premultiply, scene::pose::Pose};
+use crate::{
+    base::{Color, color::premultiply},
+    scene::{Node, Repeat, pose::Pose},
+};
 
 /// What is kept of each node for drawing it.
 #[derive(Clone, Debug)]

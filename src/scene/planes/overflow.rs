@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Budget, Frustum, Sight, Slot};
-use crate::{Content, Scene};
+use crate::scene::{Content, Scene};
 
 impl Scene {
     /// The node that is most to blame, if the present view has too many copies or tiles to be drawn.

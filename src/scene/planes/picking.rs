@@ -3,7 +3,10 @@
 use glam::{DVec2, Vec4};
 
 use super::{Budget, Frustum, Quad, Seen, Sight, Slot};
-use crate::{Color, Content, NodeId, Rect, Scene, color::premultiply};
+use crate::{
+    base::{Color, Rect, color::premultiply},
+    scene::{Content, NodeId, Scene},
+};
 
 /// What one node puts on one pixel.
 #[derive(Clone, Copy)]

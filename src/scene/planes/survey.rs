@@ -3,7 +3,10 @@
 use glam::{DAffine2, DVec2, DVec3};
 
 use super::{Quad, Sight, Slot, item::Activity};
-use crate::{Content, Rect, Scene};
+use crate::{
+    base::Rect,
+    scene::{Content, Scene},
+};
 
 /// Colours that differ by no more than this look alike.
 const UNSEEN_LEVELS: u8 = 2;

@@ -10,9 +10,10 @@ use winit::window::{Fullscreen, Window};
 
 use super::{App, Departure, Message};
 use crate::{
-    Diagnostic, Existing, Guard, Property, Source,
-    diagnostic::printable,
-    save::free_name,
+    base::{Diagnostic, diagnostic::printable},
+    editor::Property,
+    files::{Existing, Guard, save::free_name},
+    open::Source,
     viewer::{input::Command, inspector::Answer, recorder::Recorder},
 };
 
@@ -51,7 +52,7 @@ impl App {
                 match layer.and_then(|layer| Some((layer, self.editor.get(layer, Property::Ratio)?))) {
                     Some(_) if self.inspector.is_open => {}
                     Some((layer, ratio)) => {
-                        let name = printable(self.editor.scene().node_at(layer.slot).name());
+                        let name = printable(self.editor.scene()[layer].name());
                         self.announce(&format!("{name} ratio: {}", Property::Ratio.text(&ratio)));
                     }
                     None => self.announce("Click a layer first."),

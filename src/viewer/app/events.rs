@@ -13,7 +13,7 @@ use winit::{
 
 use super::{App, Departure, Message};
 use crate::{
-    Source,
+    open::Source,
     viewer::{
         gui::Need,
         input::{Command, Reach},

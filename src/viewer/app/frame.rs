@@ -6,7 +6,8 @@ use winit::{event_loop::ActiveEventLoop, window::Window};
 
 use super::App;
 use crate::{
-    Diagnostic, DrawError, panics,
+    base::{Diagnostic, panics},
+    render::DrawError,
     viewer::{
         camera::Stage,
         gui::Need,

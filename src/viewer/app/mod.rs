@@ -30,7 +30,12 @@ use super::{
     screen::Screen,
     tell,
 };
-use crate::{Diagnostic, Diagnostics, Editor, Filter, Policy, Source, diagnostic::printable};
+use crate::{
+    base::{Diagnostic, Diagnostics, diagnostic::printable},
+    editor::Editor,
+    open::Source,
+    scene::{Filter, Policy},
+};
 
 const GREETING: &str = "Drag or use the arrow keys to scroll. F1 lists all the keys.";
 const NOTICE_TIME: Duration = Duration::from_secs(5);

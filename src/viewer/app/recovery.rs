@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::App;
-use crate::{Diagnostic, Source, editor::Journal, viewer::tell};
+use crate::{base::Diagnostic, editor::Journal, open::Source, viewer::tell};
 
 /// Each change is written at once, unless the journal would then take more than this share of the time.
 const TIME_SHARE: f64 = 0.1;

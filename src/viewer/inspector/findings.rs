@@ -8,7 +8,11 @@ use std::{
 use egui::{Button, CollapsingHeader, RichText, ScrollArea, Ui};
 
 use super::ACCENT;
-use crate::{Checked, Editor, Finding, printable};
+use crate::{
+    base::printable,
+    check::{Checked, Finding},
+    editor::Editor,
+};
 
 const HEIGHT: f32 = 96.0;
 const POLL: Duration = Duration::from_millis(300);

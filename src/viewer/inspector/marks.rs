@@ -4,7 +4,10 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{DVec2, DVec3};
 
 use super::ACCENT;
-use crate::{Editor, NodeId, Scene, scene::planes::Quad};
+use crate::{
+    editor::Editor,
+    scene::{NodeId, Scene, planes::Quad},
+};
 
 /// More lines than this show nothing but lines.
 const MOST: usize = 3000;
@@ -39,7 +42,7 @@ pub(super) fn show(painter: &Painter, editor: &mut Editor, place: Rect, overlays
     let boxes =
         if overlays.bounds || overlays.joints || selection.is_some() { scene.boxes_in_view() } else { Vec::new() };
     for (node, quad) in boxes.iter().rev().take(MOST) {
-        let repeats = scene.node_at(node.slot).layer().map_or([false; 2], |layer| layer.repeat.axes());
+        let repeats = scene[*node].layer().map_or([false; 2], |layer| layer.repeat.axes());
         if overlays.bounds {
             pen.node(scene, *node, quad, Stroke::new(1.0, BOUNDS));
         }
@@ -61,7 +64,7 @@ pub(super) fn show(painter: &Painter, editor: &mut Editor, place: Rect, overlays
     }
     if overlays.frames {
         let (viewport, design) =
-            (*scene.viewport(), crate::Rect { min: DVec2::ZERO, max: scene.settings().design_size });
+            (*scene.viewport(), crate::base::Rect { min: DVec2::ZERO, max: scene.settings().design_size });
         for (frame, name, color, corner) in
             [(design, "design", BOUNDS, Align2::RIGHT_BOTTOM), (viewport.visible, "visible", LINKS, Align2::LEFT_TOP)]
         {
@@ -81,7 +84,7 @@ impl Pen<'_> {
     fn node(&self, scene: &Scene, node: NodeId, quad: &Quad, stroke: Stroke) {
         let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)];
         self.line(&corners.map(|(s, t)| quad.point(s, t)), stroke);
-        let anchor = scene.node_at(node.slot).anchor();
+        let anchor = scene[node].anchor();
         self.point(quad.point(anchor.x, 1.0 - anchor.y))
             .inspect(|&anchor| _ = self.painter.circle_filled(anchor, 3.0, stroke.color));
     }

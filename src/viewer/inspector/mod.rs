@@ -20,7 +20,7 @@ pub(super) use self::{
     stage::{MAX_PANES, Picture, SURROUND},
 };
 use super::input::Command;
-use crate::{Editor, Policy, Witness};
+use crate::{check::Witness, editor::Editor, scene::Policy};
 
 const ACCENT: Color32 = Color32::from_rgb(255, 204, 102);
 const SIDE_WIDTH: f32 = 310.0;
@@ -100,7 +100,7 @@ impl Inspector {
         let (scene, Some((previewed, own))) = (editor.scene_mut(), self.policy) else { return };
         let policy = if self.is_open { previewed } else { own };
         if scene.settings().policy != policy {
-            scene.set_settings(crate::Settings { policy, ..scene.settings().clone() });
+            scene.set_settings(crate::scene::Settings { policy, ..scene.settings().clone() });
         }
     }
 }

@@ -3,7 +3,11 @@
 use egui::{DragValue, Grid, RichText, Slider, Ui};
 
 use super::ACCENT;
-use crate::{Blend, Editor, HorizontalMark, Placement, Property, Repeat, Value, VerticalMark};
+use crate::{
+    base::Blend,
+    editor::{Editor, Property, Value},
+    scene::{HorizontalMark, Placement, Repeat, VerticalMark},
+};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.add_space(6.0);
@@ -20,8 +24,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             }
         }
     });
-    let has_marks = matches!(editor.scene().node_at(node.slot).placement(), Placement::Marks(_));
-    let has_size = editor.scene().node_at(node.slot).size().max_element() > 0.0;
+    let has_marks = matches!(editor.scene()[node].placement(), Placement::Marks(_));
+    let has_size = editor.scene()[node].size().max_element() > 0.0;
     Grid::new("properties").num_columns(2).min_col_width(68.0).show(ui, |ui| {
         for property in Property::ALL.into_iter().filter(|&property| property != Property::Margin || has_marks) {
             let Some(old) = editor.get(node, property) else { continue };

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Grid, Id, Key, Modal, Modifiers, Ui, Window};
 
-use crate::{Editor, diagnostic::printable};
+use crate::{base::diagnostic::printable, editor::Editor};
 
 const LISTED: usize = 8;
 
@@ -49,7 +49,7 @@ fn clashes(ui: &mut Ui, editor: &mut Editor) {
     Grid::new("clashes").show(ui, |ui| {
         for (node, property, theirs) in clashes.iter().take(LISTED) {
             let mine = editor.get(*node, *property).map(|mine| property.text(&mine)).unwrap_or_default();
-            ui.label(format!("{} {}", printable(editor.scene().node_at(node.slot).name()), property.name()));
+            ui.label(format!("{} {}", printable(editor.scene()[*node].name()), property.name()));
             for (name, keeps_edit) in [(format!("mine: {mine}"), true), (format!("file: {theirs}"), false)] {
                 if ui.button(name).clicked() {
                     editor.settle(*node, *property, keeps_edit);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2, epaint::Vertex, pos2, vec2};
 
 use super::marks::{self, Overlays};
-use crate::{Color, Editor};
+use crate::{base::Color, editor::Editor};
 
 /// Beyond this many depths, neighbours share a pane.
 pub(in crate::viewer) const MAX_PANES: usize = 14;

@@ -6,7 +6,11 @@ use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;
 
 use super::{Answer, Inspector, MAX_PANES, Picture, ask};
-use crate::{Editor, Loader, Property, Source, Value, viewer::input::Command};
+use crate::{
+    editor::{Editor, Property, Value},
+    open::{Loader, Source},
+    viewer::input::Command,
+};
 
 const SCENE: &str = r##"Scene(children: [(name: "world", layers: [
     (name: "sky", fill: "#3060c0", size: (1280, 720), ratio: 0),
@@ -33,7 +37,7 @@ impl Bench {
 
     fn drawn(&mut self) -> Vec<String> {
         let order = self.editor.scene_mut().draw_order();
-        order.into_iter().map(|node| self.editor.scene().node_at(node.slot).name().to_owned()).collect()
+        order.into_iter().map(|node| self.editor.scene()[node].name().to_owned()).collect()
     }
 
     fn selected(&self, property: Property) -> String {

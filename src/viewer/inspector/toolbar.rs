@@ -3,7 +3,7 @@
 use egui::{Align, Button, ComboBox, DragValue, Layout, Ui};
 
 use super::{Inspector, stage::Screen};
-use crate::{Editor, Policy, viewer::input::Command};
+use crate::{editor::Editor, scene::Policy, viewer::input::Command};
 
 const SCREENS: [(&str, Screen); 5] = [
     ("Window", Screen::Window),

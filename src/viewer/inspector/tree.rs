@@ -7,7 +7,12 @@ use foldhash::{HashMap, HashSet};
 use glam::{UVec2, Vec4};
 
 use super::ACCENT;
-use crate::{Color, Content, Editor, Image, Node, NodeId, Region, Scene, diagnostic::printable};
+use crate::{
+    art::{Image, Region},
+    base::{Color, diagnostic::printable},
+    editor::Editor,
+    scene::{Content, Node, NodeId, Scene},
+};
 
 const ROW: f32 = 24.0;
 const INDENT: f32 = 12.0;
@@ -72,13 +77,13 @@ impl Tree {
         while let Some((node, depth)) = waiting.pop() {
             if depth > 0 && wanted.is_empty() {
                 rows.push((node, depth - 1));
-            } else if depth > 0 && scene.node_at(node.slot).name().to_lowercase().contains(&wanted) {
+            } else if depth > 0 && scene[node].name().to_lowercase().contains(&wanted) {
                 rows.push((node, 0));
             }
             if !wanted.is_empty() || self.is_unfolded(scene, node) {
                 let first = waiting.len();
                 waiting.extend(scene.children(node).into_iter().flatten().map(|child| (child, depth + 1)));
-                waiting[first..].sort_by_key(|(child, _)| scene.node_at(child.slot).z());
+                waiting[first..].sort_by_key(|(child, _)| scene[*child].z());
                 waiting[first..].reverse();
             }
         }
@@ -88,7 +93,7 @@ impl Tree {
     /// Tells whether it was folded or unfolded.
     fn row(&mut self, ui: &mut Ui, editor: &mut Editor, id: NodeId, depth: usize) -> bool {
         let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-        let (node, is_selected) = (editor.scene().node_at(id.slot), editor.selection == Some(id));
+        let (node, is_selected) = (&editor.scene()[id], editor.selection == Some(id));
         let name = match node.name() {
             "" => editor.scene().describe(id).unwrap_or_default().trim_start_matches("node, ").to_owned(),
             name => printable(name),
@@ -183,8 +188,7 @@ impl Tree {
 
     fn is_unfolded(&self, scene: &Scene, node: NodeId) -> bool {
         let has_few = || scene.children(node).is_ok_and(|mut children| children.nth(FEW_LAYERS).is_none());
-        node == scene.root()
-            || (scene.node_at(node.slot).parallax().is_some() && has_few()) != self.toggled.contains(&node.slot)
+        node == scene.root() || (scene[node].parallax().is_some() && has_few()) != self.toggled.contains(&node.slot)
     }
 
     fn toggle(&mut self, node: NodeId) {
@@ -195,7 +199,7 @@ impl Tree {
 }
 
 fn selection(editor: &Editor) -> Option<(NodeId, i32)> {
-    editor.selection.map(|node| (node, editor.scene().node_at(node.slot).z()))
+    editor.selection.map(|node| (node, editor.scene()[node].z()))
 }
 
 /// From four samples a pixel, so that its cost does not grow with the image.

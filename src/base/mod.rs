@@ -1,0 +1,12 @@
+//! What every other module uses: colours, blend modes, rectangles and diagnostics.
+
+mod blend;
+pub(crate) mod color;
+pub(crate) mod diagnostic;
+pub(crate) mod panics;
+mod rect;
+
+pub use blend::Blend;
+pub use color::{Color, ParseColorError};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, is_printable, printable};
+pub use rect::Rect;

@@ -1,0 +1,233 @@
+//! Reading files, and remembering which were asked for.
+
+use std::{
+    borrow::Cow,
+    fs,
+    io::{self, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use crate::{
+    art::{ImageError, Painting, own_mark},
+    base::{Diagnostic, diagnostic::nearest},
+    files::demo,
+};
+
+const MAX_TEXT: u64 = 512 << 20;
+const MAX_BINARY: u64 = 2 << 30;
+
+/// A file or folder that a scene uses, as it was just before it was read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileStamp {
+    /// The file, which may be missing.
+    pub path: PathBuf,
+    state: Option<(u64, Option<SystemTime>)>,
+}
+
+impl FileStamp {
+    fn take(path: &Path) -> Self {
+        let state = fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
+        Self { path: path.to_owned(), state }
+    }
+
+    /// Whether the file has come, gone, or changed its length or time since.
+    pub fn is_outdated(&self) -> bool {
+        *self != self.renewed()
+    }
+
+    /// The same file as it is now.
+    pub(crate) fn renewed(&self) -> Self {
+        Self::take(&self.path)
+    }
+
+    pub(crate) fn length(&self) -> u64 {
+        self.state.map_or(0, |(length, _)| length)
+    }
+}
+
+pub(crate) struct FileReader {
+    is_demo: bool,
+    asked_for: Mutex<Vec<FileStamp>>,
+}
+
+/// Why a file could not be used. It is worded only if it is shown, since the hint may list a folder.
+pub(crate) struct FileError {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+pub(crate) enum Cause {
+    Io(io::Error),
+    /// What is wrong, and the remedy.
+    Content(String, String),
+}
+
+impl FileReader {
+    pub fn new(is_demo: bool) -> Self {
+        Self { is_demo, asked_for: Mutex::default() }
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Cow<'static, [u8]>, FileError> {
+        self.read(path, MAX_BINARY)
+    }
+
+    /// Without a byte order mark.
+    pub fn text(&self, path: &Path) -> Result<String, FileError> {
+        let mut text = String::from_utf8(self.read(path, MAX_TEXT)?.into_owned()).map_err(|error| {
+            let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = before.split(|&byte| byte == b'\n').count();
+            FileError::content(path, format!("line {line} is not UTF-8 text"), NOT_UTF8)
+        })?;
+        // Latin letters in UTF-16 with no byte order mark pass for UTF-8.
+        if text.bytes().take(2).any(|byte| byte == 0) {
+            return Err(FileError::content(path, "it is not UTF-8 text", NOT_UTF8));
+        }
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Ok(text)
+    }
+
+    /// A folder's files and folders, without hidden ones.
+    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+        self.note(folder);
+        let entries =
+            fs::read_dir(folder).and_then(|entries| entries.map(|entry| entry.map(|entry| entry.path())).collect());
+        let mut paths: Vec<PathBuf> =
+            entries.map_err(|error| FileError { path: folder.to_owned(), cause: Cause::Io(error) })?;
+        // Archives from a Mac bring `__MACOSX`, full of files that are named like images and are none.
+        paths.retain(|path| {
+            path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX")
+        });
+        paths.sort();
+        Ok(paths)
+    }
+
+    fn note(&self, path: &Path) {
+        self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).push(FileStamp::take(path));
+    }
+
+    pub fn into_stamps(self) -> Vec<FileStamp> {
+        let mut stamps = self.asked_for.into_inner().unwrap_or_else(PoisonError::into_inner);
+        stamps.sort();
+        stamps.dedup();
+        stamps
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> Result<Cow<'static, [u8]>, FileError> {
+        let failed = |error| FileError { path: path.to_owned(), cause: Cause::Io(error) };
+        if self.is_demo {
+            let found = demo::files().find(|(name, _)| Path::new(name) == path);
+            return found.map(|(_, bytes)| bytes).ok_or_else(|| failed(io::ErrorKind::NotFound.into()));
+        }
+        self.note(path);
+        let file = fs::metadata(path).map_err(failed)?;
+        if file.is_dir() {
+            Err(FileError::content(path, "it is a folder", "name a file in it"))
+        } else if !file.is_file() {
+            // Reading a pipe or a device might never end.
+            Err(FileError::content(path, "it is not a regular file", "save its content to a file"))
+        } else if file.len() > limit {
+            Err(FileError::content(path, format!("it is larger than the limit of {} MB", limit >> 20), "split it up"))
+        } else {
+            fs::read(path).map(Cow::Owned).map_err(failed)
+        }
+    }
+}
+
+const NOT_UTF8: &str = "if it is text, save it as UTF-8 rather than UTF-16 (\"Unicode\") or a legacy encoding";
+
+/// The file that `written` names in the file `holder`.
+pub(crate) fn beside(holder: &Path, written: &str) -> Result<PathBuf, FileError> {
+    let path = holder.with_file_name(written);
+    let refuse =
+        |cause: &str, remedy| Err(FileError::content(written.escape_debug().to_string().as_ref(), cause, remedy));
+    if written.is_empty() {
+        return refuse("its path is empty", "name a file, or remove the field");
+    }
+    if written.contains('\\') {
+        return refuse("its path has a backslash", "write paths with forward slashes");
+    }
+    match written.chars().find(|c| c.is_control()) {
+        None => Ok(path),
+        Some(_) if path.exists() => Ok(path),
+        // `"art\new.png"` holds a newline.
+        Some(control) => refuse(
+            &format!(
+                "there is no such file, and a backslash and a letter in a scene mean a control character, here {control:?}"
+            ),
+            "write paths with forward slashes",
+        ),
+    }
+}
+
+/// Whether we wrote the file as a picture of a scene. Looking does not make it one of the scene's files.
+pub(crate) fn is_own_picture(path: &Path) -> bool {
+    let read_tail = || {
+        let mut tail = [0; own_mark::TAIL];
+        let mut file = fs::File::open(path)?;
+        file.seek(SeekFrom::End(-(tail.len() as i64)))?;
+        file.read_exact(&mut tail).map(|()| tail)
+    };
+    path.is_file() && read_tail().is_ok_and(|tail| own_mark::is_in(&tail))
+}
+
+impl FileError {
+    pub fn content(path: &Path, what: impl ToString, remedy: impl Into<String>) -> Self {
+        Self { path: path.to_owned(), cause: Cause::Content(what.to_string(), remedy.into()) }
+    }
+
+    pub fn image(path: &Path, error: ImageError) -> Self {
+        let remedy = match error {
+            ImageError::TooLarge(..) => "cut it into parts",
+            ImageError::TooManyLayers => "merge or delete some layers",
+            _ if Painting::is_named(path) => "save it again, in 8-bit RGB",
+            _ => "export it again, as PNG",
+        };
+        Self::content(path, error, remedy)
+    }
+
+    /// `kind` is what the file was wanted as.
+    pub fn diagnostic(&self, kind: &str) -> Diagnostic {
+        let file = format!("the {kind} `{}`", self.path.display());
+        match &self.cause {
+            Cause::Io(error) if error.kind() == io::ErrorKind::NotFound => {
+                Diagnostic::error(format!("cannot find {file}")).hint(suggest(&self.path))
+            }
+            Cause::Io(error) => {
+                Diagnostic::error(format!("cannot read {file}: {error}")).hint("check the path and its permissions")
+            }
+            Cause::Content(what, remedy) => Diagnostic::error(format!("cannot use {file}: {what}")).hint(remedy),
+        }
+    }
+}
+
+/// Looks for a slip in the first part of `path` that is missing.
+fn suggest(path: &Path) -> String {
+    if path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'\\')) {
+        return "write paths with forward slashes, not backslashes".to_owned();
+    }
+    let near_miss = || {
+        let missing = path.ancestors().take_while(|part| !part.as_os_str().is_empty() && !part.exists()).last()?;
+        let entries = fs::read_dir(Path::new(".").join(missing.parent()?)).ok()?;
+        let names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        let written = missing.file_name()?.to_str()?;
+        // Extensions are alike in most names, and would make any two look near.
+        let others = || names.iter().filter(|&name| name != written);
+        if let Some(name) = others().find(|name| name.to_lowercase() == written.to_lowercase()) {
+            return Some(format!("did you mean `{name}`? Letter case counts."));
+        }
+        let nearest = nearest(stem(written), others().map(|name| stem(name)))?;
+        let name =
+            others().filter(|name| stem(name) == nearest).min_by_key(|name| strsim::levenshtein(name, written))?;
+        Some(format!("did you mean `{name}`?"))
+    };
+    near_miss()
+        .unwrap_or_else(|| "check the path; in a scene, paths are relative to the file that holds them".to_owned())
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

@@ -1,0 +1,164 @@
+//! A Tiled map, in XML or JSON. Groups are dissolved: each layer takes on what it inherits from them.
+
+mod cells;
+mod model;
+mod objects;
+mod tilesets;
+mod xml;
+
+use std::path::Path;
+
+use glam::{DVec2, UVec2, Vec4};
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+
+use self::{objects::Objects, tilesets::Tilesets};
+use super::{
+    Importer, Outline, damaged,
+    level::{self, Level, flipped},
+};
+use crate::{
+    art::{Grid, GridError, MAX_CELLS, TileMap, TileOrder},
+    base::{Blend, Color, Diagnostic},
+    formats::import::outline::{Art, ImportedNode},
+    formats::round_trip::{self, RoundTripMetadata},
+    scene::{Layer, Repeat},
+};
+
+/// What a layer has, with its groups counted in. Y is down.
+#[derive(Clone, Copy)]
+struct Effective {
+    offset: DVec2,
+    factor: DVec2,
+    tint: Vec4,
+    visible: bool,
+}
+
+pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
+    let mut map: model::Map = read(importer, path, "map")?;
+    if map.orientation != "orthogonal" {
+        let message = format!("`{}` is {}, and only orthogonal maps open", path.display(), map.orientation);
+        return Err(Diagnostic::error(message).hint("export it from Tiled as an image, and use that as a layer"));
+    } else if cells::count(&map.layers) > MAX_CELLS {
+        return Err(Diagnostic::error(format!("in `{}`, {}", path.display(), GridError::Cells)).hint("split the map"));
+    }
+    let tilesets = Tilesets::load(importer, path, std::mem::take(&mut map.tilesets))?;
+    let (cell, kept) =
+        (UVec2::new(map.tilewidth, map.tileheight).as_dvec2(), round_trip::read_settings(map.properties.metadata()));
+    let size = UVec2::new(map.width, map.height).as_dvec2() * cell;
+    let origin = DVec2::new(map.parallaxoriginx.unwrap_or(0.0), map.parallaxoriginy.unwrap_or(0.0));
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut level =
+        Level { name, origin: origin.with_y(size.y - origin.y), reference: DVec2::splat(0.5), layers: Vec::new() };
+
+    let mut leaves = Vec::new();
+    flatten(
+        &map.layers,
+        Effective { offset: -origin, factor: DVec2::ONE, tint: Vec4::ONE, visible: true },
+        &mut leaves,
+    );
+    let grids: Vec<_> = leaves.par_iter().with_max_len(1).map(|(layer, _)| cells::grid(layer)).collect();
+    let mut objects = Objects::new(path, &tilesets);
+    for ((layer, effective), grid) in leaves.into_iter().zip(grids) {
+        let grid = grid.map_err(|error| damaged(path, "Tiled", format!("in the layer `{}`, {error}", layer.name)))?;
+        let mut imported =
+            ImportedNode::from(level::layer(&layer.name, effective.factor, flipped(effective.offset), DVec2::ZERO));
+        match &*layer.r#type {
+            "tilelayer" => {
+                imported.art = Art::Tiles(Box::new(tile_map(importer, &map, &tilesets, grid)?));
+                imported.node.set_anchor(DVec2::Y);
+            }
+            "imagelayer" if layer.image.is_empty() => continue,
+            "imagelayer" => {
+                imported.art = Art::Image(
+                    importer.written(&path.with_file_name(&layer.image))?,
+                    model::color(&layer.transparentcolor),
+                );
+                let repeat = Repeat::on([layer.repeatx, layer.repeaty]);
+                imported.node.set_layer(imported.node.layer().map(|own| Layer { repeat, ..own }));
+                imported.node.set_anchor(DVec2::Y);
+            }
+            "objectgroup" => imported.children = objects.of(importer, layer)?,
+            other => importer.skipped.add(format!("layers of the type {other} are left out"), &layer.name),
+        }
+        let own = RoundTripMetadata::read(layer.properties.metadata());
+        let blend = own.blend.unwrap_or_else(|| blend(importer, layer));
+        paint(&mut imported, blend, &own);
+        imported.node.set_color(Color::from_vec4(effective.tint.with_w(1.0)));
+        imported.node.set_opacity(effective.tint.w.clamp(0.0, 1.0));
+        imported.node.set_visible(effective.visible);
+        level.layers.push((imported, own));
+    }
+    let (middle, background) = ((origin != DVec2::ZERO).then_some(level.origin), model::color(&map.backgroundcolor));
+    let settings =
+        kept.unwrap_or_else(|| level.settings((size, map.infinite), middle, background.unwrap_or(Color::CLEAR)));
+    Ok(level.outline(settings))
+}
+
+/// Either format is read whatever the file is called, as tilesets and templates are often `.json` or `.xml`.
+fn read<T: DeserializeOwned>(importer: &Importer<'_>, path: &Path, kind: &str) -> Result<T, Diagnostic> {
+    let text = importer.read(path, kind)?;
+    let value = match text.trim_start() {
+        text if text.starts_with('<') => {
+            let document = crate::formats::xml::parse(text).map_err(|error| damaged(path, "Tiled", error))?;
+            serde_json::from_value(xml::to_json(document.root_element()))
+        }
+        _ => serde_json::from_str(&text),
+    };
+    value.map_err(|error| damaged(path, "Tiled", format!("it is not a whole Tiled {kind} ({error})")))
+}
+
+fn flatten<'a>(layers: &'a [model::Layer], outer: Effective, leaves: &mut Vec<(&'a model::Layer, Effective)>) {
+    for layer in layers {
+        let tint = model::color(&layer.tintcolor).unwrap_or(Color::WHITE).to_vec4();
+        let effective = Effective {
+            offset: outer.offset + DVec2::new(layer.offsetx, layer.offsety),
+            factor: outer.factor * DVec2::new(layer.parallaxx.unwrap_or(1.0), layer.parallaxy.unwrap_or(1.0)),
+            tint: outer.tint * tint * Vec4::ONE.with_w(layer.opacity.unwrap_or(1.0)),
+            visible: outer.visible && layer.visible.unwrap_or(true),
+        };
+        if layer.r#type == "group" {
+            flatten(&layer.layers, effective, leaves)
+        } else {
+            leaves.push((layer, effective))
+        }
+    }
+}
+
+fn tile_map(
+    importer: &mut Importer<'_>,
+    map: &model::Map,
+    tilesets: &Tilesets,
+    grid: Grid,
+) -> Result<TileMap<String>, Diagnostic> {
+    let order = match map.renderorder.as_deref() {
+        Some("right-up") => TileOrder::RightUp,
+        Some("left-down") => TileOrder::LeftDown,
+        Some("left-up") => TileOrder::LeftUp,
+        _ => TileOrder::RightDown,
+    };
+    let cell = UVec2::new(map.tilewidth, map.tileheight).max(UVec2::ONE).as_dvec2();
+    Ok(TileMap { order, extent: UVec2::new(map.width, map.height), ..tilesets.dress(importer, grid, cell)? })
+}
+
+fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {
+    match layer.mode.as_deref().unwrap_or("normal") {
+        "normal" => Blend::Normal,
+        "add" => Blend::Add,
+        "multiply" => Blend::Multiply,
+        "screen" => Blend::Screen,
+        other => {
+            importer.skipped.add(format!("the blend mode {other} is drawn as normal, on the layers"), &layer.name);
+            Blend::Normal
+        }
+    }
+}
+
+/// Neither a blend nor a filter is inherited, so each node that draws gets its own.
+fn paint(imported: &mut ImportedNode, blend: Blend, kept: &RoundTripMetadata) {
+    if !matches!(imported.art, Art::None) {
+        imported.node.set_blend(blend);
+        imported.node.set_filter(if kept.follows.is_some() { kept.filter } else { imported.node.filter() });
+    }
+    imported.children.iter_mut().for_each(|child| paint(child, blend, kept));
+}
