@@ -1,4 +1,4 @@
-//! Naming one file in another.
+//! Real paths, and naming one file in another.
 
 use std::path::{Path, PathBuf};
 
@@ -7,25 +7,44 @@ use crate::base::Diagnostic;
 /// In a folder of images that an export wrote, the list of them.
 pub(crate) const ART_MANIFEST: &str = ".multiplane.json";
 
+/// The absolute form of `path`, with links resolved as far as it exists. The rest stays as it is written.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    // A relative path's last ancestor is empty, and that cannot be resolved.
+    let anchored = Path::new(".").join(path);
+    for ancestor in anchored.ancestors() {
+        if let Ok(mut resolved) = ancestor.canonicalize() {
+            resolved.extend(anchored.components().skip(ancestor.components().count()));
+            return resolved;
+        }
+    }
+    path.to_owned()
+}
+
+/// Like [`real`], but a link at `path` itself is not followed, since a file's relative paths start at the link.
+pub(crate) fn real_folder(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => real(folder).join(name),
+        _ => real(path),
+    }
+}
+
 /// With forward slashes, and by way of the real folders, so that `..` leads where it seems to.
 pub(crate) fn relative(file: &Path, folder: &Path) -> Result<String, Diagnostic> {
-    let real = |path: &Path| {
-        let path = Path::new(".").join(path);
-        let existing = path.ancestors().find(|folder| folder.is_dir())?;
-        Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
-    };
-    let path = || {
-        let path = pathdiff::diff_paths(real(file)?, real(folder)?)?;
-        Some(path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
-    };
-    path().ok_or_else(|| {
+    let path = pathdiff::diff_paths(real_folder(file), real(folder));
+    path.as_deref().and_then(with_forward_slashes).ok_or_else(|| {
         Diagnostic::error(format!("a file in `{}` cannot name `{}`", folder.display(), file.display()))
             .hint("check that the folder exists, and that the file's path is valid Unicode")
     })
 }
 
+/// `None` if `path` is not valid Unicode.
+fn with_forward_slashes(path: &Path) -> Option<String> {
+    let parts: Option<Vec<_>> = path.iter().map(|part| part.to_str()).collect();
+    Some(parts?.join("/"))
+}
+
 /// The folder of the nearest `project.godot`, where `res://` starts.
 pub(crate) fn godot_root(file: &Path) -> Option<PathBuf> {
-    let folder = Path::new(".").join(file.parent()?).canonicalize().ok()?;
+    let folder = real(file.parent()?);
     folder.ancestors().find(|folder| folder.join("project.godot").is_file()).map(Path::to_owned)
 }

@@ -69,7 +69,7 @@ impl<'a, 'i> Loader<'a, 'i> {
     }
 
     pub fn scene(&mut self, path: &Path) -> Result<Rc<Node>, Diagnostic> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = crate::files::paths::real(path);
         if let Some(known) = self.scenes.get(&real) {
             return known
                 .clone()
