@@ -7,7 +7,7 @@ use glam::{DAffine2, DVec2, IVec2, UVec2, Vec4};
 use serde::Deserialize;
 
 use super::{Cell, Grid, Image, Region};
-use crate::base::{Color, Rect, color::premultiply};
+use crate::base::{Blend, Color, Rect, color::premultiply};
 
 /// What a tile layer draws. Clones share the grid, and two are equal if they share it.
 #[derive(Clone)]
@@ -208,7 +208,7 @@ impl Tiles {
             if within.cmpge(DVec2::ZERO).all() && within.cmplt(DVec2::ONE).all() {
                 let own = tile.art.as_ref().map_or(Vec4::ONE, |(image, region)| image.color_at(*region, within));
                 let own = own * premultiply(tile.color.to_vec4());
-                color = own + color * (1.0 - own.w);
+                color = Blend::Normal.draw(own, color);
             }
             Some(())
         });

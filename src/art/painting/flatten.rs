@@ -1,7 +1,7 @@
 //! Puts a layer, or all in a group, into one image that is aligned with the canvas.
 
 use foldhash::HashMap;
-use glam::{I64Vec2, IVec2, UVec2, Vec4};
+use glam::{I64Vec2, IVec2, UVec2};
 
 use super::{Cel, MAX_LAID, MAX_STORED, Mask, Mix, Paint, PaintLayer, Painting, Picture, with_clipped};
 use crate::{
@@ -247,13 +247,7 @@ fn mix(below: &mut [Pixel], above: &[Pixel], blend: Blend, opacity: f32, is_clip
         }
         let back = Color(*below).to_vec4();
         let front = Color(*above).to_vec4() * opacity;
-        let overlap: Vec4 = match blend {
-            Blend::Normal => front * back.w,
-            Blend::Multiply => front * back,
-            Blend::Screen => front * back.w + back * front.w - front * back,
-            Blend::Add => (front * back.w + back * front.w).min(Vec4::splat(front.w * back.w)),
-        };
-        let beside = if is_clipped { Vec4::ZERO } else { front * (1.0 - back.w) };
-        *below = Color::from_vec4(overlap + beside + back * (1.0 - front.w)).0;
+        let blended = if is_clipped { blend.source_atop(front, back) } else { blend.source_over(front, back) };
+        *below = Color::from_vec4(blended).0;
     }
 }
