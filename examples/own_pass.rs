@@ -1,4 +1,4 @@
-//! Draws a scene as the backdrop of a game's own render pass, with the game's device, depth buffer and draws.
+//! Draws a scene in a game's own render pass, with the game's device and depth buffer, and its player between the layers.
 //!
 //! `cargo run --example own_pass -- scenes/demo.ron frame.png`
 
@@ -11,23 +11,28 @@ const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: 1280, height: 720, depth_or
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// Stands in for the game: one triangle.
-const HERO: &str = "
+/// Layers of a lower X ratio lie behind the player, and the others in front. In the demo, only the nearest does.
+const PLAYER_DEPTH: f64 = 0.8;
+
+/// Stands in for the game's player: one triangle.
+const PLAYER: &str = "
 @vertex fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    var corners = array(vec2f(-0.04, -0.8), vec2f(0.04, -0.8), vec2f(0.0, -0.6));
+    var corners = array(vec2f(-0.06, -0.95), vec2f(0.06, -0.95), vec2f(0.0, -0.5));
     return vec4f(corners[corner], 0.5, 1.0);
 }
 @fragment fn fragment() -> @location(0) vec4f { return vec4f(1.0, 0.3, 0.2, 1.0); }";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args_os().skip(1);
-    let (path, output) = arguments.next().zip(arguments.next()).ok_or("name a scene and the picture to write")?;
+    let (Some(path), Some(output)) = (arguments.next(), arguments.next()) else {
+        return Err("name a scene and the picture to write".into());
+    };
 
     // What the game has already.
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    let (color, depth, hero) = (attachment(&device, COLOR), attachment(&device, DEPTH), hero_pipeline(&device));
+    let (color, depth, player) = (attachment(&device, COLOR), attachment(&device, DEPTH), player_pipeline(&device));
 
     // Once, as the level loads.
     let mut scene = multiplane::open(path)?;
@@ -36,16 +41,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     scene.start();
 
     for _ in 0..30 {
-        // Each frame: move the scene, prepare it, and draw it wherever it belongs in the pass.
+        // Each frame: move the scene, prepare it once, and draw each range of depths where it belongs in the pass.
         scene.view_mut().camera.x += 4.0;
         scene.advance(1.0 / 60.0);
-        renderer.prepare(&mut scene);
+        renderer.prepare_ranges(&mut scene, &[PLAYER_DEPTH]);
 
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = begin_pass(&mut encoder, &color, &depth);
-        renderer.draw(&mut pass);
-        pass.set_pipeline(&hero);
+        renderer.draw_range(&mut pass, 0);
+        pass.set_pipeline(&player);
         pass.draw(0..3, 0..1);
+        renderer.draw_range(&mut pass, 1);
         drop(pass);
         queue.submit([encoder.finish()]);
     }
@@ -88,8 +94,8 @@ fn begin_pass<'a>(
     })
 }
 
-fn hero_pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
-    let source = wgpu::ShaderSource::Wgsl(HERO.into());
+fn player_pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
+    let source = wgpu::ShaderSource::Wgsl(PLAYER.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,

@@ -95,7 +95,7 @@ fn hidden(stage: &Stage<'_>, stratum: &Stratum) -> Option<Cause> {
     let cover = in_front.take(LOOK_BACK).find(|cover| is_hidden(&|other| std::ptr::eq(other, *cover)));
     Some(match cover.and_then(|cover| cover.pieces.first()) {
         Some(piece) => Cause::new(
-            format!("{} hides it", stage.scene.label(piece.stamp.slot)),
+            format!("{} hides it", stage.scene.node_label(piece.stamp.node(stage.scene))),
             "list it after that one, or remove it",
         ),
         None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it"),

@@ -22,7 +22,7 @@ pub use self::finding::{Checked, Finding, Witness};
 use self::{shape::Shapes, stage::Stage};
 use crate::{
     base::Diagnostic,
-    scene::{FindingKind, Policy, Scene, Settings, Slot},
+    scene::{FindingKind, NodePaths, Policy, Scene, Settings, Slot},
 };
 
 /// No one reads more of one kind than this.
@@ -61,7 +61,7 @@ impl Scene {
         let overflow = sizes.iter().find_map(|&size| self.overflow(size));
         if let Some(fault) = overflow.filter(|fault| !self.allows(fault)) {
             let notes = vec!["nothing else was looked for, since the scene cannot be drawn".to_owned()];
-            return Checked { findings: vec![self.finding(&fault)], notes };
+            return Checked { findings: vec![self.finding(&fault, &mut self.node_paths())], notes };
         }
         let (mut shapes, design) = (Shapes::default(), design_window(self.settings()));
         let mut stage = Stage::new(&mut self, design, &mut shapes);
@@ -88,8 +88,9 @@ impl Scene {
         });
         faults.sort_by_key(|fault| (fault.kind, fault.slot));
         let mut findings = Vec::new();
+        let mut paths = self.node_paths();
         for of_a_kind in faults.chunk_by(|a, b| a.kind == b.kind) {
-            findings.extend(of_a_kind.iter().take(MOST_OF_A_KIND).map(|fault| self.finding(fault)));
+            findings.extend(of_a_kind.iter().take(MOST_OF_A_KIND).map(|fault| self.finding(fault, &mut paths)));
             if of_a_kind.len() > MOST_OF_A_KIND {
                 let more = of_a_kind.len() - MOST_OF_A_KIND;
                 notes.push(format!("{more} more of the kind {:?} are not listed", of_a_kind[0].kind));
@@ -131,9 +132,10 @@ impl Scene {
         std::iter::once(design).chain(SHAPES.map(shaped).into_iter().filter(fits)).collect()
     }
 
-    fn finding(&self, Fault { kind, slot, message, hint, witness }: &Fault) -> Finding {
-        let diagnostic = Diagnostic::warning(format!("{} {message}", self.label(*slot))).hint(hint);
-        Finding { kind: *kind, node: self.id_at(*slot), path: self.path(*slot), diagnostic, witness: *witness }
+    fn finding(&self, fault: &Fault, paths: &mut NodePaths<'_>) -> Finding {
+        let node = self.id_at(fault.slot);
+        let diagnostic = Diagnostic::warning(format!("{} {}", paths.label(node), fault.message)).hint(&fault.hint);
+        Finding { kind: fault.kind, node, path: paths.path(node), diagnostic, witness: fault.witness }
     }
 }
 

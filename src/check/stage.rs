@@ -255,15 +255,8 @@ impl<'a> Trial<'a> {
         if dabs.iter().skip_while(|dab| dab.owner != owner).any(|dab| dab.color.is_none()) {
             return 0.0;
         }
-        let over = |behind: Vec4, dab: &Dab| {
-            let color = dab.color.unwrap_or_default();
-            match self.0.node_at(dab.slot).blend() {
-                Blend::Normal => color + behind * (1.0 - color.w),
-                Blend::Add => (color + behind).min(Vec4::ONE),
-                Blend::Multiply => behind * (color + 1.0 - color.w),
-                Blend::Screen => color + behind * (1.0 - color),
-            }
-        };
+        let over =
+            |behind: Vec4, dab: &Dab| self.0.node_at(dab.slot).blend().draw(dab.color.unwrap_or_default(), behind);
         let background = crate::base::color::premultiply(self.0.settings().background.to_vec4());
         let without = dabs.iter().filter(|dab| dab.owner != owner).fold(background, over);
         (dabs.iter().fold(background, over) - without).abs().max_element()

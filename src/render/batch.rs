@@ -12,7 +12,7 @@ use glam::{DAffine3, DVec3, Vec4};
 use super::{
     DrawError, FrameStats,
     buffer::Buffer,
-    canvas::{Canvas, Geometry, Run, State, Target},
+    canvas::{Canvas, EVERY_RANGE, Geometry, Run, State, Target},
     instance::to_clip,
     painter::Painter,
     pipelines::{Mode, PLAIN, Pipelines, Program},
@@ -44,8 +44,10 @@ pub(super) struct Batch {
     /// The still quads and runs, then the live ones.
     geometry: Geometry,
     still: Option<Still>,
+    /// Whether the live quads exceeded a budget, so that some copies or tiles are missing.
+    live_is_truncated: bool,
     draws: Vec<Draw>,
-    probe: Probe,
+    pub probe: Probe,
     quad_buffer: Buffer,
     shift_buffer: Buffer,
     node_buffer: Buffer,
@@ -59,6 +61,7 @@ struct Still {
     target: Target,
     lenses: Vec<Option<DAffine3>>,
     mirrored: BTreeMap<u32, Lattice>,
+    depth_ranges: Vec<u32>,
     /// The plane that each entry of the shifts follows, from entry 1 on.
     shifted: Vec<u32>,
     /// Whether more planes show than have an entry, so that none may move.
@@ -86,6 +89,7 @@ impl Batch {
             shows_overdraw: false,
             geometry: Geometry::default(),
             still: None,
+            live_is_truncated: false,
             draws: Vec::new(),
             probe: Probe::new(device, queue),
             quad_buffer: Buffer::new(device, queue, "multiplane quads", BufferUsages::VERTEX),
@@ -98,53 +102,85 @@ impl Batch {
 
     pub fn prepare(
         &mut self,
-        scene: &Scene,
+        sight: &Sight<'_>,
         area: Rect,
         textures: &mut Textures,
         pipelines: &mut Pipelines,
     ) -> FrameStats {
-        let stage = scene.viewport().stage();
-        let stage = Rect { min: area.clamp(stage.min), max: area.clamp(stage.max) };
-        let viewport = if self.prefers_rectangles { software::viewport(&self.device, area) } else { area };
-        let target = Target { area, stage, viewport, prefers_rectangles: self.prefers_rectangles };
-        let (sight, frustum) = (Sight::new(scene), Frustum::new(stage, 0.0));
+        let scene = sight.scene;
+        let target = self.target(scene, area);
+        let frustum = Frustum::new(target.stage, 0.0);
         let scene_changed = self.still.as_ref().is_none_or(|still| still.revision != scene.planes().revision());
         textures.begin_frame(scene_changed);
         pipelines.trim();
         let mut kept = self.still.take().filter(|still| {
-            !scene_changed && !textures.has_lost_still() && still.target == target && still.serves(&sight, &frustum)
+            !scene_changed && !textures.has_lost_still() && still.target == target && still.serves(sight, &frustum)
         });
         let had_live_quads = kept.as_ref().is_some_and(|still| still.runs < self.geometry.runs.len());
 
-        let (still, was_kept, is_truncated) = loop {
-            let was_kept = kept.is_some();
-            let still = kept.take().unwrap_or_else(|| self.write_still(&sight, target, (textures, pipelines)));
-            let is_truncated = self.write_live(&sight, &still, &frustum, (textures, pipelines));
+        // When the atlas grows, its texture coordinates change, and all quads are written again.
+        let mut was_kept = kept.is_some();
+        let still = loop {
+            let still = kept.take().unwrap_or_else(|| self.write_still(sight, target, textures, pipelines));
+            self.write_live(sight, &still, &frustum, textures, pipelines);
             if !textures.follow_growth() {
-                break (still, was_kept, is_truncated);
+                break still;
             }
+            was_kept = false;
         };
-        if !was_kept || had_live_quads || still.runs < self.geometry.runs.len() {
+        let has_live_quads = still.runs < self.geometry.runs.len();
+        if !was_kept || had_live_quads || has_live_quads {
             self.arrange(&still, scene.settings().background.is_opaque());
         }
-        let mut fault = (is_truncated || still.is_truncated).then_some(DrawError::TooManyCopies);
+
+        let mut fault = None;
+        if self.live_is_truncated || still.is_truncated {
+            fault = Some(DrawError::TooManyCopies);
+        }
         for draw in &self.draws {
             let (program, mode) = self.pipeline(&draw.state);
-            fault = fault.or(pipelines.require(program, mode).err());
+            if let Err(error) = pipelines.require(program, mode) {
+                fault.get_or_insert(error);
+            }
         }
-        match self.upload(&still.shifts(&sight), if was_kept { still.quads } else { 0 }, pipelines) {
+        let unchanged_quads = if was_kept { still.quads } else { 0 };
+        match self.upload(&still.shifts(sight), unchanged_quads, pipelines) {
             Ok(()) => self.still = Some(still),
-            Err(error) => (fault, self.draws) = (Some(error), Vec::new()),
+            Err(error) => {
+                fault = Some(error);
+                self.draws.clear();
+            }
         }
-        fault = fault.or(self.drop_endless_shaders(scene, textures, pipelines).err());
-        let buffers = [&mut self.quad_buffer, &mut self.shift_buffer, &mut self.node_buffer];
-        let uploaded: usize = buffers.into_iter().map(|buffer| std::mem::take(&mut buffer.uploaded)).sum();
-        let upload_bytes = uploaded + textures.take_uploaded();
+        if let Err(error) = self.drop_endless_shaders(scene, textures, pipelines) {
+            fault.get_or_insert(error);
+        }
+
+        let mut upload_bytes = textures.take_uploaded();
+        for buffer in [&mut self.quad_buffer, &mut self.shift_buffer, &mut self.node_buffer] {
+            upload_bytes += std::mem::take(&mut buffer.uploaded);
+        }
         let quads = self.draws.iter().map(|draw| draw.quads.len()).sum();
         FrameStats { draw_calls: self.draws.len(), quads, upload_bytes, fault }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, textures: &Textures, pipelines: &Pipelines) {
+    fn target(&self, scene: &Scene, area: Rect) -> Target {
+        let stage = scene.viewport().stage();
+        Target {
+            area,
+            stage: Rect { min: area.clamp(stage.min), max: area.clamp(stage.max) },
+            viewport: if self.prefers_rectangles { software::viewport(&self.device, area) } else { area },
+            prefers_rectangles: self.prefers_rectangles,
+        }
+    }
+
+    /// Draws one range of depths or, without `only_range`, all of them.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        only_range: Option<usize>,
+        textures: &Textures,
+        pipelines: &Pipelines,
+    ) {
         let Some(Still { target, .. }) = &self.still else { return };
         let set_viewport = |pass: &mut wgpu::RenderPass<'_>, pixels: Rect| {
             let (corner, size) = ((pixels.min - target.area.min).as_vec2(), pixels.size().as_vec2());
@@ -157,6 +193,10 @@ impl Batch {
         pass.set_bind_group(0, &self.shift_group, &[]);
         // wgpu drops a call that sets what is set already.
         for Draw { state, quads } in &self.draws {
+            let is_in_range = only_range.is_none_or(|range| range == state.depth_range as usize);
+            if !is_in_range && state.depth_range != EVERY_RANGE {
+                continue;
+            }
             let (program, mode) = self.pipeline(state);
             let Some(pipeline) = pipelines.get(program, mode) else { continue };
             pass.set_pipeline(pipeline);
@@ -179,7 +219,7 @@ impl Batch {
         if self.geometry.looping.is_empty() {
             return Ok(());
         }
-        self.probe.begin_frame();
+        self.probe.begin_frame(scene.time() as f32);
         let mut outcome = Ok(());
         self.draws.retain(|Draw { state, .. }| {
             let Some(shaded) = self.geometry.looping.get(&state.uniforms).filter(|_| state.program != PLAIN) else {
@@ -205,9 +245,16 @@ impl Batch {
         if self.shows_overdraw { (PLAIN, Mode::Count) } else { (state.program, state.mode) }
     }
 
-    fn write_still(&mut self, sight: &Sight<'_>, target: Target, gpu: (&mut Textures, &mut Pipelines)) -> Still {
-        let (planes, frustum) = (sight.scene.planes(), Frustum::new(target.stage, MARGIN));
-        gpu.0.begin_writing(Usage::Still);
+    fn write_still(
+        &mut self,
+        sight: &Sight<'_>,
+        target: Target,
+        textures: &mut Textures,
+        pipelines: &mut Pipelines,
+    ) -> Still {
+        let planes = sight.scene.planes();
+        let frustum = Frustum::new(target.stage, MARGIN);
+        textures.begin_writing(Usage::Still);
         self.geometry.quads.clear();
         self.geometry.runs.clear();
         let mut budget = Budget::new(Budget::COPIES);
@@ -224,7 +271,7 @@ impl Batch {
             }
             is_pinned |= *entry == 0;
         }
-        let mut painter = Painter::new(sight, gpu, Canvas::new(&mut self.geometry, target, &frustum));
+        let mut painter = Painter::new(sight, textures, pipelines, Canvas::new(&mut self.geometry, target, &frustum));
         painter.paint_all(&items, |seen| entries[plane(seen) as usize]);
         let is_truncated = budget.is_overdrawn() || painter.tiles_left == 0;
         painter.canvas.finish();
@@ -233,6 +280,7 @@ impl Batch {
             target,
             lenses: sight.lenses.clone(),
             mirrored: sight.mirrored.clone(),
+            depth_ranges: sight.depth_ranges.clone(),
             shifted,
             is_pinned,
             sheets,
@@ -242,27 +290,28 @@ impl Batch {
         }
     }
 
-    /// Tells whether copies were left out.
     fn write_live(
         &mut self,
         sight: &Sight<'_>,
         still: &Still,
         frustum: &Frustum,
-        gpu: (&mut Textures, &mut Pipelines),
-    ) -> bool {
+        textures: &mut Textures,
+        pipelines: &mut Pipelines,
+    ) {
         self.geometry.quads.truncate(still.quads);
         self.geometry.runs.truncate(still.runs);
         self.geometry.uniforms.clear();
         self.geometry.looping.clear();
-        gpu.0.begin_writing(Usage::Live);
+        textures.begin_writing(Usage::Live);
         let (mut live, mut budget) = (still.sheets.clone(), Budget::new(Budget::COPIES));
         sight.loose(frustum, &mut budget, &mut live);
         live.sort_by_key(|seen| seen.rank);
-        let mut painter = Painter::new(sight, gpu, Canvas::new(&mut self.geometry, still.target, frustum));
+        let canvas = Canvas::new(&mut self.geometry, still.target, frustum);
+        let mut painter = Painter::new(sight, textures, pipelines, canvas);
         painter.paint_all(&live, |_| 0);
         painter.paint_bars();
         painter.canvas.finish();
-        budget.is_overdrawn() || painter.tiles_left == 0
+        self.live_is_truncated = budget.is_overdrawn() || painter.tiles_left == 0;
     }
 
     /// Turns the still and the live runs into draw calls.
@@ -308,6 +357,7 @@ impl Still {
     fn serves(&self, sight: &Sight<'_>, frustum: &Frustum) -> bool {
         let margin = if self.is_pinned { 0.0 } else { MARGIN };
         self.mirrored == sight.mirrored
+            && self.depth_ranges == sight.depth_ranges
             && self.lenses.iter().zip(&sight.lenses).zip(0..).all(|(lenses, plane)| match lenses {
                 _ if !sight.scene.planes().has_index(plane) => true,
                 (Some(then), Some(now)) => {

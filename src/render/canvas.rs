@@ -33,6 +33,9 @@ const NEAREST_NUDGE: f64 = 1.0 / 256.0;
 /// lies on a texel's centre from falling just short of it, so that art drawn 1:1 stays exact.
 const LINEAR_NUDGE: f64 = 1.0 / 1024.0;
 
+/// The `depth_range` of the bars, which are drawn at the end of each range.
+pub(super) const EVERY_RANGE: u32 = u32::MAX;
+
 /// All that quads must share to share a draw call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct State {
@@ -42,6 +45,8 @@ pub(super) struct State {
     pub program: Program,
     /// Which of [`Geometry::uniforms`] a node's own shader reads.
     pub uniforms: u32,
+    /// The number of the range of depths that they are drawn in.
+    pub depth_range: u32,
 }
 
 /// Neighbouring quads of one item.
@@ -150,9 +155,11 @@ impl<'a> Canvas<'a> {
 
     /// Writes the quads that have waited until all were known.
     pub fn finish(mut self) {
-        let mut cover = Cover::new(self.target.stage);
+        // A range may be drawn alone or in any order, so a sheet hides only those of its own range.
+        let mut covers = BTreeMap::new();
         for waiting in std::mem::take(&mut self.sheets).iter().rev() {
-            self.cut(waiting, &mut cover);
+            let cover = covers.entry(waiting.brush.state.depth_range).or_insert_with(|| Cover::new(self.target.stage));
+            self.cut(waiting, cover);
         }
     }
 

@@ -28,7 +28,10 @@ use self::{batch::Batch, pipelines::Pipelines, textures::Textures};
 use crate::{
     art::Shader,
     base::{Color, Diagnostic, Rect, color::premultiply},
-    scene::{Scene, planes::Budget},
+    scene::{
+        Scene,
+        planes::{Budget, Sight},
+    },
 };
 
 /// Draws scenes into a render pass. The window, `render` and `bench` all go through it.
@@ -99,13 +102,39 @@ impl Renderer {
     ///
     /// Submit the pass that draws it before preparing again.
     pub fn prepare(&mut self, scene: &mut Scene) -> FrameStats {
-        let window = scene.viewport().window.as_dvec2();
-        self.prepare_area(scene, Rect { min: DVec2::ZERO, max: window })
+        self.prepare_ranges(scene, &[])
+    }
+
+    /// As [`Self::prepare`], and splits the scene into ranges of depth for [`Self::draw_range`].
+    ///
+    /// A node's depth is the X ratio of its layer, times those of the layers around that. Outside all parallax nodes
+    /// it is infinite. Range 0 has the depths below the lowest of `boundaries`, and each boundary is the first depth
+    /// of one more range. So `&[0.8, f64::INFINITY]` gives the far layers, the near ones, and the HUD.
+    ///
+    /// ```no_run
+    /// # fn frame(renderer: &mut multiplane::Renderer, scene: &mut multiplane::Scene, pass: &mut multiplane::wgpu::RenderPass<'_>) {
+    /// renderer.prepare_ranges(scene, &[0.8]);
+    /// renderer.draw_range(pass, 0);
+    /// // The game draws its player here.
+    /// renderer.draw_range(pass, 1);
+    /// # }
+    /// ```
+    pub fn prepare_ranges(&mut self, scene: &mut Scene, boundaries: &[f64]) -> FrameStats {
+        let window = Rect { min: DVec2::ZERO, max: scene.viewport().window.as_dvec2() };
+        self.prepare_area(scene, window, boundaries)
     }
 
     /// Draws the prepared nodes and bars over what the pass holds. The background is left to the caller.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.batch.draw(pass, &self.textures, &self.pipelines);
+        self.batch.draw(pass, None, &self.textures, &self.pipelines);
+    }
+
+    /// As [`Self::draw`], with only the nodes of one of the ranges that [`Self::prepare_ranges`] made.
+    ///
+    /// Each range is complete in itself, with all that other ranges would hide. Drawn from 0 up they give the whole
+    /// picture, provided that the scene draws no node of a higher range before one of a lower.
+    pub fn draw_range(&self, pass: &mut wgpu::RenderPass<'_>, range: usize) {
+        self.batch.draw(pass, Some(range), &self.textures, &self.pipelines);
     }
 
     /// Begins a pass that clears `target` to a scene's `background`.
@@ -129,9 +158,10 @@ impl Renderer {
         self.batch.shows_overdraw = is_shown;
     }
 
-    /// As [`Self::prepare`], for a target that holds only the pixels `area` of the window.
-    fn prepare_area(&mut self, scene: &mut Scene, area: Rect) -> FrameStats {
+    /// As [`Self::prepare_ranges`], for a target that holds only the pixels `area` of the window.
+    fn prepare_area(&mut self, scene: &mut Scene, area: Rect, boundaries: &[f64]) -> FrameStats {
         scene.update();
-        self.batch.prepare(scene, area, &mut self.textures, &mut self.pipelines)
+        let culler = Sight::with_depth_ranges(scene, boundaries);
+        self.batch.prepare(&culler, area, &mut self.textures, &mut self.pipelines)
     }
 }

@@ -29,11 +29,10 @@ pub struct Offscreen {
 impl Offscreen {
     /// Draws with `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            renderer: Renderer::new(&gpu.device, &gpu.queue, native_format(&gpu.device)),
-            gpu: gpu.clone(),
-            target: None,
-        }
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, native_format(&gpu.device));
+        // A picture is kept, so none may have a shader that overran.
+        renderer.batch.probe.tries_every_frame = true;
+        Self { renderer, gpu: gpu.clone(), target: None }
     }
 
     /// What a window would show of `scene`, with straight alpha.
@@ -71,7 +70,7 @@ impl Offscreen {
         };
         let (mut stats, cpu) = guarded(device, || {
             let area = Rect { min: corner.as_dvec2(), max: (corner + size).as_dvec2() };
-            let stats = self.renderer.prepare_area(scene, area);
+            let stats = self.renderer.prepare_area(scene, area, &[]);
             let mut encoder = device.create_command_encoder(&Default::default());
             self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, &target, scene.settings().background));
             let (commands, cpu) = (encoder.finish(), started.elapsed());

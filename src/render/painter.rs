@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::{
-    canvas::{Brush, Canvas, Geometry, Shaded, State, Target},
+    canvas::{Brush, Canvas, EVERY_RANGE, Geometry, Shaded, State, Target},
     pipelines::{Mode, PLAIN, Pipelines},
     software,
     textures::{Form, Piece, Request, Textures},
@@ -50,7 +50,8 @@ impl Supply<'_> {
 impl<'a> Painter<'a> {
     pub fn new(
         sight: &'a Sight<'a>,
-        (textures, pipelines): (&'a mut Textures, &'a mut Pipelines),
+        textures: &'a mut Textures,
+        pipelines: &'a mut Pipelines,
         canvas: Canvas<'a>,
     ) -> Self {
         Self { sight, supply: Supply::Own(textures, pipelines), canvas, tiles_left: Budget::TILES }
@@ -90,7 +91,14 @@ impl<'a> Painter<'a> {
             Rect { max: area.max.with_y(stage.min.y), ..area },
             Rect { min: area.min.with_y(stage.max.y), ..area },
         ];
-        let state = State { page: 0, filter: Filter::Nearest, mode: Mode::Replace, program: PLAIN, uniforms: 0 };
+        let state = State {
+            page: 0,
+            filter: Filter::Nearest,
+            mode: Mode::Replace,
+            program: PLAIN,
+            uniforms: 0,
+            depth_range: EVERY_RANGE,
+        };
         let (colors, edges, endless) = ([Color::BLACK; 2], [Edge::Clamp; 2], [false; 2]);
         let brush = Brush { rank: u32::MAX, state, colors, shift: 0, edges, endless, is_sheet: false };
         for bar in bars.into_iter().filter_map(|bar| bar.intersect(area)) {
@@ -108,7 +116,14 @@ impl<'a> Painter<'a> {
         let filter = node.filter().unwrap_or_else(|| scene.settings().effective_filter());
         let mut brush = Brush {
             rank: seen.rank,
-            state: State { page: 0, filter, mode: Mode::Blend(node.blend()), program: PLAIN, uniforms: 0 },
+            state: State {
+                page: 0,
+                filter,
+                mode: Mode::Blend(node.blend()),
+                program: PLAIN,
+                uniforms: 0,
+                depth_range: self.sight.depth_ranges[item.plane as usize],
+            },
             colors: [item.tint; 2],
             shift,
             edges: self.sight.edges(seen.slot),

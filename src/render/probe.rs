@@ -2,7 +2,10 @@
 //!
 //! The bound in the shader itself keeps a frame finite. Without this it would still be slow, and tell nothing.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use foldhash::HashMap;
 use glam::UVec2;
@@ -17,19 +20,32 @@ use super::{
 };
 use crate::base::Color;
 
+/// The side of the target, in pixels.
 const SIDE: u32 = 16;
-/// A try waits for the GPU, so parameters that a program changes in each frame are tried only this often.
+/// A try waits for the GPU, so a shader whose inputs change in each frame is tried only this often.
 const INTERVAL: Duration = Duration::from_millis(250);
 const MAX_REMEMBERED: usize = 4096;
 
 pub(super) struct Probe {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    /// For each shader's module, whether it overran with each set of uniforms.
-    verdicts: HashMap<std::sync::Arc<str>, HashMap<Vec<u32>, bool>>,
+    /// Whether every change of a shader's inputs is tried, whatever the [`INTERVAL`].
+    pub tries_every_frame: bool,
+    /// By a shader's module, and then by the bits of its uniforms without the time.
+    verdicts: HashMap<Arc<str>, HashMap<Vec<u32>, Verdict>>,
     last_try: Option<Instant>,
-    /// Whether known shaders are tried with new uniforms in this frame.
+    /// Whether known shaders are tried with new inputs in this frame.
     is_due: bool,
+    /// The scene's clock in this frame.
+    time: f32,
+}
+
+/// The result of the latest try.
+#[derive(Clone, Copy)]
+struct Verdict {
+    overran: bool,
+    /// The scene's clock at that try.
+    time: f32,
 }
 
 impl Probe {
@@ -37,20 +53,27 @@ impl Probe {
         Self {
             device: device.clone(),
             queue: queue.clone(),
+            // A software rasteriser takes seconds over one frame that overruns, and loses little by a wait.
+            tries_every_frame: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             verdicts: HashMap::default(),
             last_try: None,
             is_due: true,
+            time: 0.0,
         }
     }
 
-    pub fn begin_frame(&mut self) {
-        self.is_due = self.last_try.is_none_or(|last| last.elapsed() > INTERVAL);
-        if self.verdicts.values().map(HashMap::len).sum::<usize>() > MAX_REMEMBERED && self.is_due {
+    pub fn begin_frame(&mut self, time: f32) {
+        // After a seek there may be no further frame in which to catch up.
+        let clock_jumped = (time - self.time).abs() > INTERVAL.as_secs_f32();
+        let interval_passed = self.last_try.is_none_or(|last| last.elapsed() > INTERVAL);
+        self.is_due = self.tries_every_frame || clock_jumped || interval_passed;
+        self.time = time;
+        if self.is_due && self.verdicts.values().map(HashMap::len).sum::<usize>() > MAX_REMEMBERED {
             self.verdicts.clear();
         }
     }
 
-    /// `bind` sets the bind groups that the node is drawn with.
+    /// Whether the node's shader overruns its loops. `bind` sets the bind groups that the node is drawn with.
     pub fn overruns(
         &mut self,
         shaded: &Shaded,
@@ -58,14 +81,29 @@ impl Probe {
         pipelines: &mut Pipelines,
         bind: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) -> Result<bool, DrawError> {
-        let verdicts = self.verdicts.entry(shaded.shader.module().clone()).or_default();
-        let uniforms: Vec<u32> = bytemuck::cast_slice(&shaded.shader.uniforms(shaded.size, 0.0)).to_vec();
-        if let Some(&overran) = verdicts.get(&uniforms) {
-            return Ok(overran);
+        let shader = &shaded.shader;
+        let uniforms: Vec<u32> = bytemuck::cast_slice(&shader.uniforms(shaded.size, 0.0)).to_vec();
+        if let Some(verdicts) = self.verdicts.get(shader.module()) {
+            let latest = verdicts.get(&uniforms);
+            let is_current = latest.is_some_and(|latest| latest.time == self.time || !shader.reads_time());
+            if is_current || !self.is_due {
+                return Ok(latest.is_some_and(|latest| latest.overran));
+            }
         }
-        if !self.is_due && !verdicts.is_empty() {
-            return Ok(false);
-        }
+        let overran = self.try_shader(program, pipelines, bind)?;
+        let verdicts = self.verdicts.entry(shader.module().clone()).or_default();
+        verdicts.insert(uniforms, Verdict { overran, time: self.time });
+        self.last_try = Some(Instant::now());
+        Ok(overran)
+    }
+
+    /// Draws with the shader, waits for the result, and tells whether any pixel overran.
+    fn try_shader(
+        &self,
+        program: Program,
+        pipelines: &mut Pipelines,
+        bind: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) -> Result<bool, DrawError> {
         pipelines.require(program, Mode::Probe)?;
         let target = guarded(&self.device, || {
             let target = new_target(&self.device, PROBE_FORMAT, UVec2::splat(SIDE));
@@ -79,10 +117,9 @@ impl Probe {
             target
         })?;
         let mut overran = false;
-        let look = |_, row: &[[u8; 4]]| overran |= row.iter().any(|pixel| pixel[0] > 0);
-        readback::read_rows(&self.device, &self.queue, target.texture(), look)?;
-        verdicts.insert(uniforms, overran);
-        self.last_try = Some(Instant::now());
+        readback::read_rows(&self.device, &self.queue, target.texture(), |_, row| {
+            overran |= row.iter().any(|pixel| pixel[0] > 0);
+        })?;
         Ok(overran)
     }
 }

@@ -236,6 +236,7 @@ impl Scene {
             self.animations.track(slot, self.tree.node(slot));
             self.layouts.forget(slot);
             self.user_data.remove(&slot);
+            self.concealed.remove(&slot);
         }
     }
 

@@ -3,24 +3,25 @@
 mod action;
 mod animation;
 mod behaviors;
+mod conceal;
 mod edit;
 mod find;
 mod layout;
 mod lifecycle;
 mod node;
+mod paths;
 mod placed;
 pub(crate) mod planes;
 mod pose;
 mod settings;
 mod slots;
-mod study;
 mod tree;
 mod values;
 mod view;
 
 use std::any::Any;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::UVec2;
 
 pub use action::{Action, Easing};
@@ -30,6 +31,7 @@ pub use find::{Pattern, PatternError};
 pub use layout::{HorizontalMark, Layout, LayoutFault, LayoutIn, Margin, Marks, Placement, VerticalMark};
 pub use lifecycle::{Behavior, BehaviorId, Context, Event};
 pub use node::Node;
+pub(crate) use paths::NodePaths;
 pub use placed::Placed;
 pub use settings::{Filter, Policy, Projection, Settings, Viewport};
 pub use tree::NodeId;
@@ -60,7 +62,8 @@ pub struct Scene {
     /// The nodes whose subtrees `planes` has yet to catch up with.
     touched: Vec<Slot>,
     planes: Planes,
-    study: study::Study,
+    /// The tops of the subtrees that are neither drawn nor picked, whatever their properties say.
+    concealed: HashSet<Slot>,
 }
 
 impl Scene {
@@ -83,7 +86,7 @@ impl Scene {
             user_data: HashMap::default(),
             touched: Vec::new(),
             planes: Planes::default(),
-            study: study::Study::default(),
+            concealed: HashSet::default(),
         };
         for (child, parent) in (1..).zip(parents) {
             scene.tree.link(parent, child);

@@ -87,7 +87,7 @@ impl Scene {
             position,
             scale,
             color,
-            visible: parent.visible && node.visible() && !self.study.concealed.contains(&slot),
+            visible: parent.visible && node.visible() && !self.concealed.contains(&slot),
             animated: parent.animated || effect.is_some(),
             frame: effect.and_then(|effect| effect.frame).unwrap_or(0),
             position_sum: parent.position_sum + position,
@@ -102,9 +102,6 @@ impl Scene {
 
     /// From a plane at rest to where the view and the clock put it. `None` if the dolly has passed it.
     pub(super) fn displace(&self, motion: &Motion) -> Option<DAffine3> {
-        if self.study.pane.as_ref().is_some_and(|pane| !pane.contains(&motion.depth())) {
-            return None;
-        }
         let shift = motion.shift(self);
         motion.depth.map_or(Some(shift), |depth| Some(self.view.magnify(depth, &self.viewport)? * shift))
     }

@@ -20,21 +20,6 @@ impl Scene {
         self.slots().map(|slot| self.tree.id(slot))
     }
 
-    /// The names from the root down, joined by `/`, with `#2` for an unnamed third child.
-    pub(crate) fn node_path(&self, id: NodeId) -> String {
-        self.path(id.slot)
-    }
-
-    /// Its name or, without one, its path.
-    pub(crate) fn node_title(&self, id: NodeId) -> String {
-        self.name_or_path(id.slot)
-    }
-
-    /// What a message calls a node.
-    pub(crate) fn node_label(&self, id: NodeId) -> String {
-        self.label(id.slot)
-    }
-
     /// Where a node stood in the list that the scene was made from. `None` for one that was added later.
     pub(crate) fn built_index(&self, id: NodeId) -> Option<u32> {
         Some(id.slot).filter(|&slot| self.built_node(slot) == Some(id))
@@ -52,9 +37,12 @@ impl Scene {
         copy.tree.node_mut(ROOT).set_size(copy.viewport.design);
         for (slot, _) in self.tree.walk(ROOT) {
             let links = copy.tree.links_mut(slot);
-            (links.phase, links.touched) = (Phase::Out, slot == ROOT);
+            links.phase = Phase::Out;
+            links.touched = slot == ROOT;
             copy.animations.track(slot, self.tree.node(slot));
-            self.tree.parent(slot).inspect(|&parent| copy.layouts.note_member(parent, self.tree.node(slot)));
+            if let Some(parent) = self.tree.parent(slot) {
+                copy.layouts.note_member(parent, self.tree.node(slot));
+            }
         }
         copy
     }
@@ -66,24 +54,6 @@ impl Scene {
 
     pub(crate) fn parent_of(&self, slot: Slot) -> Option<Slot> {
         self.tree.parent(slot)
-    }
-
-    /// The names from the root down, joined by `/`, with `#2` for an unnamed third child.
-    pub(crate) fn path(&self, slot: Slot) -> String {
-        let name = |slot| match (self.tree.node(slot).name(), self.tree.parent(slot)) {
-            ("", Some(parent)) => format!("#{}", self.tree.children(parent).take_while(|&other| other != slot).count()),
-            (name, _) => name.to_owned(),
-        };
-        self.descent(slot).skip(1).map(name).collect::<Vec<_>>().join("/")
-    }
-
-    pub(crate) fn name_or_path(&self, slot: Slot) -> String {
-        Some(self.tree.node(slot).name()).filter(|name| !name.is_empty()).map_or_else(|| self.path(slot), str::to_owned)
-    }
-
-    /// What a message calls a node.
-    pub(crate) fn label(&self, slot: Slot) -> String {
-        format!("`{}`", self.name_or_path(slot))
     }
 
     /// The node, then its parent, and so on.

@@ -61,7 +61,8 @@ impl Gui {
     pub fn run(
         &mut self,
         gpu: &Gpu,
-        (window, size): (&Window, [u32; 2]),
+        window: &Window,
+        size: [u32; 2],
         need: Need,
         mut show: impl FnMut(&mut egui::Ui, &[TextureId]),
     ) -> Duration {

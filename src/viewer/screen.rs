@@ -44,10 +44,13 @@ impl Screen {
         let surface = Surface::new(&gpu, surface);
 
         let is_broken = Arc::new(AtomicBool::new(false));
-        let (flag, waker) = (is_broken.clone(), Arc::downgrade(&window));
+        let lost_flag = is_broken.clone();
+        let weak_window = Arc::downgrade(&window);
         gpu.device.set_device_lost_callback(move |_, _| {
-            flag.store(true, Ordering::Relaxed);
-            waker.upgrade().inspect(|window| window.request_redraw());
+            lost_flag.store(true, Ordering::Relaxed);
+            if let Some(window) = weak_window.upgrade() {
+                window.request_redraw();
+            }
         });
         let has_complained = AtomicBool::new(false);
         gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -61,7 +64,11 @@ impl Screen {
 
     /// As much of a window's `size` as the GPU can draw. `None` if it has no pixels.
     pub fn drawable(&self, size: [u32; 2]) -> Option<[u32; 2]> {
-        (!size.contains(&0)).then(|| size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d)))
+        if size.contains(&0) {
+            return None;
+        }
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        Some(size.map(|side| side.min(largest)))
     }
 
     /// Lays out what egui shows in the next frame. Returns how soon it wants another.
@@ -72,7 +79,7 @@ impl Screen {
         show: impl FnMut(&mut egui::Ui, &[egui::TextureId]),
     ) -> Duration {
         let gui = self.gui.get_or_insert_with(|| Gui::new(&self.gpu, self.surface.format(), &self.window));
-        gui.run(&self.gpu, (&self.window, size), need, show)
+        gui.run(&self.gpu, &self.window, size, need, show)
     }
 
     /// Draws a frame of `size`: the scene, straight or by way of the inspector's `picture`, and with `has_gui` what was laid out.
@@ -88,17 +95,23 @@ impl Screen {
             Err(NoFrame::Lost) => return Outcome::Lost,
         };
         self.renderer.show_overdraw(picture.is_some_and(|picture| picture.shows_overdraw));
-        let stats = self.draw_panes(scene, picture).unwrap_or_else(|| self.renderer.prepare(scene));
+        let boundaries = picture.map(Picture::depth_boundaries).unwrap_or_default();
+        let stats = self.renderer.prepare_ranges(scene, &boundaries);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut gui = self.gui.as_mut().filter(|_| has_gui);
-        gui.iter_mut().for_each(|gui| gui.upload(&self.gpu, &mut encoder));
+        self.draw_panes(&mut encoder, scene, picture);
+        let mut gui = if has_gui { self.gui.as_mut() } else { None };
+        if let Some(gui) = &mut gui {
+            gui.upload(&self.gpu, &mut encoder);
+        }
         let view = self.surface.target(&frame);
         let background = if picture.is_some() { SURROUND } else { scene.settings().background };
         let mut pass = Renderer::begin_pass(&mut encoder, &view, background).forget_lifetime();
         if picture.is_none() {
             self.renderer.draw(&mut pass);
         }
-        gui.inspect(|gui| gui.draw(&mut pass));
+        if let Some(gui) = gui {
+            gui.draw(&mut pass);
+        }
         drop(pass);
         self.surface.finish(&self.gpu, &mut encoder, &frame);
         self.gpu.queue.submit([encoder.finish()]);
@@ -117,22 +130,16 @@ impl Screen {
         Offscreen::new(&self.gpu).picture(scene)
     }
 
-    /// Without a `picture`, it only frees the panes.
-    fn draw_panes(&mut self, scene: &mut Scene, picture: Option<&Picture>) -> Option<FrameStats> {
+    /// Draws each prepared range of depths into its pane. Without a `picture`, it only frees the panes.
+    fn draw_panes(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, picture: Option<&Picture>) {
+        let Some(gui) = &mut self.gui else { return };
         let count = picture.map_or(0, |picture| picture.panes.len().max(1));
-        let views = self.gui.as_mut()?.panes(&self.gpu, count, scene.viewport().window.to_array());
-        let (picture, mut total) = (picture?, FrameStats::default());
-        for (index, view) in views.iter().enumerate() {
-            scene.show_pane(picture.panes.get(index).cloned());
-            let stats = self.renderer.prepare(scene);
-            let background =
-                if index == 0 && !picture.shows_overdraw { scene.settings().background } else { Color::CLEAR };
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, view, background));
-            self.gpu.queue.submit([encoder.finish()]);
-            (total.draw_calls, total.fault) = (total.draw_calls + stats.draw_calls, total.fault.or(stats.fault));
+        let shows_overdraw = picture.is_some_and(|picture| picture.shows_overdraw);
+        let panes = gui.panes(&self.gpu, count, scene.viewport().window.to_array());
+        for (range, pane) in panes.iter().enumerate() {
+            let background = if range == 0 && !shows_overdraw { scene.settings().background } else { Color::CLEAR };
+            let mut pass = Renderer::begin_pass(encoder, pane, background);
+            self.renderer.draw_range(&mut pass, range);
         }
-        scene.show_pane(None);
-        Some(total)
     }
 }

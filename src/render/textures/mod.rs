@@ -26,7 +26,7 @@ use crate::{
     scene::Filter,
 };
 
-/// A piece counts as in use for this many frames after it was drawn. The inspector's panes are a frame each.
+/// A piece counts as in use for this many frames after it was drawn.
 const RECENT_FRAMES: u64 = 16;
 /// Pieces that are not in use are kept up to this many bytes, for scrolling back and for animations.
 const MAX_IDLE_BYTES: usize = 32 << 20;

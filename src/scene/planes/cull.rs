@@ -57,24 +57,36 @@ pub(crate) struct Sight<'a> {
     pub lenses: Vec<Option<DAffine3>>,
     /// The lattices of planes that move within a mirrored one, and so change with the camera and the clock.
     pub mirrored: BTreeMap<u32, Lattice>,
+    /// For each plane, the number of the range of depths that it is drawn in.
+    pub depth_ranges: Vec<u32>,
 }
 
 impl<'a> Sight<'a> {
-    /// `scene` must be up to date.
+    /// With all planes in one range of depths. `scene` must be up to date.
     pub fn new(scene: &'a Scene) -> Self {
+        Self::with_depth_ranges(scene, &[])
+    }
+
+    /// Each of `boundaries` is the first depth of a range. `scene` must be up to date.
+    pub fn with_depth_ranges(scene: &'a Scene, boundaries: &[f64]) -> Self {
         let projection = projection(scene);
-        let planes = scene.planes.planes.iter();
-        let lenses = planes.map(|plane| Some(projection * scene.displace(&plane.as_ref()?.motion)?));
-        let mirrored = (0..).zip(&scene.planes.planes).filter_map(|(number, plane)| {
-            let plane = plane.as_ref()?;
+        let planes = &scene.planes.planes;
+        let mut lenses = vec![None; planes.len()];
+        let mut mirrored = BTreeMap::new();
+        let mut depth_ranges = vec![0; planes.len()];
+        for (number, plane) in planes.iter().enumerate() {
+            let Some(plane) = plane else { continue };
+            let displacement = scene.displace(&plane.motion);
+            lenses[number] = displacement.map(|displacement| projection * displacement).filter(DAffine3::is_finite);
+
             let lead = |outer: &Motion| outer.shift(scene).translation - plane.motion.shift(scene).translation;
-            Some((number, plane.lattice.with_mirrors_moved(&plane.motion, lead)?))
-        });
-        Self {
-            scene,
-            lenses: lenses.map(|lens| lens.filter(DAffine3::is_finite)).collect(),
-            mirrored: mirrored.collect(),
+            if let Some(lattice) = plane.lattice.with_mirrors_moved(&plane.motion, lead) {
+                mirrored.insert(number as u32, lattice);
+            }
+            let depth = plane.motion.depth();
+            depth_ranges[number] = boundaries.iter().filter(|&&boundary| boundary <= depth).count() as u32;
         }
+        Self { scene, lenses, mirrored, depth_ranges }
     }
 
     /// The indexed items that `frustum` sees, in draw order.

@@ -5,6 +5,7 @@
 //! no change to the scene, and a frame costs what is visible plus what changed.
 
 mod cull;
+mod depth;
 mod index;
 mod item;
 mod lattice;
@@ -119,16 +120,6 @@ impl Planes {
     /// How the first parallax node, and so a layer of ratio 1 in it, moves for a step of the camera.
     pub fn by_camera(&self) -> Option<DMat2> {
         self.planes.iter().flatten().find(|plane| !plane.motion.is_hud()).map(|plane| plane.motion.by_camera())
-    }
-
-    pub(super) fn motion_of(&self, slot: Slot) -> &Motion {
-        &self.plane_of(slot).motion
-    }
-
-    /// Those of the planes that have something to draw. Some may come twice.
-    pub(super) fn motions_in_use(&self) -> impl Iterator<Item = &Motion> {
-        let indexed = self.planes.iter().flatten().filter(|plane| !plane.index.is_empty());
-        indexed.chain(self.loose.iter().map(|&slot| self.plane_of(slot))).map(|plane| &plane.motion)
     }
 
     pub(super) fn follows_clock(&self, tree: &Tree) -> bool {

@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2, DVec3};
 use super::{Quad, Sight, Slot, item::Activity};
 use crate::{
     base::Rect,
-    scene::{Content, Scene},
+    scene::{Content, NodeId, Scene},
 };
 
 /// Colours that differ by no more than this look alike.
@@ -96,6 +96,11 @@ impl Sight<'_> {
 }
 
 impl Stamp {
+    /// The node that this is a copy of.
+    pub fn node(&self, scene: &Scene) -> NodeId {
+        scene.id_at(self.slot)
+    }
+
     /// From fractions of the node's box, from its top left, to pixels.
     pub fn frame(&self) -> DAffine2 {
         DAffine2::from_cols(self.sides[0], self.sides[1], self.origin)

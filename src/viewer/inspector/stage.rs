@@ -31,6 +31,13 @@ pub(in crate::viewer) struct Picture {
     pub shows_overdraw: bool,
 }
 
+impl Picture {
+    /// The boundaries that give the renderer one range of depths for each pane.
+    pub fn depth_boundaries(&self) -> Vec<f64> {
+        self.panes.iter().skip(1).map(|depths| *depths.start()).collect()
+    }
+}
+
 pub(super) fn show(
     ui: &mut Ui,
     editor: &mut Editor,

@@ -11,6 +11,7 @@ mod compositor;
 mod corners;
 mod costs;
 mod depth;
+mod depth_ranges;
 mod draw;
 mod formats;
 mod kept_frames;

@@ -1,5 +1,7 @@
 //! A node's own fragment shader.
 
+use multiplane::{DrawError, Offscreen, Renderer, wgpu};
+
 use super::{
     art::noise,
     compare::{ROUNDING, Tolerance, assert_alike, assert_pixels},
@@ -103,7 +105,7 @@ fn a_loop_that_does_not_end_is_an_error() {
 }
 
 #[test]
-fn loops_within_the_bound_are_whole_and_one_that_overruns_later_shows_it() {
+fn loops_within_the_bound_are_whole() {
     let folder = Folder::with_scene(LOOPING);
     folder.write(
         "a.wgsl",
@@ -117,12 +119,48 @@ fn loops_within_the_bound_are_whole_and_one_that_overruns_later_shows_it() {
     for backend in BACKENDS {
         assert_pixels(backend, &render_on(backend, &folder, &[]), ROUNDING, |_, _| [128, 128, 128, 255]);
     }
-    folder.write("a.wgsl", "fn shade(uv: vec2f) -> vec4f { while time > 1.0 {} return vec4f(1.0); }");
-    let (mut easel, mut scene) = (Easel::new(), multiplane::open(folder.path("scene.ron")).unwrap());
-    for (time, color) in [(0.0, [255; 4]), (2.0, [255, 0, 255, 255])] {
+}
+
+#[test]
+fn pixels_that_overrun_between_the_tried_points_are_magenta() {
+    let folder = Folder::with_scene(LOOPING);
+    folder.write("a.wgsl", "fn shade(uv: vec2f) -> vec4f { while abs(uv.x - 0.0625) < 0.01 {} return vec4f(1.0); }");
+    let picture = render_on("vulkan", &folder, &[]);
+    assert_pixels("one column", &picture, ROUNDING, |x, _| if x == 0 { [255, 0, 255, 255] } else { [255; 4] });
+}
+
+const ENDLESS_LATER: &str = "fn shade(uv: vec2f) -> vec4f { while time > 0.5 {} return vec4f(1.0); }";
+
+#[test]
+fn a_loop_that_turns_endless_later_is_left_out_for_as_long_as_it_is() {
+    let easel = Easel::new();
+    easel.folder.write("a.wgsl", ENDLESS_LATER);
+    let mut scene = easel.open(r#"design_size: (8, 8), children: [(name: "fog", size: (8, 8), shader: "a.wgsl")]"#);
+    let mut offscreen = Offscreen::new(&easel.gpu);
+    let mut renderer = Renderer::new(&easel.gpu.device, &easel.gpu.queue, wgpu::TextureFormat::Rgba8Unorm);
+    let endless = DrawError::EndlessLoop("`fog`".to_owned());
+
+    for (time, fault) in [(0.0, None), (0.5, None), (0.51, Some(endless.clone())), (0.49, None)] {
         scene.set_time(time);
-        assert_pixels("later", &easel.picture(&mut scene), ROUNDING, |_, _| color);
+        assert_eq!(offscreen.picture(&mut scene).err(), fault, "at {time}");
     }
+    for (time, draw_calls, fault) in [(0.0, 1, None), (2.0, 0, Some(endless)), (0.1, 1, None)] {
+        scene.set_time(time);
+        let stats = renderer.prepare(&mut scene);
+        assert_eq!(stats.fault, fault, "at {time}");
+        assert_eq!(stats.draw_calls, draw_calls, "at {time}");
+    }
+}
+
+#[test]
+fn a_recording_fails_at_a_loop_that_turns_endless_later() {
+    let folder = Folder::with_scene(LOOPING);
+    folder.write("a.wgsl", ENDLESS_LATER);
+    let output = folder.command(&["record", "scene.ron", "--duration", "2", "-o", "a.gif"]).output().unwrap();
+    let told = String::from_utf8_lossy(&output.stderr);
+    assert!(told.contains("the shader of `fog` goes round its loops more than 4096 times"), "{told}");
+    assert!(!output.status.success());
+    assert!(!folder.path("a.gif").exists());
 }
 
 #[test]
