@@ -48,7 +48,7 @@ pub use base::{
 pub use check::{Checked, Finding, Witness};
 pub use editor::{Editor, Property, Stray, Value};
 pub use files::{Existing, FileStamp, Guard, save, write_demo};
-pub use formats::Exported;
+pub use formats::{Exported, FileFormat};
 pub use open::{Loader, Opened, Source, open};
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};
 pub use scene::{

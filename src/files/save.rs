@@ -14,6 +14,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::{
     art::{encode_png, own_mark},
     base::Diagnostic,
+    files::paths,
 };
 
 const NOT_REGULAR: &str = "it is not a regular file";
@@ -85,7 +86,7 @@ impl Guard {
     }
 
     /// Fails if a write to `path` would be refused, so that no work is spent on it.
-    pub(crate) fn check(&self, path: &Path, existing: Existing) -> Result<(), Diagnostic> {
+    pub fn check(&self, path: &Path, existing: Existing) -> Result<(), Diagnostic> {
         self.destination(path, existing).map(drop)
     }
 
@@ -94,7 +95,8 @@ impl Guard {
         let folder = destination.target.parent().unwrap_or(&destination.target);
         // Unlike the usual temporary file, this one gets the permissions of any new file.
         let file = tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary));
-        Ok(Draft { file: file.map_err(|error| cannot_write(path, &error))?, destination })
+        let file = file.map_err(|error| cannot_write(path, &error))?;
+        Ok(Draft { destination, file })
     }
 
     /// Writes `bytes` beside `path`, ready to take its place.
@@ -114,12 +116,12 @@ impl Guard {
 }
 
 impl Draft {
-    /// Where it lies meanwhile.
+    /// The temporary file.
     pub fn path(&self) -> &Path {
         self.file.path()
     }
 
-    /// Words a failure of `work` as one to write the file.
+    /// Runs `work` on the temporary file. An error names the destination.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut fs::File) -> io::Result<T>) -> Result<T, Diagnostic> {
         work(self.file.as_file_mut()).map_err(|error| cannot_write(&self.destination.path, &error))
     }
@@ -167,7 +169,7 @@ fn writable_target(path: &Path, existing: Existing) -> io::Result<PathBuf> {
         Ok(old) if !old.is_file() => Err(io::Error::other(NOT_REGULAR)),
         // Renaming over it would work, and is not what its owner wants.
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        Ok(_) => path.canonicalize(),
+        Ok(_) => Ok(paths::real(path)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let follow = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
             let chain = std::iter::successors(Some(path.to_owned()), follow);
@@ -177,12 +179,15 @@ fn writable_target(path: &Path, existing: Existing) -> io::Result<PathBuf> {
     }
 }
 
-/// Opening a pipe that no one reads would wait for ever, unless it is told not to.
+/// Fails on a pipe that no one reads, where a plain write would block for ever.
 fn write_to_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Held until the write is done, since a reader stops when a pipe has no writers.
     #[cfg(unix)]
-    let _is_read = std::os::unix::fs::OpenOptionsExt::custom_flags(fs::File::options().write(true), libc::O_NONBLOCK)
-        .open(path)
-        .map_err(|_| io::Error::other(NOT_REGULAR))?;
+    let _open_pipe = {
+        use std::os::unix::fs::OpenOptionsExt;
+        let opened = fs::File::options().write(true).custom_flags(libc::O_NONBLOCK).open(path);
+        opened.map_err(|_| io::Error::other(NOT_REGULAR))?
+    };
     fs::write(path, bytes)
 }
 
@@ -195,7 +200,7 @@ fn is_input(path: &Path, input: &Path) -> Diagnostic {
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     match error.kind() {
         io::ErrorKind::AlreadyExists => Diagnostic::error(format!("`{}` already exists", path.display()))
-            .hint("name another file, or add `--force` to overwrite it"),
+            .hint("name another file, or move that one away"),
         _ => Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
             .hint("check that its folder exists, has room and may be written to"),
     }

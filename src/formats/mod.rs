@@ -5,6 +5,8 @@ pub(crate) mod import;
 mod omissions;
 pub(crate) mod paint;
 mod round_trip;
+mod table;
 mod xml;
 
 pub use export::Exported;
+pub use table::FileFormat;

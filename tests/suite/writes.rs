@@ -162,6 +162,30 @@ fn an_export_renews_its_own_files_and_removes_its_orphans() {
 }
 
 #[test]
+fn an_export_says_which_images_it_removed() {
+    let folder = Folder::new();
+    save_painting(&folder, &[("sky", 10), ("hills", 20)]);
+    assert!(!folder.stdout(&["convert", "a.ase", "-o", "a.tscn"]).contains("removed"));
+    save_painting(&folder, &[("sky", 10)]);
+    let printed = folder.stdout(&["convert", "a.ase", "-o", "a.tscn"]);
+    assert!(printed.contains("removed a-art/hills.png") && !printed.contains("sky.png"), "{printed}");
+}
+
+#[test]
+fn force_is_suggested_only_by_the_command_and_only_where_it_would_help() {
+    let folder = with_pack();
+    folder.write("taken.ron", "()");
+    assert_refused(&folder, &["convert", "p", "-o", "taken.ron"], "add `--force`");
+
+    let error = multiplane::save(&folder.path("taken.ron"), b"", multiplane::Existing::Keep).unwrap_err();
+    assert!(error.message.contains("already exists") && !error.hint.unwrap().contains("--"));
+
+    fs::set_permissions(folder.path("taken.ron"), fs::Permissions::from_mode(0o444)).unwrap();
+    let told = String::from_utf8(folder.run(&["convert", "p", "-o", "taken.ron"]).stderr).unwrap();
+    assert!(told.contains("already exists") && !told.contains("--force"), "{told}");
+}
+
+#[test]
 fn a_file_that_is_not_an_unchanged_export_needs_force() {
     let folder = Folder::new();
     save_painting(&folder, &[("sky", 10)]);
@@ -173,6 +197,7 @@ fn a_file_that_is_not_an_unchanged_export_needs_force() {
     {
         folder.write(name, text);
         assert_refused(&folder, &["convert", "a.ase", "-o", name], "already exists");
+        assert_refused(&folder, &["convert", "a.ase", "-o", name], "add `--force`");
     }
     folder.stdout(&["convert", "a.ase", "-o", "a.tscn", "--force"]);
     assert_eq!(picture(&folder, "a.tscn"), picture(&folder, "a.ase"));

@@ -89,7 +89,7 @@ impl<'a> ArtFolder<'a> {
                 if file.symlink_metadata().is_err() {
                     break;
                 }
-                let wanted = png.take().map_or_else(|| encode_png(&image.to_rgba(region)), Ok)?;
+                let wanted = encode_once(png.take(), image, region)?;
                 if read_regular(&file).is_some_and(|found| found == wanted) {
                     self.manifest.images.insert(name.clone(), checksum(&wanted));
                     self.used.insert(name);
@@ -132,7 +132,7 @@ impl<'a> ArtFolder<'a> {
             fs::create_dir(&self.path).map_err(|error| cannot_write(&self.path, &error))?;
         }
         let prepare = |Unwritten { name, image, region, png }| {
-            let png = png.map_or_else(|| encode_png(&image.to_rgba(region)), Ok)?;
+            let png = encode_once(png, &image, region)?;
             let draft = self.guard.prepare(&self.path.join(&name), &png, Existing::Replace)?;
             Ok((draft, (name, checksum(&png))))
         };
@@ -142,25 +142,37 @@ impl<'a> ArtFolder<'a> {
         Ok(drafts)
     }
 
-    /// Removes the images that we wrote and no export refers to any more, and brings the manifest up to date.
-    pub fn finish(mut self) -> Result<(), Diagnostic> {
-        let unused: Vec<_> = self.manifest.images.keys().filter(|&name| !self.used.contains(name)).cloned().collect();
-        for name in unused {
-            let is_ours = self.is_unchanged(&name);
-            let is_removed = is_ours && self.is_free(&name) && fs::remove_file(self.path.join(&name)).is_ok();
-            if is_removed || !is_ours {
-                self.manifest.images.remove(&name);
-            }
-        }
+    /// Brings the folder and its manifest up to date, and returns the images that it removed.
+    pub fn finish(mut self) -> Result<Vec<PathBuf>, Diagnostic> {
+        let removed = self.remove_orphans();
         let file = self.path.join(ART_MANIFEST);
         if self.manifest.images.is_empty() {
             // The folder goes only if it was ours, and nothing else is in it.
-            drop(fs::remove_file(&file).and_then(|()| fs::remove_dir(&self.path)));
-            return Ok(());
+            if fs::remove_file(&file).is_ok() {
+                let _ = fs::remove_dir(&self.path);
+            }
+        } else {
+            self.manifest.exports.insert(self.export, self.used);
+            let text = serde_json::to_vec_pretty(&self.manifest).expect("it holds only text");
+            self.guard.save(&file, &text, Existing::Replace)?;
         }
-        self.manifest.exports.insert(self.export, self.used);
-        let text = serde_json::to_vec_pretty(&self.manifest).expect("it holds only text");
-        self.guard.save(&file, &text, Existing::Replace)
+        Ok(removed)
+    }
+
+    /// Removes the images that we wrote and no export refers to any more, and returns them.
+    fn remove_orphans(&mut self) -> Vec<PathBuf> {
+        let unused: Vec<_> = self.manifest.images.keys().filter(|&name| !self.used.contains(name)).cloned().collect();
+        let mut removed = Vec::new();
+        for name in unused {
+            let file = self.path.join(&name);
+            if !self.is_unchanged(&name) {
+                self.manifest.images.remove(&name);
+            } else if self.is_free(&name) && fs::remove_file(&file).is_ok() {
+                self.manifest.images.remove(&name);
+                removed.push(file);
+            }
+        }
+        removed
     }
 
     /// Whether the file is as we wrote it. A link in its place is someone's own doing.
@@ -175,6 +187,14 @@ impl<'a> ArtFolder<'a> {
         let mut others = self.manifest.exports.iter().filter(|(export, _)| **export != self.export);
         let is_shared = others.any(|(_, images)| images.contains(name));
         !is_shared && self.guard.check(&self.path.join(name), Existing::Replace).is_ok()
+    }
+}
+
+/// The PNG of `region` of `image`, unless it has been `encoded` already.
+fn encode_once(encoded: Option<Vec<u8>>, image: &Image, region: Region) -> Result<Vec<u8>, Diagnostic> {
+    match encoded {
+        Some(png) => Ok(png),
+        None => encode_png(&image.to_rgba(region)),
     }
 }
 

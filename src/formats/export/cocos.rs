@@ -23,7 +23,7 @@ struct Writer<'a, 'o> {
     depth: usize,
 }
 
-pub(super) fn write(original: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
+pub(crate) fn write(original: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
     flat::omit_the_rest(original, output);
     let (mut scene, settings) = (original.duplicate(), original.settings());
     scene.view_mut().camera = DVec2::ZERO;

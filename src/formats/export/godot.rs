@@ -31,7 +31,7 @@ struct Writer<'a, 'o> {
     paths: HashSet<String>,
 }
 
-pub(super) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
+pub(crate) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
     output.root = paths::godot_root(output.path);
     let (bands, settings, stem) = (flat::bands(scene, output), scene.settings(), output.stem());
     let (textures, resources, blends, nodes, paths) = Default::default();

@@ -1,13 +1,13 @@
 //! Writes an opened scene for another tool. Each target makes its text, and asks an [`Output`] for the files of its art.
 
 mod art_folder;
-mod cocos;
+pub(super) mod cocos;
 mod copies;
 mod flat;
-mod godot;
+pub(super) mod godot;
 mod output;
 mod seal;
-mod tiled;
+pub(super) mod tiled;
 
 use std::path::{Path, PathBuf};
 
@@ -15,25 +15,18 @@ use foldhash::HashMap;
 
 use self::output::Output;
 use crate::{
-    art::has_extension,
     base::{Diagnostic, Diagnostics},
     files::{Existing, Guard},
+    formats::table::{FileFormat, Writer},
     scene::Scene,
 };
 
-/// A kind of file that can be exported.
-struct Target {
-    extension: &'static str,
-    write: fn(&Scene, &mut Output<'_>) -> Result<String, Diagnostic>,
-    comment: seal::Comment,
+/// How a scene is written for an engine or a map editor.
+pub(super) struct Exporter {
+    /// Returns the text of the file.
+    pub write: fn(&Scene, &mut Output<'_>) -> Result<String, Diagnostic>,
+    pub comment: seal::Comment,
 }
-
-/// A new target is a module and a row here.
-const TARGETS: [Target; 3] = [
-    Target { extension: "tscn", write: godot::write, comment: ["; ", ""] },
-    Target { extension: "tmx", write: tiled::write, comment: ["<!-- ", " -->"] },
-    Target { extension: "cpp", write: cocos::write, comment: ["// ", ""] },
-];
 
 /// What an export has written.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +34,8 @@ const TARGETS: [Target; 3] = [
 pub struct Exported {
     /// The images that had no file which the target can use. They lie in a folder beside the result.
     pub images: Vec<PathBuf>,
+    /// The images that an earlier export wrote and this one removed as unused. A copy of that export may still name them.
+    pub removed_images: Vec<PathBuf>,
     /// What the target cannot express.
     pub warnings: Diagnostics,
 }
@@ -60,13 +55,15 @@ pub(crate) fn export(
     path: &Path,
     existing: Existing,
 ) -> Result<Exported, Diagnostic> {
-    let target = TARGETS.iter().find(|target| has_extension(path, &[target.extension])).ok_or_else(|| {
-        Diagnostic::error(format!("`{}` is of no format that can be exported", path.display()))
-            .hint("end its name in .tscn, .tmx or .cpp")
-    })?;
-    let existing = if seal::is_intact(path, target.comment) { Existing::Replace } else { existing };
+    let writer = FileFormat::written_as(path).and_then(|format| format.writer.as_ref());
+    let Some(Writer::Engine(exporter)) = writer else {
+        let message = format!("`{}` is of no format that can be exported", path.display());
+        let hint = format!("end its name in {}", FileFormat::list_written_extensions(FileFormat::exports));
+        return Err(Diagnostic::error(message).hint(hint));
+    };
+    let existing = if seal::is_intact(path, exporter.comment) { Existing::Replace } else { existing };
     inputs.guard.check(path, existing)?;
     let mut output = Output::new(path, inputs);
-    let text = (target.write)(scene, &mut output)?;
-    output.finish(&seal::add(text, path, target.comment), existing)
+    let text = (exporter.write)(scene, &mut output)?;
+    output.finish(&seal::add(text, path, exporter.comment), existing)
 }

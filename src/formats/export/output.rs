@@ -12,13 +12,13 @@ use crate::{
     formats::omissions::{Omissions, listed},
 };
 
-pub(super) struct Output<'a> {
+pub(crate) struct Output<'a> {
     pub path: &'a Path,
     inputs: Inputs<'a>,
     /// The target can use only the files in this folder, which its paths are then relative to.
     pub root: Option<PathBuf>,
-    /// How each picture is named. The image keeps its id from being used again.
-    names: HashMap<(usize, Region), (String, Image)>,
+    /// The path given out for each image's id and region. The image is held so that its id is not reused.
+    image_paths: HashMap<(usize, Region), (String, Image)>,
     art: ArtFolder<'a>,
     /// What the target cannot express.
     pub omitted: Omissions,
@@ -30,7 +30,7 @@ impl<'a> Output<'a> {
             path,
             inputs,
             root: None,
-            names: HashMap::default(),
+            image_paths: HashMap::default(),
             art: ArtFolder::beside(path, inputs.guard),
             omitted: Omissions::default(),
         }
@@ -42,16 +42,16 @@ impl<'a> Output<'a> {
 
     /// The path of a file that holds just `region` of `image`. If there is none, one will be written, named after `name`.
     pub fn image(&mut self, image: &Image, region: Region, name: &str) -> Result<String, Diagnostic> {
-        if let Some((known, _)) = self.names.get(&(image.id(), region)) {
+        if let Some((known, _)) = self.image_paths.get(&(image.id(), region)) {
             return Ok(known.clone());
         }
         let folder = self.root.clone().unwrap_or_else(|| self.path.with_file_name(""));
-        let written = match self.refer_to_source(image, region, &folder)? {
-            Some(written) => written,
+        let relative = match self.refer_to_source(image, region, &folder)? {
+            Some(relative) => relative,
             None => paths::relative(&self.art.add(image, region, name)?, &folder)?,
         };
-        self.names.insert((image.id(), region), (written.clone(), image.clone()));
-        Ok(written)
+        self.image_paths.insert((image.id(), region), (relative.clone(), image.clone()));
+        Ok(relative)
     }
 
     /// No file is replaced until all have been written.
@@ -70,23 +70,24 @@ impl<'a> Output<'a> {
             warnings.push(Diagnostic::warning(message).hint(hint));
         }
         let images = self.art.images();
-        self.art.finish()?;
-        Ok(Exported { images, warnings: Diagnostics(warnings) })
+        let removed_images = self.art.finish()?;
+        Ok(Exported { images, removed_images, warnings: Diagnostics(warnings) })
     }
 
     /// The path from `folder` to the image's own file, if the target can use that.
     fn refer_to_source(&mut self, image: &Image, region: Region, folder: &Path) -> Result<Option<String>, Diagnostic> {
         let shows_as_its_file = region == image.whole() && !image.is_color_tagged();
-        let Some(file) = self.inputs.image_files.get(&image.id()).filter(|_| shows_as_its_file) else {
+        if !shows_as_its_file {
             return Ok(None);
-        };
-        let written = paths::relative(file, folder)?;
-        let is_outside = self.root.is_some() && written.starts_with("../");
+        }
+        let Some(file) = self.inputs.image_files.get(&image.id()) else { return Ok(None) };
+        let relative = paths::relative(file, folder)?;
+        let is_outside = self.root.is_some() && relative.starts_with("../");
         // XML has no way to write most control characters.
-        if is_outside || written.contains(char::is_control) {
+        if is_outside || relative.contains(char::is_control) {
             return Ok(None);
         }
         self.art.note_reference(file);
-        Ok(Some(written))
+        Ok(Some(relative))
     }
 }

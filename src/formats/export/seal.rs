@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use twox_hash::XxHash64;
 
 /// What a target's comments start and end with.
-pub(super) type Comment = [&'static str; 2];
+pub(crate) type Comment = [&'static str; 2];
 
 pub(super) fn add(mut text: String, path: &Path, comment: Comment) -> String {
     text += &line(&text, path, comment);

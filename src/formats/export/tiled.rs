@@ -41,7 +41,7 @@ struct Writer<'a, 'o> {
     ids: [u32; 2],
 }
 
-pub(super) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
+pub(crate) fn write(scene: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
     let (bands, settings) = (flat::bands(scene, output), scene.settings());
     let (design, window) = (settings.design_size, settings.natural_window());
     let first_grid = bands.iter().flat_map(|band| &band.sprites).find_map(plain_grid);

@@ -130,8 +130,8 @@ struct Tile {
     a: Option<f32>,
 }
 
-pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
-    let (text, unreadable) = (importer.read(path, "project")?, |error| damaged(path, "LDtk", error));
+pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
+    let (text, unreadable) = (importer.read_text(path, "project")?, |error| damaged(path, "LDtk", error));
     let Project { defs, mut levels, worlds } = serde_json::from_str(&text).map_err(unreadable)?;
     levels.extend(worlds.into_iter().flat_map(|world| world.levels));
     let headings = levels.iter().map(|level| serde_json::from_str(level.get())).collect::<Result<Vec<Heading>, _>>();
@@ -139,7 +139,7 @@ pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
     let index = choose(importer, path, &headings)?;
     let data: LevelData = match headings[index].external_rel_path.as_ref().map(|file| path.with_file_name(file)) {
         Some(file) => {
-            serde_json::from_str(&importer.read(&file, "level")?).map_err(|error| damaged(&file, "LDtk", error))?
+            serde_json::from_str(&importer.read_text(&file, "level")?).map_err(|error| damaged(&file, "LDtk", error))?
         }
         None => serde_json::from_str(levels[index].get()).map_err(unreadable)?,
     };
@@ -194,7 +194,7 @@ fn backdrop(importer: &mut Importer<'_>, file: &Path, place: &Backdrop) -> Resul
         .with_anchor(DVec2::Y)
         .with_size(size * scale.abs());
     let node = node.with_region(Region { origin: start.as_uvec2(), size: size.as_uvec2() });
-    Ok(ImportedNode { art: Art::Image(importer.written(file)?, None), ..node.into() })
+    Ok(ImportedNode { art: Art::Image(importer.relative_path(file)?, None), ..node.into() })
 }
 
 fn layer(
@@ -205,7 +205,7 @@ fn layer(
     level_size: DVec2,
 ) -> Result<Option<ImportedNode>, Diagnostic> {
     if !data.entity_instances.is_empty() {
-        importer.skipped.add("entities are left out, on the layers", &data.name);
+        importer.omitted.add("entities are left out, on the layers", &data.name);
     }
     let (plain, cell) = (LayerDefinition::default(), i32::from(data.cell.max(1)));
     let definition = defs.layers.iter().find(|definition| definition.uid == data.layer_def_uid).unwrap_or(&plain);
@@ -213,7 +213,7 @@ fn layer(
     let past_limit = |error| Diagnostic::error(format!("in `{}`, {error}", path.display()));
     match defs.tilesets.iter().find(|tileset| Some(tileset.uid) == data.tileset) {
         Some(Tileset { rel_path: Some(file), tile_grid_size, .. }) => {
-            let (image, mut numbers) = (importer.written(&path.with_file_name(file))?, HashMap::default());
+            let (image, mut numbers) = (importer.relative_path(&path.with_file_name(file))?, HashMap::default());
             for tile in data.auto_layer_tiles.iter().chain(&data.grid_tiles) {
                 // A rule may set a tile off the grid, or make it translucent. Each such variant is a tile of its own.
                 let (at, inset) = (
@@ -236,7 +236,7 @@ fn layer(
                 grid.put(at.as_i64vec2().into(), &[Cell(number | flips)]).map_err(past_limit)?;
             }
         }
-        Some(_) => importer.skipped.add("tiles from LDtk's own icons are left out, on the layers", &data.name),
+        Some(_) => importer.omitted.add("tiles from LDtk's own icons are left out, on the layers", &data.name),
         None => {
             let colors = (1..)
                 .zip(&definition.int_grid_values)

@@ -1,16 +1,16 @@
 //! What has no scene file: a folder of layers, some images, a paint file, or another tool's map or scene.
 //!
-//! An importer only makes an [`Outline`]. That is written as a scene's text and read like any other,
-//! so what opens and what `convert` writes cannot differ.
+//! An importer only makes an [`Outline`]. The scene that opens and the text that `convert` writes both come from that,
+//! so they cannot differ.
 
-mod godot;
-mod ldtk;
+pub(super) mod godot;
+pub(super) mod ldtk;
 mod level;
 mod outline;
 mod pack;
 mod painting;
 mod stack;
-mod tiled;
+pub(super) mod tiled;
 
 use std::path::{Path, PathBuf};
 
@@ -18,26 +18,23 @@ use foldhash::HashMap;
 
 pub(crate) use self::outline::Outline;
 use crate::{
-    art::{ColorProfiles, Image, Painting, has_extension, painting::undrawn},
+    art::{ColorProfiles, Image, Painting, painting::undrawn},
     base::Diagnostic,
     files::{AssetCache, FileReader, paths},
-    formats::omissions::{Omissions, listed},
+    formats::{
+        omissions::{Omissions, listed},
+        table::{FileFormat, Reader},
+    },
 };
 
-/// Another program whose files open.
-struct Tool {
-    extensions: &'static [&'static str],
-    import: fn(&mut Importer<'_>, &Path) -> Result<Outline, Diagnostic>,
+/// How the files of an engine or a map editor are opened.
+pub(super) struct EngineImporter {
+    pub import: fn(&mut Importer<'_>, &Path) -> Result<Outline, Diagnostic>,
     /// What that program makes of an image's profile or gamma.
-    color_profiles: ColorProfiles,
+    pub color_profiles: ColorProfiles,
+    /// Whether one file holds several levels to choose from.
+    pub has_levels: bool,
 }
-
-/// A new format is a module and a row here.
-static TOOLS: [Tool; 3] = [
-    Tool { extensions: &["tmx", "tmj"], import: tiled::import, color_profiles: ColorProfiles::Ignore },
-    Tool { extensions: &["ldtk"], import: ldtk::import, color_profiles: ColorProfiles::Convert },
-    Tool { extensions: &["tscn"], import: godot::import, color_profiles: ColorProfiles::GammaOnly },
-];
 
 /// What is to be imported.
 #[derive(Clone, Copy)]
@@ -58,9 +55,9 @@ pub(crate) struct Importer<'a> {
     /// Of a project that has several.
     level: Option<&'a str>,
     pub color_profiles: ColorProfiles,
-    /// Each file as the text names it.
-    written: HashMap<PathBuf, String>,
-    skipped: Omissions,
+    /// What [`Self::relative_path`] has returned for each file.
+    relative_paths: HashMap<PathBuf, String>,
+    omitted: Omissions,
     /// What was guessed and what was left out.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -68,70 +65,76 @@ pub(crate) struct Importer<'a> {
 
 /// Whether `path` is for an importer, rather than a scene file.
 pub(crate) fn takes(path: &Path) -> bool {
-    path.is_dir() || Painting::is_named(path) || Image::is_named(path) || tool(path).is_some()
+    let reader = FileFormat::of(path).and_then(|format| format.reader.as_ref());
+    path.is_dir() || matches!(reader, Some(Reader::Image | Reader::Painting | Reader::Engine(_)))
 }
 
-fn tool(path: &Path) -> Option<&'static Tool> {
-    TOOLS.iter().find(|tool| has_extension(path, tool.extensions) && !path.is_dir())
+fn engine_importer(path: &Path) -> Option<&'static EngineImporter> {
+    if path.is_dir() { None } else { FileFormat::of(path)?.engine_importer() }
 }
 
 impl<'a> Importer<'a> {
     pub fn new(files: &'a FileReader, cache: &'a AssetCache, folder: &'a Path) -> Self {
-        let (written, skipped, notes, warnings) = Default::default();
         Self {
             files,
             cache,
             folder,
             level: None,
             color_profiles: ColorProfiles::default(),
-            written,
-            skipped,
-            notes,
-            warnings,
+            relative_paths: HashMap::default(),
+            omitted: Omissions::default(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
     pub fn import(&mut self, request: Request<'a>) -> Result<Outline, Diagnostic> {
         let Request { paths, level, reversed } = request;
         let path = paths.first().map_or(Path::new(""), PathBuf::as_path);
-        self.level = level;
-        if self.level.is_some() && !has_extension(path, &["ldtk"]) {
-            return Err(
-                Diagnostic::error(format!("`{}` has no levels", path.display())).hint("`--level` is for LDtk projects")
-            );
+        if level.is_some() && !FileFormat::of(path).is_some_and(has_levels) {
+            let message = format!("`{}` has no levels", path.display());
+            let hint = format!("a level can be chosen only in {} files", FileFormat::list_names(has_levels));
+            return Err(Diagnostic::error(message).hint(hint));
         }
-        let outline = match tool(path).filter(|_| paths.len() == 1 && !reversed) {
-            Some(tool) => {
-                self.color_profiles = tool.color_profiles;
-                (tool.import)(self, path)?
+        self.level = level;
+        let outline = match engine_importer(path) {
+            Some(engine) if paths.len() == 1 && !reversed => {
+                self.color_profiles = engine.color_profiles;
+                (engine.import)(self, path)?
             }
-            None => {
+            _ => {
                 let stack = match paths {
-                    [path] if path.is_dir() => self.folder(path),
-                    [path] if Painting::is_named(path) => self.painting(path),
-                    paths => self.images(paths),
+                    [path] if path.is_dir() => self.folder(path)?,
+                    [path] if Painting::is_named(path) => self.painting(path)?,
+                    paths => self.images(paths)?,
                 };
-                self.outline_of(stack?, reversed)
+                self.outline_of(stack, reversed)
             }
         };
-        self.warnings.extend(self.skipped.warnings(path));
+        self.warnings.extend(self.omitted.warnings(path));
         Ok(outline)
     }
 
-    fn written(&mut self, file: &Path) -> Result<String, Diagnostic> {
-        if !self.written.contains_key(file) {
-            self.written.insert(file.to_owned(), paths::relative(file, self.folder)?);
+    /// The path by which the scene names `file`.
+    fn relative_path(&mut self, file: &Path) -> Result<String, Diagnostic> {
+        if !self.relative_paths.contains_key(file) {
+            self.relative_paths.insert(file.to_owned(), paths::relative(file, self.folder)?);
         }
-        Ok(self.written[file].clone())
+        Ok(self.relative_paths[file].clone())
     }
 
-    fn read(&self, path: &Path, kind: &str) -> Result<String, Diagnostic> {
+    /// `kind` is what an error calls the file.
+    fn read_text(&self, path: &Path, kind: &str) -> Result<String, Diagnostic> {
         self.files.text(path).map_err(|fault| fault.diagnostic(kind))
     }
 
     fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
         self.cache.image(self.files, path, self.color_profiles).map_err(|fault| fault.diagnostic("image"))
     }
+}
+
+fn has_levels(format: &FileFormat) -> bool {
+    format.engine_importer().is_some_and(|engine| engine.has_levels)
 }
 
 /// A fault in a file that `tool` has written.

@@ -13,7 +13,7 @@ use crate::{
 impl Importer<'_> {
     pub(super) fn painting(&mut self, path: &Path) -> Result<Stack, Diagnostic> {
         let painting = self.cache.painting(self.files, path).map_err(|fault| fault.diagnostic("paint file"))?;
-        let written = self.written(path)?;
+        let written = self.relative_path(path)?;
         let layers: Vec<_> =
             with_clipped(&painting.layers).map(|layers| self.imported((path, &written), &painting, layers)).collect();
         let shown = with_clipped(&painting.layers)

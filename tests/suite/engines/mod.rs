@@ -4,6 +4,7 @@ mod exports;
 mod godot;
 mod ldtk;
 mod samples;
+mod table;
 mod tiled;
 mod tiles;
 

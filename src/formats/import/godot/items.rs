@@ -80,7 +80,7 @@ impl<'a, 'i> Items<'a, 'i> {
             children.extend(self.imported(child, inherited, wanted)?);
         }
         if item.fields.switch("top_level") == Some(true) {
-            self.importer.skipped.add("`top_level` is left out", &item.name);
+            self.importer.omitted.add("`top_level` is left out", &item.name);
         }
         let own_tint = item.fields.color("self_modulate").unwrap_or(Vec4::ONE);
         let mut imported = match self.drawing(item, inherited)? {
@@ -125,7 +125,7 @@ impl<'a, 'i> Items<'a, 'i> {
             class => {
                 let is_silent = SILENT.contains(&class) || SILENT_PARTS.iter().any(|part| class.contains(part));
                 if !is_silent {
-                    self.importer.skipped.add(format!("each {class} is left out"), &item.name);
+                    self.importer.omitted.add(format!("each {class} is left out"), &item.name);
                 }
                 return Ok(None);
             }
@@ -167,7 +167,7 @@ impl<'a, 'i> Items<'a, 'i> {
 
     fn filled(&mut self, item: &tree::Node, texture: &Texture, region: Rect, is_repeated: bool) -> ImportedNode {
         if texture.has_too_many_copies(region, is_repeated) {
-            self.importer.skipped.add(format!("a repeated texture ends after {MAX_COPIES} copies, in"), &item.name);
+            self.importer.omitted.add(format!("a repeated texture ends after {MAX_COPIES} copies, in"), &item.name);
         }
         texture.imported(region, is_repeated)
     }
@@ -177,7 +177,7 @@ impl<'a, 'i> Items<'a, 'i> {
         let texture = self.textures.get(self.importer, self.project, resource)?;
         if texture.is_none() {
             self.importer
-                .skipped
+                .omitted
                 .add("textures that are no PNG, JPEG, WebP, atlas or straight gradient are left out", &item.name);
         }
         Ok(texture)
@@ -195,7 +195,7 @@ impl<'a, 'i> Items<'a, 'i> {
             Some(Some(1.0)) => Blend::Add,
             Some(Some(3.0)) => Blend::Multiply,
             Some(_) => {
-                self.importer.skipped.add("materials other than Add and Multiply are left out", &item.name);
+                self.importer.omitted.add("materials other than Add and Multiply are left out", &item.name);
                 Blend::Normal
             }
         })

@@ -58,7 +58,7 @@ struct Around {
     inherited: Inherited,
 }
 
-pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
+pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
     let project = Project::of(importer, path)?;
     let root = tree::Loader::new(importer, &project).scene(path)?;
     let kept = round_trip::read_settings(items::metadata(&root));
@@ -124,7 +124,7 @@ impl Walk<'_, '_> {
                 around.base_offset = fields.pair("scroll_base_offset").unwrap_or_default();
                 around.inherited = Inherited::in_window(self.window);
                 if fields.get("scroll_limit_begin").or(fields.get("scroll_limit_end")).is_some() {
-                    self.items.importer.skipped.add("scroll limits are left out", &item.name);
+                    self.items.importer.omitted.add("scroll limits are left out", &item.name);
                 }
             }
             _ if !holds_layers(item) => return self.plain(item, outer, &|_| true),
@@ -138,7 +138,7 @@ impl Walk<'_, '_> {
         if fields.pair("scale").is_some_and(|scale| scale != DVec2::ONE)
             || fields.number("rotation").is_some_and(|angle| angle != 0.0)
         {
-            self.items.importer.skipped.add("scale and rotation above parallax layers are left out", &item.name);
+            self.items.importer.omitted.add("scale and rotation above parallax layers are left out", &item.name);
         }
         self.is_open = false;
         item.children.iter().try_for_each(|child| self.visit(child, around))?;
@@ -188,7 +188,7 @@ impl Walk<'_, '_> {
             )
         };
         if item.children.iter().any(|child| holds_layers(child)) {
-            self.items.importer.skipped.add("layers within a parallax layer move with it, in", &item.name);
+            self.items.importer.omitted.add("layers within a parallax layer move with it, in", &item.name);
         }
         let mut imported = self.items.imported(item, around.inherited, &|_| true)?.unwrap_or_default();
         let own = level::layer(&item.name, ratio, flipped(offset + around.offset), period);

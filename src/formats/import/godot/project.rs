@@ -23,7 +23,7 @@ pub(super) struct Project {
 impl Project {
     /// Without a project, `res://` starts at the scene's own folder.
     pub fn of(importer: &Importer<'_>, scene: &Path) -> Result<Self, Diagnostic> {
-        let heading = importer.read(scene, "scene")?.lines().find(|line| line.starts_with('[')).map(syntax::parse);
+        let heading = importer.read_text(scene, "scene")?.lines().find(|line| line.starts_with('[')).map(syntax::parse);
         let heading = heading
             .and_then(Result::ok)
             .and_then(|mut sections| sections.pop())
@@ -36,7 +36,7 @@ impl Project {
         };
         let file = root.join("project.godot");
         let sections =
-            syntax::parse(&importer.read(&file, "project")?).map_err(|cause| damaged(&file, "Godot", cause))?;
+            syntax::parse(&importer.read_text(&file, "project")?).map_err(|cause| damaged(&file, "Godot", cause))?;
         let named = sections.into_iter().flat_map(|section| {
             section.body.0.into_iter().map(move |(key, value)| (format!("{}/{key}", section.tag), value))
         });
@@ -75,7 +75,7 @@ impl Project {
     pub fn flags(&self, importer: &Importer<'_>, image: &Path) -> Fields {
         let text = self
             .is_godot_3
-            .then(|| importer.read(&image.with_added_extension("import"), "import settings").ok())
+            .then(|| importer.read_text(&image.with_added_extension("import"), "import settings").ok())
             .flatten();
         let sections = text.and_then(|text| syntax::parse(&text).ok()).unwrap_or_default();
         sections.into_iter().find(|section| section.tag == "params").unwrap_or_default().body

@@ -52,7 +52,7 @@ impl Textures {
             Resource::File(file) if Image::is_named(file) => {
                 let (size, flags) = (importer.image(file)?.size().as_dvec2(), project.flags(importer, file));
                 let texture = Texture::Image {
-                    written: importer.written(file)?,
+                    written: importer.relative_path(file)?,
                     size,
                     part: Rect { min: DVec2::ZERO, max: size },
                     filter: (flags.switch("flags/filter") == Some(false)).then_some(Filter::Nearest),

@@ -88,7 +88,7 @@ impl<'a, 'i> Loader<'a, 'i> {
 
     fn read(&mut self, path: &Path) -> Result<Node, Diagnostic> {
         let sections =
-            syntax::parse(&self.importer.read(path, "scene")?).map_err(|cause| damaged(path, "Godot", cause))?;
+            syntax::parse(&self.importer.read_text(path, "scene")?).map_err(|cause| damaged(path, "Godot", cause))?;
         let (resources, mut root) = (self.resources(path, &sections), None::<Node>);
         // Where each node that this file has named lies, so that siblings need not be searched.
         let mut places = HashMap::default();

@@ -14,9 +14,10 @@ pub(super) use self::look::is_pixel_art;
 use self::{look::Look, names::Name, select::Selection};
 use super::{Importer, listed, stack::Stack};
 use crate::{
-    art::{Image, Painting},
+    art::Image,
     base::Diagnostic,
     files::{is_own_picture, paths::ART_MANIFEST},
+    formats::table::FileFormat,
 };
 
 /// More images than this in one folder are no pack of layers.
@@ -122,7 +123,7 @@ impl Importer<'_> {
             paths.iter().cloned().partition(|path| Image::is_named(path) || !path.exists());
         if images.is_empty() || images.len() > MAX_IMAGES {
             return Err(Diagnostic::error(format!("a stack of layers takes from 1 to {MAX_IMAGES} images"))
-                .hint("name one scene, folder or paint file, or several images; `--reverse` is not for scene files"));
+                .hint("name one scene, folder or paint file, or several images; only art without a scene file can be reversed"));
         }
         let selection = select::select(self.candidates(&images)?);
         self.arrange(selection, others.iter().map(|path| path.display().to_string()).collect())
@@ -154,13 +155,10 @@ impl Importer<'_> {
 }
 
 fn no_layers(folder: &Path, others: &[PathBuf]) -> Diagnostic {
-    let is_openable = |path: &&PathBuf| {
-        Painting::is_named(path) || super::tool(path).is_some() || crate::art::has_extension(path, &["ron"])
+    let is_openable = |path: &Path| FileFormat::of(path).is_some_and(FileFormat::reads) && !Image::is_named(path);
+    let hint = match others.iter().find(|path| is_openable(path)) {
+        Some(file) => format!("did you mean to open `{}`?", file.display()),
+        None => format!("a pack is a folder of up to {MAX_IMAGES} PNG, JPEG or WebP images, one for each layer"),
     };
-    Diagnostic::error(format!("found no layers in the folder `{}`", folder.display())).hint(
-        match others.iter().find(is_openable) {
-            Some(file) => format!("did you mean to open `{}`?", file.display()),
-            None => format!("a pack is a folder of up to {MAX_IMAGES} PNG, JPEG or WebP images, one for each layer"),
-        },
-    )
+    Diagnostic::error(format!("found no layers in the folder `{}`", folder.display())).hint(hint)
 }

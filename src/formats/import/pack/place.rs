@@ -97,7 +97,7 @@ impl Pile {
             }
             let repeat = Repeat::on([repeats, false]);
             node.set_layer(Layer { offset: offset.as_ivec2().as_dvec2(), repeat, ..Layer::default() });
-            Ok(ImportedNode { art: Art::Image(importer.written(&layer.path)?, None), ..node.into() })
+            Ok(ImportedNode { art: Art::Image(importer.relative_path(&layer.path)?, None), ..node.into() })
         };
         let layers = self.layers.into_iter().map(imported).collect::<Result<_, Diagnostic>>()?;
         Ok(Stack { size, is_pixel_art, is_clear: false, layers })

@@ -34,7 +34,7 @@ struct Effective {
     visible: bool,
 }
 
-pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
+pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
     let mut map: model::Map = read(importer, path, "map")?;
     if map.orientation != "orthogonal" {
         let message = format!("`{}` is {}, and only orthogonal maps open", path.display(), map.orientation);
@@ -71,7 +71,7 @@ pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
             "imagelayer" if layer.image.is_empty() => continue,
             "imagelayer" => {
                 imported.art = Art::Image(
-                    importer.written(&path.with_file_name(&layer.image))?,
+                    importer.relative_path(&path.with_file_name(&layer.image))?,
                     model::color(&layer.transparentcolor),
                 );
                 let repeat = Repeat::on([layer.repeatx, layer.repeaty]);
@@ -79,7 +79,7 @@ pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
                 imported.node.set_anchor(DVec2::Y);
             }
             "objectgroup" => imported.children = objects.of(importer, layer)?,
-            other => importer.skipped.add(format!("layers of the type {other} are left out"), &layer.name),
+            other => importer.omitted.add(format!("layers of the type {other} are left out"), &layer.name),
         }
         let own = RoundTripMetadata::read(layer.properties.metadata());
         let blend = own.blend.unwrap_or_else(|| blend(importer, layer));
@@ -97,7 +97,7 @@ pub(super) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
 
 /// Either format is read whatever the file is called, as tilesets and templates are often `.json` or `.xml`.
 fn read<T: DeserializeOwned>(importer: &Importer<'_>, path: &Path, kind: &str) -> Result<T, Diagnostic> {
-    let text = importer.read(path, kind)?;
+    let text = importer.read_text(path, kind)?;
     let value = match text.trim_start() {
         text if text.starts_with('<') => {
             let document = crate::formats::xml::parse(text).map_err(|error| damaged(path, "Tiled", error))?;
@@ -148,7 +148,7 @@ fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {
         "multiply" => Blend::Multiply,
         "screen" => Blend::Screen,
         other => {
-            importer.skipped.add(format!("the blend mode {other} is drawn as normal, on the layers"), &layer.name);
+            importer.omitted.add(format!("the blend mode {other} is drawn as normal, on the layers"), &layer.name);
             Blend::Normal
         }
     }

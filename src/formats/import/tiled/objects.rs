@@ -61,7 +61,7 @@ impl<'a> Objects<'a> {
             (None, Some(text)) => Ok(self::text(text, size)),
             (None, None) => Err("shapes and points are left out, on the layers"),
         };
-        let Ok(mut imported) = imported.inspect_err(|what| importer.skipped.add(*what, layer)) else { return Ok(None) };
+        let Ok(mut imported) = imported.inspect_err(|what| importer.omitted.add(*what, layer)) else { return Ok(None) };
         let node = &mut imported.node;
         node.set_name(own.name.as_ref().or(base.name.as_ref()).map_or("", String::as_str));
         node.set_position(flipped(DVec2::new(own.x, own.y)));
@@ -119,7 +119,10 @@ impl<'a> Objects<'a> {
         node.set_filter((size != natural).then_some(Filter::Linear));
         if tileset.frames(number).is_none() {
             node.set_region(Some(region).filter(|&region| region != image.whole()));
-            return Ok(Some(ImportedNode { art: Art::Image(importer.written(&file)?, set.color_key), ..node.into() }));
+            return Ok(Some(ImportedNode {
+                art: Art::Image(importer.relative_path(&file)?, set.color_key),
+                ..node.into()
+            }));
         }
         let mut grid = Grid::default();
         grid.put([0, 0], &[Cell(number)]).expect("one cell is within the limits");

@@ -49,7 +49,7 @@ impl Tilesets {
         let sets: BTreeMap<_, _> =
             map.numbers().filter_map(|number| self.of(number)?.set(number, cell)).map(|set| (set.first, set)).collect();
         for TileSet { first, image, color_key, cut, size, offset, color } in sets.into_values() {
-            let image = image.map(|file| importer.written(&file)).transpose()?;
+            let image = image.map(|file| importer.relative_path(&file)).transpose()?;
             map.sets.push(TileSet { first, image, color_key, cut, size, offset, color });
         }
         Ok(map)
