@@ -7,10 +7,13 @@ use std::{
 };
 
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
-/// How many characters of a long line are quoted on each side of the fault.
-const CONTEXT: usize = 60;
+use super::excerpt::{Excerpt, render};
+
+/// How many characters of a word are compared when a likely slip is sought.
+const MAX_COMPARED: usize = 100;
+/// The least sum of the two measures of similarity, each from 0 to 1, for a word to count as a slip for another.
+const MIN_SIMILARITY: f64 = 1.15;
 
 /// One fault: its cause, its place and its remedy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -46,9 +49,8 @@ pub struct Location {
     pub line: usize,
     /// Counted in characters from 1.
     pub column: usize,
-    /// The line's text before the fault, the fault, and the text after it.
     #[serde(skip)]
-    excerpt: [String; 3],
+    pub(super) excerpt: Excerpt,
 }
 
 impl Diagnostic {
@@ -74,16 +76,11 @@ impl Diagnostic {
         let before = &text[line_start..start];
         let rest = text[start..].lines().next().unwrap_or_default();
         let (fault, after) = rest.split_at(rest.floor_char_boundary(span.len()));
-        let column = before.chars().count() + 1;
-        let before = match column.checked_sub(CONTEXT + 2) {
-            Some(extra) => format!("…{}", before.chars().skip(extra + 1).collect::<String>()),
-            None => before.to_owned(),
-        };
         let location = Location {
             file: file.to_owned(),
             line: text[..start].matches('\n').count() + 1,
-            column,
-            excerpt: [before, shorten(fault, CONTEXT), shorten(after, CONTEXT)].map(|part| printable(&part)),
+            column: before.chars().count() + 1,
+            excerpt: Excerpt::new(before, fault, after),
         };
         Self { location: Some(Box::new(location)), ..self }
     }
@@ -105,19 +102,7 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sentence = |text| printable(&shorten(text, 1000));
-        write!(f, "{}: {}", self.severity, sentence(&self.message))?;
-        let mut gutter = " ".to_owned();
-        if let Some(Location { file, line, column, excerpt: [before, fault, after] }) = self.location.as_deref() {
-            gutter = " ".repeat(line.to_string().len());
-            write!(f, "\n{gutter}--> {}:{line}:{column}", printable(&file.to_string_lossy()))?;
-            write!(f, "\n{line} | {before}{fault}{after}")?;
-            write!(f, "\n{gutter} | {}{}", " ".repeat(before.width()), "^".repeat(fault.width().max(1)))?;
-        }
-        match &self.hint {
-            Some(hint) => write!(f, "\n{gutter} = hint: {}", sentence(hint)),
-            None => Ok(()),
-        }
+        f.write_str(&render(self).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -156,16 +141,18 @@ pub fn is_printable(c: char) -> bool {
 
 /// The known word that `word` is most likely a slip for.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = shorten(word, 100).to_lowercase();
-    let likeness = |known: &str| {
-        let known = shorten(known, 100).to_lowercase();
+    let word = shorten(word, MAX_COMPARED).to_lowercase();
+    let similarity = |known: &str| {
+        let known = shorten(known, MAX_COMPARED).to_lowercase();
         strsim::jaro_winkler(&word, &known) + strsim::normalized_damerau_levenshtein(&word, &known)
     };
-    let best = known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (best.0 > 1.15).then_some(best.1)
+    let scored = known.into_iter().map(|known| (similarity(known), known));
+    let (score, best) = scored.max_by(|(a, _), (b, _)| a.total_cmp(b))?;
+    if score > MIN_SIMILARITY { Some(best) } else { None }
 }
 
-fn shorten(text: &str, chars: usize) -> String {
+/// With an ellipsis in place of all after the first `chars` characters.
+pub(super) fn shorten(text: &str, chars: usize) -> String {
     match text.char_indices().nth(chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

@@ -3,6 +3,7 @@
 mod blend;
 pub(crate) mod color;
 pub(crate) mod diagnostic;
+mod excerpt;
 pub(crate) mod panics;
 mod rect;
 

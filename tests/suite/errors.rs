@@ -47,7 +47,7 @@ fn stderr(folder: &Folder, args: &[&str]) -> String {
 fn an_error_shows_its_place_its_line_its_cause_and_a_hint() {
     let folder = Folder::with_scene("Scene(children: [\r\n\t(name: \"山\", postion: (1, 2)),\r\n])");
     let expected = "error: unknown field `postion`
- --> scene.ron:2:14
+  --> scene.ron:2:14
 2 |     (name: \"山\", postion: (1, 2)),
   |                  ^^^^^^^
   = hint: did you mean `position`?\n\n";
@@ -55,6 +55,25 @@ fn an_error_shows_its_place_its_line_its_cause_and_a_hint() {
         assert_eq!(stderr(&folder, args), expected);
     }
     assert!(!folder.path("out.png").exists());
+}
+
+#[test]
+fn a_long_line_is_cut_around_the_fault_and_keeps_its_true_column() {
+    let name = "é".repeat(500);
+    let folder = Folder::with_scene(&format!("(children: [(name: \"{name}\", zz: 1, text: \"{name}\")])"));
+    let told = stderr(&folder, &["check", "scene.ron"]);
+    let lines: Vec<_> = told.lines().collect();
+    assert_eq!(lines[1], "  --> scene.ron:1:524");
+    assert_eq!(lines[2], format!("1 | …{}\", zz: 1, text: \"{}…", "é".repeat(57), "é".repeat(48)));
+    assert_eq!(lines[3], format!("  | {}^^", " ".repeat(61)));
+}
+
+#[test]
+fn a_fault_at_the_end_of_a_line_or_in_an_empty_file_has_a_caret() {
+    for (text, excerpt) in [("(children: [", "1 | (children: [\n  |             ^\n"), ("", "1 | \n  | ^\n")] {
+        let told = stderr(&Folder::with_scene(text), &["check", "scene.ron"]);
+        assert!(told.contains(excerpt), "{told}");
+    }
 }
 
 #[test]
