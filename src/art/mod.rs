@@ -3,11 +3,14 @@
 pub(crate) mod color_space;
 mod coverage;
 pub(crate) mod decode;
+mod downscale;
+mod frames;
 mod grid;
 mod image;
 pub(crate) mod own_mark;
 pub(crate) mod painting;
 mod pixels;
+mod region;
 mod shader;
 mod text;
 mod tiles;
@@ -16,15 +19,16 @@ pub(crate) use color_space::ColorProfiles;
 pub(crate) use coverage::Coverage;
 pub use decode::{ImageError, encode_png};
 pub(crate) use grid::{Cell, Chunk, Grid, GridError, MAX_CELLS};
+pub use image::Image;
 pub(crate) use image::{Edge, WeakImage};
-pub use image::{Image, Region};
 pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};
+pub use region::Region;
 pub use shader::{Param, Shader, ShaderError};
 pub use text::{Align, Font, FontError, Text, TextStyle};
-pub use tiles::Tiles;
 pub(crate) use tiles::{Cut, TileMap, TileOrder, TileSet};
+pub use tiles::Tiles;
 
-/// In either letter case.
+/// Whether `path` has one of `extensions`, in either letter case.
 pub(crate) fn has_extension(path: &std::path::Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

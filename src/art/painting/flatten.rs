@@ -1,253 +1,245 @@
 //! Puts a layer, or all in a group, into one image that is aligned with the canvas.
+//!
+//! The frames of an animation share a base, which is flattened without the small cels that change.
+//! Each frame is then flattened only where it has such cels, so it costs their area and not the canvas's.
 
-use foldhash::HashMap;
-use glam::{I64Vec2, IVec2, UVec2};
+use std::{ops::Range, sync::Arc};
 
-use super::{Cel, MAX_LAID, MAX_STORED, Mask, Mix, Paint, PaintLayer, Painting, Picture, with_clipped};
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    Cel, CelId, MAX_CANVAS_PIXELS, MAX_STORED_PIXELS, Paint, PaintLayer, Painting, Picture, cel_at,
+    compositor::{Compositor, Raster, Subject},
+};
 use crate::{
     art::{
-        Image, ImageError, Region, color_space::ColorSpace, decode::check_size, image::premultiply_all, pixels::Pixel,
+        Image, ImageError, Region,
+        color_space::ColorSpace,
+        decode::check_size,
+        frames::{Frame, Frames, Patch},
+        pixels::{Pixels, premultiply_all},
     },
-    base::{Blend, Color, color::straight},
+    base::color::straight,
 };
 
-/// One frame of the picture.
-struct Easel {
+/// A cel is small if its paint spans no more than the picture's area divided by this.
+const SMALL_CEL_DIVISOR: u64 = 8;
+/// A frame that needs more patches is flattened whole, since each patch costs a pass over the layers.
+const MAX_PATCHES: usize = 256;
+
+/// For each frame, the cel of one layer.
+type Track<'a> = &'a [Option<Cel>];
+
+/// What shows in a picture, gathered from its layers.
+#[derive(Default)]
+struct Contents<'a> {
+    tracks: Vec<Track<'a>>,
+    /// Of what cannot be drawn.
+    warnings: Vec<String>,
+}
+
+struct Flattener<'a> {
+    subject: Subject<'a>,
+    tracks: &'a [Track<'a>],
+    color_space: Option<&'a ColorSpace>,
     /// The canvas's column at which the picture starts. It is below 0 if there is paint to the left of the canvas.
     left: i64,
-    size: UVec2,
-    frame: usize,
-}
-
-/// The pixels of a part of the picture, outside which there is no paint.
-#[derive(Default)]
-struct Patch {
+    /// All of one frame.
     area: Region,
-    pixels: Vec<Pixel>,
 }
 
-/// `layers` are one layer and those clipped to it, or `None` for the whole painting. That layer's
-/// own opacity, blend mode and visibility are left to the node that shows it.
-///
 /// Layers are blended in their own colour space, as the paint program does, and the result is converted from that.
 pub(super) fn picture(
     painting: &Painting,
-    layers: Option<&[PaintLayer]>,
+    subject: Subject<'_>,
     color_space: Option<&ColorSpace>,
 ) -> Result<Picture, ImageError> {
-    let mut parts = Vec::new();
-    let mut warnings = Vec::new();
-    match layers {
-        Some(layers) => {
-            survey(&layers[0], &mut parts, &mut warnings);
-            survey_all(&layers[1..], &mut parts, &mut warnings);
+    let mut contents = Contents::default();
+    let mut columns = 0..i64::from(painting.canvas.x);
+    match subject {
+        Subject::Stack(layers) => contents.add_visible(layers),
+        Subject::Layer(layers) => {
+            contents.add(&layers[0]);
+            contents.add_visible(&layers[1..]);
+            // A layer that is wider than the canvas was painted to be scrolled, so it is kept whole.
+            columns = contents.widened_to_paint(columns);
         }
-        None => survey_all(&painting.layers, &mut parts, &mut warnings),
     }
-    // A layer that is wider than the canvas was painted to be scrolled, so it is kept whole.
-    let cels = parts.iter().flat_map(|cels| cels.iter().flatten()).filter(|_| layers.is_some());
-    let columns = cels.fold(0..i64::from(painting.canvas.x), |columns, Cel { image, origin }| {
-        let paint = image.paint_bounds();
-        let [left, right] = [paint.origin.x, paint.end().x].map(|x| i64::from(origin.x) + i64::from(x));
-        if left < right { columns.start.min(left)..columns.end.max(right) } else { columns }
-    });
-    let cell = check_size((columns.end - columns.start).try_into().unwrap_or(u32::MAX), painting.canvas.y)?;
+    let Contents { tracks, warnings } = contents;
+    let width = u32::try_from(columns.end - columns.start).unwrap_or(u32::MAX);
+    let cell = check_size(width, painting.canvas.y)?;
+    let flattener =
+        Flattener { subject, tracks: &tracks, color_space, left: columns.start, area: Region::of_size(cell) };
 
-    // Frames in which every part has the same cel share a cell.
+    // Frames in which every layer has the same cel share a cell of the image.
     let mut cell_numbers = HashMap::default();
-    let mut easels = Vec::new();
+    let mut distinct_frames = Vec::new();
     let mut frames = Vec::new();
     for (frame, &seconds) in painting.durations.iter().enumerate() {
-        let cels: Vec<_> = parts.iter().map(|cels| cel(cels, frame).map(|cel| (cel.image.id(), cel.origin))).collect();
-        let number = *cell_numbers.entry(cels).or_insert_with(|| {
-            easels.push(Easel { left: columns.start, size: cell, frame });
-            easels.len() - 1
+        let number = *cell_numbers.entry(flattener.cel_ids(frame, None)).or_insert_with(|| {
+            distinct_frames.push(frame);
+            distinct_frames.len() - 1
         });
         frames.push((number as u16, seconds));
     }
-    let mut cells = flatten_frames(painting, layers, &easels, color_space)?;
-    if cells.len() == 1 {
-        return Ok(Picture { image: cells.remove(0), cell, frames: Vec::new(), warnings });
+    if let [frame] = distinct_frames[..] {
+        let image = Image::from_pixels(cell, flattener.whole_frame(frame, None));
+        return Ok(Picture { image, cell, frames: Vec::new(), warnings });
     }
-    Ok(Picture { image: Image::from_frames(cell, cells), cell, frames, warnings })
+    let image = Image::from_frames(Frames::new(cell, flattener.frames(&distinct_frames)?));
+    Ok(Picture { image, cell, frames, warnings })
 }
 
-fn flatten_frames(
-    painting: &Painting,
-    layers: Option<&[PaintLayer]>,
-    easels: &[Easel],
-    color_space: Option<&ColorSpace>,
-) -> Result<Vec<Image>, ImageError> {
-    let area =
-        |easel: &Easel| layers.map_or_else(|| easel.area_of_all(&painting.layers), |layers| easel.area(&layers[0]));
-    let laid: u64 = easels.iter().filter_map(area).map(|area| area.size.as_u64vec2().element_product()).sum();
-    if laid > MAX_LAID {
-        return Err(ImageError::TooManyLayers);
-    }
-    let mut cells = Vec::new();
-    let mut stored = 0;
-    for easel in easels {
-        let mut patch = layers.map_or_else(|| easel.stack(&painting.layers), |layers| easel.layer(layers));
-        if let Some(color_space) = color_space {
-            patch.pixels.iter_mut().for_each(|pixel| *pixel = straight(*pixel));
-            color_space.convert(patch.pixels.as_flattened_mut());
-            premultiply_all(&mut patch.pixels);
+impl<'a> Contents<'a> {
+    fn add(&mut self, layer: &'a PaintLayer) {
+        for what in &layer.undrawn {
+            self.warnings.push(format!("the layer `{}` has {what}, which cannot be drawn", layer.name));
         }
-        let image = easel.image(patch);
-        stored += image.stored_pixels() as u64;
-        if stored > MAX_STORED {
+        match &layer.paint {
+            Paint::Cels(cels) => self.tracks.push(cels),
+            Paint::Group(children) => self.add_visible(children),
+        }
+    }
+
+    fn add_visible(&mut self, layers: &'a [PaintLayer]) {
+        for layer in layers.iter().filter(|layer| layer.visible) {
+            if let Some(warning) = layer.mix_warning() {
+                self.warnings.push(warning);
+            }
+            self.add(layer);
+        }
+    }
+
+    /// `columns` of the canvas, and any beyond them that a cel has paint in.
+    fn widened_to_paint(&self, mut columns: Range<i64>) -> Range<i64> {
+        for cel in self.tracks.iter().copied().flatten().flatten() {
+            let paint = cel.image.paint_bounds();
+            if paint.size.x > 0 {
+                let left = i64::from(cel.origin.x) + i64::from(paint.origin.x);
+                columns.start = columns.start.min(left);
+                columns.end = columns.end.max(left + i64::from(paint.size.x));
+            }
+        }
+        columns
+    }
+}
+
+impl<'a> Flattener<'a> {
+    fn frames(&self, numbers: &[usize]) -> Result<Vec<Frame>, ImageError> {
+        let paint_areas = numbers.iter().filter_map(|&frame| self.compositor(frame, self.area, None).paint_area());
+        if paint_areas.map(Region::pixel_count).sum::<u64>() > MAX_CANVAS_PIXELS {
             return Err(ImageError::TooManyLayers);
         }
-        cells.push(image);
+        let moving = self.small_moving_cels();
+        let mut bases = HashMap::default();
+        let mut stored_pixels = 0;
+        let mut frames = Vec::new();
+        for &frame in numbers {
+            let patch_areas = self.patch_areas(frame, &moving);
+            let left_out = if patch_areas.is_some() { Some(&moving) } else { None };
+            let base = bases.entry(self.cel_ids(frame, left_out)).or_insert_with(|| {
+                let pixels = self.whole_frame(frame, left_out);
+                stored_pixels += pixels.count() as u64;
+                Arc::new(pixels)
+            });
+            let patches: Vec<_> = patch_areas.into_iter().flatten().map(|area| self.patch(frame, area)).collect();
+            stored_pixels += patches.iter().map(|patch| patch.pixels.count() as u64).sum::<u64>();
+            if stored_pixels > MAX_STORED_PIXELS {
+                return Err(ImageError::TooManyLayers);
+            }
+            frames.push(Frame { base: Arc::clone(base), patches });
+        }
+        Ok(frames)
     }
-    Ok(cells)
-}
 
-/// Gathers the cels that show, and what cannot be drawn.
-fn survey<'a>(layer: &'a PaintLayer, parts: &mut Vec<&'a [Option<Cel>]>, warnings: &mut Vec<String>) {
-    warnings.extend(
-        layer.undrawn.iter().map(|what| format!("the layer `{}` has {what}, which cannot be drawn", layer.name)),
-    );
-    match &layer.paint {
-        Paint::Cels(cels) => parts.push(cels),
-        Paint::Group(children) => survey_all(children, parts, warnings),
+    /// The small cels of the layers that are not the same in every frame.
+    fn small_moving_cels(&self) -> HashSet<CelId> {
+        let id = |cel: &Option<Cel>| cel.as_ref().map(Cel::id);
+        let changes = |track: &Track<'_>| track.windows(2).any(|pair| id(&pair[0]) != id(&pair[1]));
+        let is_small =
+            |cel: &&Cel| cel.image.paint_bounds().pixel_count() <= self.area.pixel_count() / SMALL_CEL_DIVISOR;
+        self.tracks.iter().copied().filter(changes).flatten().flatten().filter(is_small).map(Cel::id).collect()
     }
-}
 
-fn survey_all<'a>(layers: &'a [PaintLayer], parts: &mut Vec<&'a [Option<Cel>]>, warnings: &mut Vec<String>) {
-    for layer in layers.iter().filter(|layer| layer.visible) {
-        warnings.extend(layer.mix_warning());
-        survey(layer, parts, warnings);
+    /// Which cel each layer has in `frame`. Equal lists flatten to equal pixels.
+    fn cel_ids(&self, frame: usize, left_out: Option<&HashSet<CelId>>) -> Vec<Option<CelId>> {
+        let compositor = self.compositor(frame, self.area, left_out);
+        self.tracks.iter().map(|track| compositor.cel(track).map(Cel::id)).collect()
     }
-}
 
-fn cel(cels: &[Option<Cel>], frame: usize) -> Option<&Cel> {
-    cels.get(frame).or(cels.first())?.as_ref()
-}
+    /// Regions that do not overlap and that hold the `moving` cels of `frame`. `None` if patches would save little.
+    fn patch_areas(&self, frame: usize, moving: &HashSet<CelId>) -> Option<Vec<Region>> {
+        let compositor = self.compositor(frame, self.area, None);
+        let cels = self.tracks.iter().filter_map(|track| cel_at(track, frame)).filter(|cel| moving.contains(&cel.id()));
+        let mut areas: Vec<Region> = Vec::new();
+        for mut area in cels.filter_map(|cel| compositor.cel_area(cel)) {
+            while let Some(index) = areas.iter().position(|other| other.intersection(area).is_some()) {
+                area = area.union(areas.swap_remove(index));
+            }
+            areas.push(area);
+            if areas.len() > MAX_PATCHES {
+                return None;
+            }
+        }
+        let patched: u64 = areas.iter().copied().map(Region::pixel_count).sum();
+        if 2 * patched > compositor.paint_area().map_or(0, Region::pixel_count) {
+            return None;
+        }
+        // The two sides of the canvas's left edge go to opposite ends of the image.
+        let sides = [self.left_of_canvas(), self.rest_of_picture()];
+        Some(areas.iter().flat_map(|area| sides.iter().filter_map(|side| side.intersection(*area))).collect())
+    }
 
-impl Easel {
-    /// What lies left of the canvas goes to the right end, where a repeat shows it in place.
-    /// So the image starts at the canvas's corner, however the layer is moved.
-    fn image(&self, mut patch: Patch) -> Image {
+    fn whole_frame(&self, frame: usize, left_out: Option<&HashSet<CelId>>) -> Pixels {
+        let mut raster = self.flatten(frame, self.area, left_out);
         if self.left < 0 {
-            let mut rows = Patch::blank(Region::new(0, patch.area.origin.y, self.size.x, patch.area.size.y));
-            rows.for_each_shared_row(&patch, |to, from| to.copy_from_slice(from));
-            rows.pixels.chunks_mut(self.size.x as usize).for_each(|row| row.rotate_left(-self.left as usize));
-            patch = rows;
-        }
-        Image::from_area(self.size, patch.area, patch.pixels)
-    }
-
-    /// Where `layer` may have paint.
-    fn area(&self, layer: &PaintLayer) -> Option<Region> {
-        let cel = match &layer.paint {
-            Paint::Group(children) => return self.area_of_all(children),
-            Paint::Cels(cels) => cel(cels, self.frame)?,
-        };
-        let paint = cel.image.paint_bounds();
-        let [start, end] = [paint.origin, paint.end()].map(|corner| {
-            (self.origin_of(cel) + corner.as_i64vec2()).clamp(I64Vec2::ZERO, self.size.as_i64vec2()).as_uvec2()
-        });
-        end.cmpgt(start).all().then(|| Region { origin: start, size: end - start })
-    }
-
-    fn area_of_all(&self, layers: &[PaintLayer]) -> Option<Region> {
-        layers.iter().filter(|layer| shows(layer)).filter_map(|layer| self.area(layer)).reduce(Region::union)
-    }
-
-    fn origin_of(&self, cel: &Cel) -> I64Vec2 {
-        cel.origin.as_i64vec2() - I64Vec2::X * self.left
-    }
-
-    fn stack(&self, layers: &[PaintLayer]) -> Patch {
-        let mut patch = self.area_of_all(layers).map(Patch::blank).unwrap_or_default();
-        self.stack_on(&mut patch, layers, 1.0);
-        patch
-    }
-
-    fn stack_on(&self, patch: &mut Patch, layers: &[PaintLayer], opacity: f32) {
-        for layers in with_clipped(layers).filter(|layers| shows(&layers[0])) {
-            let base = &layers[0];
-            let opacity = opacity * base.opacity;
-            if base.reaches_behind() && layers.len() == 1 {
-                self.stack_on(patch, base.children(), opacity);
-            } else {
-                let blend = |below: &mut [Pixel], above: &[Pixel]| mix(below, above, base.mix.blend(), opacity, false);
-                patch.for_each_shared_row(&self.layer(layers), blend);
+            let width = self.area.size.x;
+            let mut rows = Raster::blank(Region::new(0, raster.area.origin.y, width, raster.area.size.y));
+            rows.for_each_shared_row(&raster, |to, from| to.copy_from_slice(from));
+            for row in rows.pixels.chunks_mut(width as usize) {
+                row.rotate_left(self.left_of_canvas().size.x as usize);
             }
+            raster = rows;
         }
+        Pixels::new(raster.area, raster.pixels)
     }
 
-    /// The first of `layers` at full opacity, with the others clipped to it.
-    fn layer(&self, layers: &[PaintLayer]) -> Patch {
-        let base = &layers[0];
-        let mut patch = match &base.paint {
-            Paint::Group(children) => self.stack(children),
-            Paint::Cels(cels) => {
-                cel(cels, self.frame).zip(self.area(base)).map(|(cel, area)| self.copy(cel, area)).unwrap_or_default()
+    fn patch(&self, frame: usize, area: Region) -> Patch {
+        let raster = self.flatten(frame, area, None);
+        Patch { area: self.wrapped(area), pixels: Pixels::new(self.wrapped(raster.area), raster.pixels) }
+    }
+
+    /// In sRGB.
+    fn flatten(&self, frame: usize, window: Region, left_out: Option<&HashSet<CelId>>) -> Raster {
+        let mut raster = self.compositor(frame, window, left_out).flatten();
+        if let Some(color_space) = self.color_space {
+            for pixel in &mut raster.pixels {
+                *pixel = straight(*pixel);
             }
-        };
-        if let Some(mask) = &base.mask {
-            self.mask(mask, &mut patch);
+            color_space.convert(raster.pixels.as_flattened_mut());
+            premultiply_all(&mut raster.pixels);
         }
-        for clipped in layers[1..].iter().filter(|layer| shows(layer)) {
-            let blend =
-                |below: &mut [Pixel], above: &[Pixel]| mix(below, above, clipped.mix.blend(), clipped.opacity, true);
-            patch.for_each_shared_row(&self.layer(std::slice::from_ref(clipped)), blend);
-        }
-        patch
+        raster
     }
 
-    fn copy(&self, cel: &Cel, area: Region) -> Patch {
-        let in_cel = Region { origin: (area.origin.as_i64vec2() - self.origin_of(cel)).as_uvec2(), ..area };
-        Patch { area, pixels: cel.image.copy_of(in_cel) }
+    fn compositor<'b>(&'b self, frame: usize, window: Region, left_out: Option<&'b HashSet<CelId>>) -> Compositor<'b> {
+        Compositor { subject: self.subject, frame, left: self.left, window, left_out }
     }
 
-    fn mask(&self, Mask { origin, values, outside }: &Mask, patch: &mut Patch) {
-        for (row, y) in patch.pixels.chunks_mut(patch.area.size.x.max(1) as usize).zip(patch.area.rows()) {
-            for (pixel, x) in row.iter_mut().zip(patch.area.columns()) {
-                let on_canvas = IVec2::new((self.left + i64::from(x)) as i32, y as i32);
-                let at = on_canvas.wrapping_sub(*origin).as_uvec2();
-                let value = values.get_pixel_checked(at.x, at.y).map_or(*outside, |value| value[0]);
-                *pixel = Color::from_vec4(Color(*pixel).to_vec4() * f32::from(value) / 255.0).0;
-            }
-        }
-    }
-}
-
-impl Patch {
-    fn blank(area: Region) -> Self {
-        Self { area, pixels: vec![[0; 4]; area.size.x as usize * area.size.y as usize] }
+    /// This part goes to the image's right end, where a repeat shows it in place.
+    /// So the image starts at the canvas's corner, however the layer is moved.
+    fn left_of_canvas(&self) -> Region {
+        Region::new(0, 0, -self.left as u32, self.area.size.y)
     }
 
-    /// Visits the rows of both, as far as they overlap.
-    fn for_each_shared_row(&mut self, other: &Self, mut visit: impl FnMut(&mut [Pixel], &[Pixel])) {
-        let Some(shared) = self.area.intersection(other.area) else { return };
-        let span = |area: Region, y: u32| {
-            let start =
-                (y - area.origin.y) as usize * area.size.x as usize + (shared.origin.x - area.origin.x) as usize;
-            start..start + shared.size.x as usize
-        };
-        for y in shared.rows() {
-            visit(&mut self.pixels[span(self.area, y)], &other.pixels[span(other.area, y)]);
-        }
+    fn rest_of_picture(&self) -> Region {
+        let edge = self.left_of_canvas().size.x;
+        Region::new(edge, 0, self.area.size.x - edge, self.area.size.y)
     }
-}
 
-fn shows(layer: &PaintLayer) -> bool {
-    layer.visible && !matches!(layer.mix, Mix::Erasing(_))
-}
-
-/// The renderer's blend modes, on premultiplied colours. A clipped layer leaves the alpha below it as it is.
-fn mix(below: &mut [Pixel], above: &[Pixel], blend: Blend, opacity: f32, is_clipped: bool) {
-    for (below, above) in below.iter_mut().zip(above).filter(|(_, above)| above[3] > 0) {
-        if above[3] == u8::MAX && opacity == 1.0 && blend == Blend::Normal && !is_clipped {
-            *below = *above;
-            continue;
-        }
-        let back = Color(*below).to_vec4();
-        let front = Color(*above).to_vec4() * opacity;
-        let blended = if is_clipped { blend.source_atop(front, back) } else { blend.source_over(front, back) };
-        *below = Color::from_vec4(blended).0;
+    /// The place in the image of `area`, which lies on one side of the canvas's left edge.
+    fn wrapped(&self, area: Region) -> Region {
+        let x = (i64::from(area.origin.x) + self.left).rem_euclid(self.area.size.x.into());
+        Region { origin: area.origin.with_x(x as u32), ..area }
     }
 }

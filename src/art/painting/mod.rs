@@ -1,21 +1,24 @@
 //! A paint program's file: a stack of layers on a canvas. Each reader in `formats::paint` fills this one model.
 
+mod compositor;
 mod flatten;
 
 use std::{
     path::Path,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use foldhash::{HashMap, HashSet};
 use glam::{IVec2, UVec2};
 
-use super::{ColorProfiles, Image, ImageError, color_space::ColorSpace};
+use self::compositor::Subject;
+use super::{ColorProfiles, Image, ImageError, Region, color_space::ColorSpace};
 use crate::base::{Blend, Diagnostic};
 
-/// The pixels that all layers may hold, and that they may come to when each is laid on the canvas.
-pub(crate) const MAX_STORED: u64 = 1 << 29;
-pub(crate) const MAX_LAID: u64 = 1 << 33;
+/// The pixels that all layers may hold.
+pub(crate) const MAX_STORED_PIXELS: u64 = 1 << 29;
+/// The pixels that all layers may come to if each is as large as the canvas.
+pub(crate) const MAX_CANVAS_PIXELS: u64 = 1 << 33;
 
 pub(crate) struct Painting {
     pub canvas: UVec2,
@@ -25,8 +28,15 @@ pub(crate) struct Painting {
     durations: Vec<f64>,
     /// `None` for sRGB.
     color_space: Option<ColorSpace>,
-    /// By reference and by whether they are converted, so that an unchanged file gives the very same images.
-    pictures: Mutex<HashMap<(String, bool), Picture>>,
+    /// Those flattened so far, so that an unchanged file gives the very same images.
+    pictures: Mutex<HashMap<PictureKey, Picture>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct PictureKey {
+    /// Empty for the whole painting.
+    reference: String,
+    is_converted: bool,
 }
 
 pub(crate) struct PaintLayer {
@@ -44,13 +54,14 @@ pub(crate) struct PaintLayer {
     pub paint: Paint,
 }
 
+/// A layer's blend mode, as its file has it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Mix {
     Blend(Blend),
     /// A group whose layers blend with what lies behind the group.
     PassThrough,
     /// A mode that we lack, by its name. The layer is drawn as `Normal`.
-    Rare(String),
+    Unsupported(String),
     /// The same for a mode that takes paint away. The layer is not drawn.
     Erasing(String),
 }
@@ -61,15 +72,26 @@ pub(crate) enum Paint {
     Group(Vec<PaintLayer>),
 }
 
+/// The pixels of one layer in one frame.
 pub(crate) struct Cel {
     pub image: Image,
     /// On the canvas, from its top left.
     pub origin: IVec2,
 }
 
+/// Equal for cels that put the same pixels in the same place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct CelId {
+    image: usize,
+    origin: IVec2,
+}
+
+/// Multiplied into a layer's alpha.
 pub(crate) struct Mask {
+    /// On the canvas, from its top left.
     pub origin: IVec2,
     pub values: image::GrayImage,
+    /// The value beyond `values`.
     pub outside: u8,
 }
 
@@ -99,18 +121,7 @@ impl Painting {
         durations: Vec<f64>,
         color_space: Option<ColorSpace>,
     ) -> Self {
-        fn refer(layers: &mut [PaintLayer], parent: &str, taken: &mut HashSet<String>) {
-            for layer in layers {
-                let plain = format!("{parent}{}", layer.name);
-                let mut candidates = (1..).map(|n| if n == 1 { plain.clone() } else { format!("{plain} ({n})") });
-                layer.reference =
-                    candidates.find(|name| !name.is_empty() && taken.insert(name.clone())).unwrap_or(plain);
-                if let Paint::Group(children) = &mut layer.paint {
-                    refer(children, &format!("{}/", layer.reference), taken);
-                }
-            }
-        }
-        refer(&mut layers, "", &mut HashSet::default());
+        assign_references(&mut layers, "", &mut HashSet::default());
         Self { canvas, layers, durations, color_space, pictures: Mutex::default() }
     }
 
@@ -127,32 +138,72 @@ impl Painting {
 
     /// The layer of this reference or, failing that, name; without one, the whole painting. `None` if there is no such layer.
     pub fn picture(&self, reference: Option<&str>, profiles: ColorProfiles) -> Option<Result<Picture, ImageError>> {
-        let layer = match reference {
-            Some(wanted) => {
-                let all = self.all_layers();
-                let exact = all.iter().find(|layers| layers[0].reference == wanted);
-                Some(*exact.or_else(|| all.iter().find(|layers| layers[0].name == wanted))?)
-            }
+        let layers = match reference {
+            Some(reference) => Some(self.find_layer(reference)?),
             None => None,
         };
-        let color_space = self.color_space.as_ref().filter(|_| profiles == ColorProfiles::Convert);
-        let key = (layer.map_or("", |layers| &layers[0].reference).to_owned(), color_space.is_some());
-        let pictures = || self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = pictures().get(&key).cloned();
-        let picture = known.map_or_else(|| flatten::picture(self, layer, color_space), Ok);
-        Some(picture.inspect(|picture| drop(pictures().insert(key, picture.clone()))))
+        let color_space = match profiles {
+            ColorProfiles::Convert => self.color_space.as_ref(),
+            ColorProfiles::GammaOnly | ColorProfiles::Ignore => None,
+        };
+        Some(self.cached_picture(layers, color_space))
+    }
+
+    /// With the layers that are clipped to it.
+    fn find_layer(&self, reference: &str) -> Option<&[PaintLayer]> {
+        let all = self.all_layers();
+        let by_reference = all.iter().find(|layers| layers[0].reference == reference);
+        by_reference.or_else(|| all.iter().find(|layers| layers[0].name == reference)).copied()
+    }
+
+    fn cached_picture(
+        &self,
+        layers: Option<&[PaintLayer]>,
+        color_space: Option<&ColorSpace>,
+    ) -> Result<Picture, ImageError> {
+        let reference = layers.map_or_else(String::new, |layers| layers[0].reference.clone());
+        let key = PictureKey { reference, is_converted: color_space.is_some() };
+        if let Some(picture) = self.pictures().get(&key) {
+            return Ok(picture.clone());
+        }
+        // The lock is not held meanwhile, so that layers are flattened in parallel.
+        let subject = layers.map_or(Subject::Stack(&self.layers), Subject::Layer);
+        let picture = flatten::picture(self, subject, color_space)?;
+        self.pictures().insert(key, picture.clone());
+        Ok(picture)
+    }
+
+    fn pictures(&self) -> MutexGuard<'_, HashMap<PictureKey, Picture>> {
+        self.pictures.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// `prefix` is the reference of the group that holds `layers`, with its `/`.
+fn assign_references(layers: &mut [PaintLayer], prefix: &str, taken: &mut HashSet<String>) {
+    for layer in layers {
+        let path = format!("{prefix}{}", layer.name);
+        let mut reference = path.clone();
+        let mut number = 1;
+        while reference.is_empty() || taken.contains(&reference) {
+            number += 1;
+            reference = format!("{path} ({number})");
+        }
+        taken.insert(reference.clone());
+        if let Paint::Group(children) = &mut layer.paint {
+            assign_references(children, &format!("{reference}/"), taken);
+        }
+        layer.reference = reference;
     }
 }
 
 impl PaintLayer {
     pub fn new(name: &str, paint: Paint) -> Self {
-        let (name, reference, mix) = (name.to_owned(), String::new(), Mix::Blend(Blend::Normal));
         Self {
-            name,
-            reference,
+            name: name.to_owned(),
+            reference: String::new(),
             visible: true,
             opacity: 1.0,
-            mix,
+            mix: Mix::Blend(Blend::Normal),
             is_clipped: false,
             mask: None,
             undrawn: Vec::new(),
@@ -177,13 +228,24 @@ impl PaintLayer {
 
     /// What becomes of a blend mode that we lack.
     pub fn mix_warning(&self) -> Option<String> {
-        let (mode, fate) = match &self.mix {
-            Mix::Rare(mode) => (mode, "drawn as Normal"),
+        let (mode, outcome) = match &self.mix {
+            Mix::Unsupported(mode) => (mode, "drawn as Normal"),
             Mix::Erasing(mode) => (mode, "left out"),
             Mix::Blend(_) | Mix::PassThrough => return None,
         };
-        Some(format!("the blend mode {mode} cannot be drawn, so the layer `{}` is {fate}", self.name))
+        Some(format!("the blend mode {mode} cannot be drawn, so the layer `{}` is {outcome}", self.name))
     }
+}
+
+impl Cel {
+    fn id(&self) -> CelId {
+        CelId { image: self.image.id(), origin: self.origin }
+    }
+}
+
+/// The one of a layer's [`Paint::Cels`] that is in `frame`.
+fn cel_at(cels: &[Option<Cel>], frame: usize) -> Option<&Cel> {
+    cels.get(frame).or(cels.first())?.as_ref()
 }
 
 impl From<Image> for Picture {
@@ -205,7 +267,7 @@ pub(crate) fn with_clipped(layers: &[PaintLayer]) -> impl Iterator<Item = &[Pain
 
 impl Picture {
     pub fn first_frame(&self) -> Image {
-        self.image.cut(super::Region { origin: UVec2::ZERO, size: self.cell }, self.cell)
+        self.image.cut(Region::of_size(self.cell), self.cell)
     }
 }
 

@@ -9,7 +9,7 @@ use glam::UVec2;
 use crate::{
     art::{
         ImageError,
-        painting::{Cel, MAX_LAID, MAX_STORED, Mask, Mix, Paint, PaintLayer, Painting},
+        painting::{Cel, MAX_CANVAS_PIXELS, MAX_STORED_PIXELS, Mask, Mix, Paint, PaintLayer, Painting},
     },
     base::panics,
 };
@@ -45,5 +45,5 @@ fn check_nesting(depth: usize) -> Result<(), ImageError> {
 /// For `layers` that hold `stored` pixels in all.
 fn check_pixels(stored: u64, canvas: UVec2, layers: usize) -> Result<(), ImageError> {
     let laid = canvas.as_u64vec2().element_product().saturating_mul(layers as u64);
-    (stored <= MAX_STORED && laid <= MAX_LAID).then_some(()).ok_or(ImageError::TooManyLayers)
+    (stored <= MAX_STORED_PIXELS && laid <= MAX_CANVAS_PIXELS).then_some(()).ok_or(ImageError::TooManyLayers)
 }

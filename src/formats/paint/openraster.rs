@@ -73,7 +73,7 @@ fn layer(archive: &Archive<'_>, element: Node<'_, '_>, depth: usize) -> Result<P
             "svg:screen" => Mix::Blend(Blend::Screen),
             "svg:plus" => Mix::Blend(Blend::Add),
             "svg:dst-out" | "svg:dst-in" | "svg:dst-atop" => Mix::Erasing(mode.to_owned()),
-            rare => Mix::Rare(rare.to_owned()),
+            other => Mix::Unsupported(other.to_owned()),
         },
         is_clipped: mode == "svg:src-atop" || element.attribute("alpha-preserve") == Some("true"),
         undrawn: Vec::from_iter((!is_drawable).then_some("a filter, text or vectors without pixels")),

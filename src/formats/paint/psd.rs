@@ -88,7 +88,7 @@ fn convert(layer: Layer, depth: usize) -> Result<PaintLayer, ImageError> {
             BlendMode::Multiply => Mix::Blend(Blend::Multiply),
             BlendMode::Screen => Mix::Blend(Blend::Screen),
             BlendMode::LinearDodge => Mix::Blend(Blend::Add),
-            rare => Mix::Rare(format!("{rare:?}")),
+            other => Mix::Unsupported(format!("{other:?}")),
         },
         is_clipped: layer.clipping == Some(true),
         mask: info.mask.filter(|mask| mask.disabled != Some(true)).map(mask).transpose()?,

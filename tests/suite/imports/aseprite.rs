@@ -167,3 +167,83 @@ fn frames_cost_their_cels_and_not_the_canvas() {
     assert_eq!(image::load_from_memory(&exported).unwrap().height(), 1080);
     assert_eq!(picture(&folder, &["a.ase", "--time", "25.05"])[(1508, 998)].0, [200, 250, 0, 255]);
 }
+
+/// A group that holds `layers`.
+fn grouped(layers: &[AseLayer]) -> Vec<AseLayer> {
+    let mut all = vec![AseLayer { name: "group", is_group: true, ..AseLayer::default() }];
+    all.extend(layers.iter().map(|layer| AseLayer { level: 1, ..layer.clone() }));
+    all
+}
+
+#[test]
+fn flattened_frames_share_what_stands_still() {
+    let sky = [40, 80, 160, 255].repeat(1920 * 1080);
+    let mut frames = vec![Vec::new(); 60];
+    // A group, and 12 layers in it.
+    frames[0].push(layer(1, 1));
+    for _ in 0..12 {
+        let mut chunk = layer(1, 0);
+        chunk[6] = 1;
+        frames[0].push(chunk);
+    }
+    frames[0].push(packed_cel(1, [0, 0], [1920, 1080], &sky));
+    for (chunks, frame) in frames.iter_mut().zip(0..) {
+        if frame > 0 {
+            chunks.push(cel(1, [0, 0], 255, 1, &words(&[0])));
+        }
+        for index in 2..=12 {
+            let at = [frame * 3 + index * 130, index * 80];
+            chunks.push(packed_cel(index as u16, at, [16, 16], &RED.repeat(16 * 16)));
+        }
+    }
+    let folder = Folder::with_scene("(design_size: (1920, 1080), children: [(image: \"a.ase\")])");
+    folder.write("a.ase", file([1920, 1080], 32, &frames, |_| {}));
+    for scene in ["a.ase", "scene.ron"] {
+        for command in ["dump", "check"] {
+            let megabytes = folder.peak_megabytes(&[command, scene]);
+            assert!(megabytes < 150, "{command} {scene}: {megabytes} MB");
+        }
+        let shown = picture(&folder, &[scene, "--time", "5.05"]);
+        assert_eq!(shown[(150 + 12 * 130, 960)].0, RED);
+        assert_eq!(shown[(149 + 12 * 130, 960)].0, [40, 80, 160, 255]);
+    }
+}
+
+/// A file of one frame is flattened whole, and one of many in patches.
+#[test]
+fn each_frame_of_a_group_shows_as_it_does_alone() {
+    const FRAMES: usize = 3;
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut layers = Vec::new();
+        for index in 0..8 {
+            let mut cels = Vec::new();
+            for _ in 0..FRAMES {
+                let color = [random.u8(..), random.u8(..), random.u8(..), random.u8(128..)];
+                cels.push(([random.i16(-8..60), random.i16(-4..36), 8, 6], color));
+            }
+            // Two large layers stand still, one behind the small ones and one among them.
+            match index {
+                0 => cels = vec![([-8, 0, 76, 30], [200, 150, 100, 255]); FRAMES],
+                4 => cels = vec![([10, 10, 40, 30], [0, 90, 200, 100]); FRAMES],
+                _ => {}
+            }
+            let blend = random.choice([0, 0, 1, 2, 16]).unwrap();
+            layers.push(AseLayer { name: "a", blend, cels, ..AseLayer::default() });
+        }
+        // The key is the colour of the back layer, which a patch must not bring back.
+        let key = if seed % 2 == 0 { "" } else { "color_key: \"#c89664\"" };
+        let folder =
+            Folder::with_scene(&format!("(design_size: (80, 40), children: [(image: \"a.ase#group\", {key})])"));
+        for frame in 0..FRAMES {
+            folder.write("a.ase", aseprite([64, 40], &[100; FRAMES], &grouped(&layers)));
+            let animated = folder.render(&["--time", &format!("0.{frame}5")]);
+            let mut still = layers.clone();
+            for layer in &mut still {
+                layer.cels = vec![layer.cels[frame]];
+            }
+            folder.write("a.ase", aseprite([64, 40], &[100], &grouped(&still)));
+            assert_eq!(difference(&animated, &folder.render(&[])), 0, "seed {seed}, frame {frame}");
+        }
+    }
+}

@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
                 Some("Multiply") => Mix::Blend(Blend::Multiply),
                 Some("Screen") => Mix::Blend(Blend::Screen),
                 Some("Addition") => Mix::Blend(Blend::Add),
-                rare => Mix::Rare(rare.map_or_else(|| layer.blend_mode.to_string(), str::to_owned)),
+                other => Mix::Unsupported(other.map_or_else(|| layer.blend_mode.to_string(), str::to_owned)),
             },
             undrawn: undrawn.into_iter().filter_map(|(has, what)| has.then_some(what)).collect(),
             ..PaintLayer::new(&layer.name, paint)
