@@ -40,7 +40,8 @@ mod scene;
 pub mod viewer;
 
 pub use art::{
-    Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, Tiles, encode_png,
+    Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, TileArt, TileCell,
+    TileOrder, Tiles, TilesBuilder, TilesError, encode_png,
 };
 pub use base::{
     Blend, Color, Diagnostic, Diagnostics, Location, ParseColorError, Rect, Severity, is_printable, printable,

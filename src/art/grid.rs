@@ -1,17 +1,19 @@
-//! Which tile lies in which cell. It is sparse, so a map may be of any shape and reach any way.
+//! Which tile lies in which cell. It is sparse, so a map may be of any shape and extend in any direction.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::ControlFlow};
 
 use foldhash::HashSet;
-use glam::IVec2;
+use glam::{BVec2, IVec2};
 
 pub(crate) const MAX_CELLS: u64 = 64_000_000;
 /// Cells lie no further than this from the first.
-pub(crate) const MAX_REACH: i64 = 1 << 28;
+const MAX_DISTANCE: i64 = 1 << 28;
 /// Tiles that lie on each other in one cell.
 const MAX_STACK: usize = 64;
+/// The side of a block, in cells.
 const SIDE: i32 = 16;
-const RECENT: usize = 1024;
+/// The length of [`Grid::recent_numbers`].
+const RECENT_NUMBERS: usize = 1024;
 /// Room for [`MAX_CELLS`] in a map that is not square, but not for as many that are scattered.
 const MAX_BLOCKS: usize = 300_000;
 
@@ -21,17 +23,25 @@ pub(crate) struct Cell(pub u32);
 
 type Block = [[Cell; SIDE as usize]; SIDE as usize];
 
+/// The blocks at one place, from the lowest tiles up.
+struct BlockStack<'a> {
+    /// Their top left cell.
+    corner: IVec2,
+    blocks: &'a [Block],
+}
+
 /// Columns run right and rows down.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Grid {
-    /// By row and then column of blocks. Each has as many as its tallest stack needs.
+    /// By row and then column of blocks. Each place has as many blocks as its tallest stack of tiles needs.
     blocks: BTreeMap<(i32, i32), Vec<Block>>,
     block_count: usize,
     /// The first and the last column and row that have a tile.
     pub bounds: Option<[IVec2; 2]>,
+    /// Of all its tiles.
     pub numbers: HashSet<u32>,
-    /// Some of those, each at its remainder, which spares hashing every cell.
-    recent: Vec<u32>,
+    /// A cache of `numbers`, indexed by the number's remainder, which spares hashing every cell.
+    recent_numbers: Vec<u32>,
 }
 
 /// A grid would be past one of its limits.
@@ -40,7 +50,7 @@ pub(crate) enum GridError {
     #[error("the tiles are past the limit of 64 million cells")]
     Cells,
     #[error("a tile lies more than 268 million cells from the first")]
-    Reach,
+    TooFar,
     #[error("more than {MAX_STACK} tiles lie in one cell")]
     Stack,
 }
@@ -65,43 +75,51 @@ impl Cell {
 impl Grid {
     /// Lays `cells` from a column and row to the right, over any tiles that are there.
     pub fn put(&mut self, [column, row]: [i64; 2], mut cells: &[Cell]) -> Result<(), GridError> {
-        if column.abs().max(row.abs()).max((column + cells.len() as i64).abs()) > MAX_REACH {
-            return Err(GridError::Reach);
+        if column.abs().max(row.abs()).max((column + cells.len() as i64).abs()) > MAX_DISTANCE {
+            return Err(GridError::TooFar);
         }
-        self.recent.resize(RECENT, 0);
-        let (mut column, row) = (column as i32, row as i32);
-        while let Some(part) = cells
-            .split_off(..cells.len().min((SIDE - column.rem_euclid(SIDE)) as usize))
-            .filter(|part| !part.is_empty())
-        {
-            let has_tile = |cell: &Cell| cell.number() != 0;
-            if let Some((first, last)) = part.iter().position(has_tile).zip(part.iter().rposition(has_tile)) {
-                let [first, last] = [first, last].map(|index| IVec2::new(column + index as i32, row));
-                self.bounds = Some(self.bounds.map_or([first, last], |[low, high]| [low.min(first), high.max(last)]));
-                let stack = self.blocks.entry((row.div_euclid(SIDE), column.div_euclid(SIDE))).or_default();
-                let y = row.rem_euclid(SIDE) as usize;
-                for (x, &cell) in (column.rem_euclid(SIDE) as usize..).zip(part).filter(|(_, cell)| has_tile(cell)) {
-                    let level = stack.iter().position(|block| block[y][x].0 == 0).unwrap_or_else(|| {
-                        self.block_count += 1;
-                        stack.reserve_exact(1);
-                        stack.push(Block::default());
-                        stack.len() - 1
-                    });
-                    stack[level][y][x] = cell;
-                    if std::mem::replace(&mut self.recent[cell.number() as usize % RECENT], cell.number())
-                        != cell.number()
-                    {
-                        self.numbers.insert(cell.number());
-                    }
-                }
-                if stack.len() > MAX_STACK {
-                    return Err(GridError::Stack);
-                }
-                Self::check_blocks(self.block_count)?;
-            }
-            column += part.len() as i32;
+        self.recent_numbers.resize(RECENT_NUMBERS, 0);
+        let mut at = IVec2::new(column as i32, row as i32);
+        while !cells.is_empty() {
+            let room_in_block = (SIDE - at.x.rem_euclid(SIDE)) as usize;
+            let (part, rest) = cells.split_at(room_in_block.min(cells.len()));
+            self.put_in_block(at, part)?;
+            at.x += part.len() as i32;
+            cells = rest;
         }
         Ok(())
+    }
+
+    /// As [`Self::put`], for `cells` that end within the block of `at`.
+    fn put_in_block(&mut self, at: IVec2, cells: &[Cell]) -> Result<(), GridError> {
+        let has_tile = |cell: &Cell| cell.number() != 0;
+        let Some(first) = cells.iter().position(has_tile) else { return Ok(()) };
+        let last = cells.iter().rposition(has_tile).unwrap_or(first);
+        let [first, last] = [first, last].map(|index| at + IVec2::X * index as i32);
+        self.bounds = match self.bounds {
+            Some([low, high]) => Some([low.min(first), high.max(last)]),
+            None => Some([first, last]),
+        };
+        let stack = self.blocks.entry((at.y.div_euclid(SIDE), at.x.div_euclid(SIDE))).or_default();
+        let y = at.y.rem_euclid(SIDE) as usize;
+        for (x, &cell) in (at.x.rem_euclid(SIDE) as usize..).zip(cells).filter(|(_, cell)| has_tile(cell)) {
+            let level = stack.iter().position(|block| block[y][x].0 == 0).unwrap_or(stack.len());
+            if level == stack.len() {
+                stack.reserve_exact(1);
+                stack.push(Block::default());
+                self.block_count += 1;
+            }
+            stack[level][y][x] = cell;
+            let recent = &mut self.recent_numbers[cell.number() as usize % RECENT_NUMBERS];
+            if *recent != cell.number() {
+                *recent = cell.number();
+                self.numbers.insert(cell.number());
+            }
+        }
+        if stack.len() > MAX_STACK {
+            return Err(GridError::Stack);
+        }
+        Self::check_blocks(self.block_count)
     }
 
     /// As [`Self::put`], for one cell so many times in a row.
@@ -121,39 +139,63 @@ impl Grid {
 
     /// Fails if grids of so many blocks in all are past the limit.
     pub fn check_blocks(blocks: usize) -> Result<(), GridError> {
-        (blocks <= MAX_BLOCKS).then_some(()).ok_or(GridError::Cells)
+        if blocks > MAX_BLOCKS { Err(GridError::Cells) } else { Ok(()) }
     }
 
-    /// Visits the tiles from the cell `low` to the cell `high`, row by row, until `visit` gives `None`.
+    /// Visits the tiles from the cell `low` to the cell `high`, row by row, until `visit` breaks.
     /// `reversed` tells on which axes to start from the high end.
-    pub fn each(
+    pub fn try_for_each(
         &self,
-        [low, high]: [IVec2; 2],
-        reversed: [bool; 2],
-        mut visit: impl FnMut(IVec2, Cell) -> Option<()>,
-    ) -> Option<()> {
-        let Some([first, last]) = self.bounds else { return Some(()) };
-        let (low, high) = (low.max(first), high.min(last));
-        let [near, far] = [low, high].map(|corner| corner.div_euclid(IVec2::splat(SIDE)));
-        let (mut found, mut next) = (Vec::new(), (near.y, near.x));
-        while let Some((&(row, column), stack)) = self.blocks.range(next..).next().filter(|(key, _)| key.0 <= far.y) {
-            found.extend((near.x..=far.x).contains(&column).then_some((IVec2::new(column, row) * SIDE, stack)));
-            next = if column < far.x { (row, (column + 1).max(near.x)) } else { (row + 1, near.x) };
-        }
+        low: IVec2,
+        high: IVec2,
+        reversed: BVec2,
+        mut visit: impl FnMut(IVec2, Cell) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some([first, last]) = self.bounds else { return ControlFlow::Continue(()) };
+        let low = low.max(first);
+        let high = high.min(last);
+        // The columns or rows of a block that are in range, in the order of visiting.
         let steps = |corner: IVec2, axis: usize| {
-            let (from, to) = ((low - corner)[axis].max(0), (high - corner)[axis].min(SIDE - 1));
-            (from..=to).map(move |step| if reversed[axis] { from + to - step } else { step })
+            let from = (low - corner)[axis].max(0);
+            let to = (high - corner)[axis].min(SIDE - 1);
+            let is_reversed = reversed.test(axis);
+            (from..=to).map(move |step| if is_reversed { from + to - step } else { step })
         };
-        found.sort_by_key(|(corner, _)| [1, 0].map(|axis| if reversed[axis] { -corner[axis] } else { corner[axis] }));
-        for blocks in found.chunk_by(|a, b| a.0.y == b.0.y) {
-            for (y, (corner, stack)) in steps(blocks[0].0, 1).flat_map(|y| blocks.iter().map(move |block| (y, block))) {
-                for x in steps(*corner, 0) {
-                    let cells = stack.iter().map(|block| block[y as usize][x as usize]).take_while(|cell| cell.0 != 0);
-                    cells.into_iter().try_for_each(|cell| visit(corner + IVec2::new(x, y), cell))?;
+        let mut stacks = self.stacks_between(low, high);
+        stacks.sort_by_key(|stack| {
+            let order = IVec2::select(reversed, -stack.corner, stack.corner);
+            (order.y, order.x)
+        });
+        for row_of_stacks in stacks.chunk_by(|a, b| a.corner.y == b.corner.y) {
+            for y in steps(row_of_stacks[0].corner, 1) {
+                for stack in row_of_stacks {
+                    for x in steps(stack.corner, 0) {
+                        let cells = stack.blocks.iter().map(|block| block[y as usize][x as usize]);
+                        for cell in cells.take_while(|cell| cell.0 != 0) {
+                            visit(stack.corner + IVec2::new(x, y), cell)?;
+                        }
+                    }
                 }
             }
         }
-        Some(())
+        ControlFlow::Continue(())
+    }
+
+    /// Those that hold the cells from `low` to `high`. It seeks past the others, and past rows that have none.
+    fn stacks_between(&self, low: IVec2, high: IVec2) -> Vec<BlockStack<'_>> {
+        let first = low.div_euclid(IVec2::splat(SIDE));
+        let last = high.div_euclid(IVec2::splat(SIDE));
+        let mut stacks = Vec::new();
+        let mut next = (first.y, first.x);
+        while let Some((&(row, column), blocks)) = self.blocks.range(next..).next()
+            && row <= last.y
+        {
+            if (first.x..=last.x).contains(&column) {
+                stacks.push(BlockStack { corner: IVec2::new(column, row) * SIDE, blocks });
+            }
+            next = if column < last.x { (row, (column + 1).max(first.x)) } else { (row + 1, first.x) };
+        }
+        stacks
     }
 
     /// A cell with a tile from each block, to tell roughly where the tiles are.
@@ -175,9 +217,13 @@ impl Grid {
             let mut blocks = blocks.peekable();
             std::iter::from_fn(move || {
                 let (first, block) = blocks.next()?;
-                let (mut rows, mut next) = (block.map(Vec::from).to_vec(), first + IVec2::X);
+                let mut rows = block.map(Vec::from).to_vec();
+                // Blocks that are side by side join into one chunk.
+                let mut next = first + IVec2::X;
                 while let Some((_, block)) = blocks.next_if(|(place, _)| *place == next) {
-                    rows.iter_mut().zip(block).for_each(|(row, more)| row.extend(more));
+                    for (row, more) in rows.iter_mut().zip(block) {
+                        row.extend(more);
+                    }
                     next.x += 1;
                 }
                 Some(Chunk { level, at: first * SIDE, rows })
@@ -190,6 +236,7 @@ impl Grid {
 pub(crate) struct Chunk {
     /// How many tiles lie under these.
     pub level: usize,
+    /// Its top left cell.
     pub at: IVec2,
     pub rows: Vec<Vec<Cell>>,
 }

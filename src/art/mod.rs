@@ -14,6 +14,7 @@ mod region;
 mod shader;
 mod text;
 mod tiles;
+mod tiles_builder;
 
 pub(crate) use color_space::ColorProfiles;
 pub(crate) use coverage::Coverage;
@@ -25,8 +26,9 @@ pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};
 pub use region::Region;
 pub use shader::{Param, Shader, ShaderError};
 pub use text::{Align, Font, FontError, Text, TextStyle};
-pub(crate) use tiles::{Cut, TileMap, TileOrder, TileSet};
-pub use tiles::Tiles;
+pub(crate) use tiles::{Cut, TileMap, TileSet};
+pub use tiles::{TileOrder, Tiles};
+pub use tiles_builder::{TileArt, TileCell, TilesBuilder, TilesError};
 
 /// Whether `path` has one of `extensions`, in either letter case.
 pub(crate) fn has_extension(path: &std::path::Path, extensions: &[&str]) -> bool {

@@ -1,30 +1,35 @@
 //! A grid of tiles with their art.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{collections::BTreeMap, fmt, ops::ControlFlow, sync::Arc};
 
 use foldhash::HashMap;
-use glam::{DAffine2, DVec2, IVec2, UVec2, Vec4};
+use glam::{BVec2, DAffine2, DVec2, IVec2, UVec2, Vec4};
 use serde::Deserialize;
 
 use super::{Cell, Grid, Image, Region};
 use crate::base::{Blend, Color, Rect, color::premultiply};
 
-/// What a tile layer draws. Clones share the grid, and two are equal if they share it.
+/// Added to a time, so that one such as 0.3 is not just short of the step at 3 × 0.1.
+const TIME_EPSILON: f64 = 1e-9;
+
+/// What a tile layer draws. [`Tiles::builder`] makes one. Clones share the grid, and two are equal if they share it.
 #[derive(Clone)]
 pub struct Tiles(Arc<Resolved>);
 
 struct Resolved {
     map: TileMap<Image>,
+    /// By number, those that the grid and its animations use.
     tiles: HashMap<u32, Tile>,
-    /// How far a tile may reach from its cell's lower left corner, with Y down.
+    /// How far a tile may extend from its cell's lower left corner, with Y down.
     overhang: Rect,
 }
 
 /// A tile layer, whose images are of the type `I`: paths while it is read, and then the pictures.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TileMap<I> {
-    /// The size of a cell in points, and of the node's box in cells.
+    /// The size of a cell in points.
     pub cell: DVec2,
+    /// The size of the node's box in cells.
     pub extent: UVec2,
     pub order: TileOrder,
     /// By their first numbers.
@@ -42,8 +47,9 @@ pub(crate) struct TileSet<I> {
     pub image: Option<I>,
     pub color_key: Option<Color>,
     pub cut: Cut,
-    /// What a tile is stretched to, and its place from the cell's lower left corner.
+    /// What a tile is stretched to.
     pub size: Option<DVec2>,
+    /// A tile's place from the cell's lower left corner, with Y up.
     pub offset: DVec2,
     pub color: Color,
 }
@@ -59,15 +65,21 @@ pub(crate) enum Cut {
 
 /// The order in which cells are drawn, which shows where tiles overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum TileOrder {
+pub enum TileOrder {
+    /// Each row from left to right, and the rows from the top down.
     #[default]
     RightDown,
+    /// Each row from left to right, and the rows from the bottom up.
     RightUp,
+    /// Each row from right to left, and the rows from the top down.
     LeftDown,
+    /// Each row from right to left, and the rows from the bottom up.
     LeftUp,
 }
 
+/// What one number draws.
 pub(crate) struct Tile {
+    /// `None` for a solid tile.
     pub art: Option<(Image, Region)>,
     pub color: Color,
     pub is_opaque: bool,
@@ -82,7 +94,7 @@ impl<I> TileSet<I> {
 }
 
 impl<I> TileMap<I> {
-    /// The numbers that have to be drawn. An animated one is, where animation is not played.
+    /// The numbers in the grid and the frames of their animations. An animated number is itself drawn in exports.
     pub fn numbers(&self) -> impl Iterator<Item = u32> {
         let frames = |number| self.animations.get(number).into_iter().flatten().map(|&(frame, _)| frame);
         self.grid.numbers.iter().flat_map(move |number| frames(number).chain([*number]))
@@ -91,13 +103,18 @@ impl<I> TileMap<I> {
     /// `None` if `load` fails for an image, which it is given with its set's colour key.
     pub fn with_images<J>(self, mut load: impl FnMut(I, Option<Color>) -> Option<J>) -> Option<TileMap<J>> {
         let Self { cell, extent, order, sets, animations, grid } = self;
-        let set = |TileSet { first, image, color_key, cut, size, offset, color }| {
-            let image = image.map_or(Some(None), |image| load(image, color_key).map(Some))?;
-            Some(TileSet { first, image, color_key, cut, size, offset, color })
-        };
-        Some(TileMap { cell, extent, order, sets: sets.into_iter().map(set).collect::<Option<_>>()?, animations, grid })
+        let mut loaded_sets = Vec::with_capacity(sets.len());
+        for TileSet { first, image, color_key, cut, size, offset, color } in sets {
+            let image = match image {
+                Some(image) => Some(load(image, color_key)?),
+                None => None,
+            };
+            loaded_sets.push(TileSet { first, image, color_key, cut, size, offset, color });
+        }
+        Some(TileMap { cell, extent, order, sets: loaded_sets, animations, grid })
     }
 
+    /// The last set that starts at `number` or before it.
     pub fn set_of(&self, number: u32) -> Option<&TileSet<I>> {
         self.sets[..self.sets.partition_point(|set| set.first <= number)].last()
     }
@@ -107,7 +124,8 @@ impl Cut {
     /// The part of `image` that is the tile at `index`, if it has one.
     pub fn region(self, index: u32, image: &Image) -> Option<Region> {
         let region = match self {
-            Self::Single(region) => Some(region.unwrap_or(image.whole())).filter(|_| index == 0)?,
+            Self::Single(_) if index > 0 => return None,
+            Self::Single(region) => region.unwrap_or(image.whole()),
             Self::Sheet { tile, margin, spacing } => {
                 let pitch = tile.saturating_add(UVec2::splat(spacing));
                 let columns = image.size().x.saturating_add(spacing).checked_sub(margin)?.checked_div(pitch.x)?;
@@ -115,27 +133,21 @@ impl Cut {
                 Region { origin: place.saturating_mul(pitch).saturating_add(UVec2::splat(margin)), size: tile }
             }
         };
-        region.fits(image).then_some(region)
+        if region.fits(image) { Some(region) } else { None }
     }
 }
 
 impl Tiles {
     pub(crate) fn new(map: TileMap<Image>) -> Self {
-        let tile = |number: u32| {
-            let set = map.set_of(number)?;
-            let art = match &set.image {
-                Some(image) => Some((image.clone(), set.cut.region(number - set.first, image)?)),
-                None => (number == set.first).then_some(None)?,
-            };
-            let size = set.size.unwrap_or(art.as_ref().map_or(map.cell, |(_, region)| region.size.as_dvec2()));
-            let is_opaque =
-                set.color.is_opaque() && art.as_ref().is_none_or(|(image, region)| image.is_opaque(*region));
-            Some((number, Tile { art, is_opaque, color: set.color, size, offset: set.offset }))
-        };
-        let tiles: HashMap<_, _> = map.numbers().filter_map(tile).collect();
-        let places =
-            tiles.values().flat_map(|tile| [0, Cell::DIAGONAL].map(|flip| tile.place(DVec2::ZERO, Cell(flip))));
-        let overhang = places.fold(Rect { min: DVec2::new(0.0, -map.cell.y), max: map.cell.with_y(0.0) }, Rect::union);
+        let mut tiles = HashMap::default();
+        let mut overhang = Rect { min: DVec2::new(0.0, -map.cell.y), max: DVec2::new(map.cell.x, 0.0) };
+        for number in map.numbers() {
+            let Some(tile) = Tile::of_number(number, &map) else { continue };
+            for cell in [Cell(0), Cell(Cell::DIAGONAL)] {
+                overhang = overhang.union(tile.place(DVec2::ZERO, cell));
+            }
+            tiles.insert(number, tile);
+        }
         Self(Arc::new(Resolved { map, tiles, overhang }))
     }
 
@@ -148,8 +160,8 @@ impl Tiles {
         &self.0.map
     }
 
-    /// The lowest number that is drawn and that no set has.
-    pub(crate) fn missing_number(&self) -> Option<u32> {
+    /// The lowest number that is in use and that no set has. Its cells are empty.
+    pub fn missing_number(&self) -> Option<u32> {
         self.0.map.numbers().filter(|number| !self.0.tiles.contains_key(number)).min()
     }
 
@@ -159,11 +171,12 @@ impl Tiles {
 
     /// The seconds that each animation in the grid takes.
     pub(crate) fn cycle_lengths(&self) -> impl Iterator<Item = f64> {
-        let in_use = self.0.map.animations.iter().filter(|(number, _)| self.0.map.grid.numbers.contains(number));
+        let map = self.map();
+        let in_use = map.animations.iter().filter(|(number, _)| map.grid.numbers.contains(number));
         in_use.map(|(_, frames)| frames.iter().map(|(_, seconds)| seconds).sum())
     }
 
-    /// The range, in fractions of its size from its top left, that its tiles may reach.
+    /// The range, in fractions of its size from its top left, that its tiles may cover.
     pub(crate) fn reach(&self) -> Rect {
         let Resolved { map, overhang, .. } = &*self.0;
         let [low, high] = map.grid.bounds.unwrap_or_default().map(|cell| (cell + IVec2::Y).as_dvec2() * map.cell);
@@ -178,26 +191,24 @@ impl Tiles {
         time: f64,
         mut visit: impl FnMut(&Tile, DAffine2) -> Option<()>,
     ) -> Option<()> {
-        let (Resolved { map, tiles, overhang }, size) = (&*self.0, self.size());
+        let Resolved { map, tiles, overhang } = &*self.0;
+        let size = self.size();
         let low = ((range.min * size - overhang.max) / map.cell - DVec2::Y).ceil().as_ivec2();
         let high = ((range.max * size - overhang.min) / map.cell - DVec2::Y).floor().as_ivec2();
-        let reversed = [
+        let reversed = BVec2::new(
             matches!(map.order, TileOrder::LeftDown | TileOrder::LeftUp),
             matches!(map.order, TileOrder::RightUp | TileOrder::LeftUp),
-        ];
-        map.grid.each([low, high], reversed, |at, cell| {
+        );
+        let flow = map.grid.try_for_each(low, high, reversed, |at, cell| {
             let number = map.animations.get(&cell.number()).map_or(cell.number(), |frames| frame_at(frames, time));
-            let Some(tile) = tiles.get(&number) else { return Some(()) };
+            let Some(tile) = tiles.get(&number) else { return ControlFlow::Continue(()) };
             let place = tile.place((at + IVec2::Y).as_dvec2() * map.cell, cell);
-            let (mut origin, mut sides) = (place.min / size, DVec2::AXES.map(|axis| axis * place.size() / size));
-            for (side, _) in
-                sides.iter_mut().zip([Cell::HORIZONTAL, Cell::VERTICAL]).filter(|(_, flip)| cell.has(*flip))
-            {
-                (origin, *side) = (origin + *side, -*side);
+            match visit(tile, flipped(place.min / size, place.size() / size, cell)) {
+                Some(()) => ControlFlow::Continue(()),
+                None => ControlFlow::Break(()),
             }
-            sides.rotate_left(cell.has(Cell::DIAGONAL).into());
-            visit(tile, DAffine2::from_cols(sides[0], sides[1], origin))
-        })
+        });
+        flow.continue_value()
     }
 
     /// Premultiplied and unfiltered, at a fraction of its size from its top left.
@@ -206,9 +217,9 @@ impl Tiles {
         self.each(Rect { min: at, max: at }, time, |tile, place| {
             let within = place.inverse().transform_point2(at);
             if within.cmpge(DVec2::ZERO).all() && within.cmplt(DVec2::ONE).all() {
-                let own = tile.art.as_ref().map_or(Vec4::ONE, |(image, region)| image.color_at(*region, within));
-                let own = own * premultiply(tile.color.to_vec4());
-                color = Blend::Normal.draw(own, color);
+                let texel = tile.art.as_ref().map_or(Vec4::ONE, |(image, region)| image.color_at(*region, within));
+                let tinted = texel * premultiply(tile.color.to_vec4());
+                color = Blend::Normal.draw(tinted, color);
             }
             Some(())
         });
@@ -217,22 +228,58 @@ impl Tiles {
 }
 
 impl Tile {
-    /// In a cell whose lower left corner is at `foot`, with Y down.
-    fn place(&self, foot: DVec2, cell: Cell) -> Rect {
+    /// `None` if no set has that number.
+    fn of_number(number: u32, map: &TileMap<Image>) -> Option<Self> {
+        let set = map.set_of(number)?;
+        let index = number - set.first;
+        let art = match &set.image {
+            Some(image) => Some((image.clone(), set.cut.region(index, image)?)),
+            None if index == 0 => None,
+            None => return None,
+        };
+        let own_size = art.as_ref().map_or(map.cell, |(_, region)| region.size.as_dvec2());
+        let is_opaque = set.color.is_opaque() && art.as_ref().is_none_or(|(image, region)| image.is_opaque(*region));
+        Some(Self { art, is_opaque, color: set.color, size: set.size.unwrap_or(own_size), offset: set.offset })
+    }
+
+    /// In a cell whose lower left corner is at `corner`, with Y down.
+    fn place(&self, corner: DVec2, cell: Cell) -> Rect {
         let size = if cell.has(Cell::DIAGONAL) { DVec2::new(self.size.y, self.size.x) } else { self.size };
-        let min = foot + DVec2::new(self.offset.x, -self.offset.y - size.y);
+        let min = corner + DVec2::new(self.offset.x, -self.offset.y - size.y);
         Rect { min, max: min + size }
     }
 }
 
+/// The map from the unit square to the rectangle of this `origin` and `size`, with the flips of `cell`.
+#[inline]
+fn flipped(mut origin: DVec2, size: DVec2, cell: Cell) -> DAffine2 {
+    let mut across = DVec2::new(size.x, 0.0);
+    let mut down = DVec2::new(0.0, size.y);
+    if cell.has(Cell::HORIZONTAL) {
+        origin += across;
+        across = -across;
+    }
+    if cell.has(Cell::VERTICAL) {
+        origin += down;
+        down = -down;
+    }
+    if cell.has(Cell::DIAGONAL) {
+        std::mem::swap(&mut across, &mut down);
+    }
+    DAffine2::from_cols(across, down, origin)
+}
+
+/// The number that an animation shows at `time`.
 fn frame_at(frames: &[(u32, f64)], time: f64) -> u32 {
-    // The hair lets a time such as 0.3 reach the step at 3 × 0.1.
-    let mut left = (time + 1e-9).rem_euclid(frames.iter().map(|(_, seconds)| seconds).sum());
-    let is_showing = |&&(_, seconds): &&(u32, f64)| {
-        left -= seconds;
-        left < 0.0
-    };
-    frames.iter().find(is_showing).or(frames.first()).map_or(0, |&(number, _)| number)
+    let cycle_length = frames.iter().map(|(_, seconds)| seconds).sum();
+    let mut remaining = (time + TIME_EPSILON).rem_euclid(cycle_length);
+    for &(number, seconds) in frames {
+        remaining -= seconds;
+        if remaining < 0.0 {
+            return number;
+        }
+    }
+    frames.first().map_or(0, |&(number, _)| number)
 }
 
 impl PartialEq for Tiles {

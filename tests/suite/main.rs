@@ -18,6 +18,7 @@ mod pictures;
 mod reopening;
 mod stored;
 mod support;
+mod tiles_in_code;
 mod tree;
 mod window;
 mod writes;
