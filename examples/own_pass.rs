@@ -32,7 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    let (color, depth, player) = (attachment(&device, COLOR), attachment(&device, DEPTH), player_pipeline(&device));
+    let color = attachment(&device, COLOR);
+    let depth = attachment(&device, DEPTH);
+    let player = player_pipeline(&device);
 
     // Once, as the level loads.
     let mut scene = multiplane::open(path)?;
@@ -122,8 +124,8 @@ fn player_pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
 }
 
 fn read_back(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Result<Vec<u8>, Box<dyn Error>> {
-    let (size, usage) =
-        (u64::from(SIZE.width * SIZE.height * 4), wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+    let size = u64::from(SIZE.width * SIZE.height * 4);
+    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let buffer = &device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIZE.width * 4), ..Default::default() };
     let mut encoder = device.create_command_encoder(&Default::default());

@@ -36,9 +36,9 @@ fn mp_shade(fragment: MpFragment) -> vec4f {
 
 @fragment
 fn mp_custom(fragment: MpFragment) -> @location(0) vec4f {
-    let loose = mp_shade(fragment);
+    let raw = mp_shade(fragment);
     // Magenta, so that what was cut short does not pass for the picture.
     if mp_overran() { return vec4f(1.0, 0.0, 1.0, 1.0); }
-    let color = vec4f(mp_unit(loose.r), mp_unit(loose.g), mp_unit(loose.b), mp_unit(loose.a));
+    let color = vec4f(mp_unit(raw.r), mp_unit(raw.g), mp_unit(raw.b), mp_unit(raw.a));
     return vec4f(color.rgb * color.a, color.a) * fragment.color;
 }

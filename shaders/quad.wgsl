@@ -5,7 +5,7 @@
 @group(0) @binding(0) var<uniform> mp_shifts: array<vec4f, 1024>;
 
 // w is the distance from the eye, as a share of the eye's distance from z = 0. As the clip-space z,
-// this constant cuts off all that is nearer. Twin of `scene::planes::lens::NEAR`.
+// this constant cuts off all that is nearer. Twin of `scene::planes::geometry::NEAR`.
 const MP_NEAR = 0.01;
 
 // Twin of `render::instance::Instance`. Each vector has one value for each corner.

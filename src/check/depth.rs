@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Fault, at_least,
-    stage::{Stage, Travel},
-    stratum::{Piece, Stratum},
+    RawFinding, at_least,
+    coverage::{NodeCoverage, PlaneCoverage},
+    model::{Travel, WindowModel},
 };
 use crate::{
     base::Rect,
@@ -17,8 +17,8 @@ const LOOK_BACK: usize = 16;
 /// Beyond this many layers, only those that are out of view are found to be unseen.
 const MOST_SOLVED: usize = 512;
 
-/// Each layer that has yet to show, with the cause in the window where it comes nearest.
-pub(super) struct Unseen(BTreeMap<Slot, Option<Cause>>);
+/// Each layer that has yet to show, with the cause in the window where it comes nearest to showing.
+pub(super) struct Search(BTreeMap<Slot, Option<Cause>>);
 
 struct Cause {
     /// The points by which it misses the view.
@@ -27,33 +27,37 @@ struct Cause {
     remedy: String,
 }
 
-impl Unseen {
-    pub fn new(stage: &Stage<'_>) -> Self {
-        let is_known = |stratum: &&Stratum| is_layer(stage, stratum) && stratum.plane.is_whole && is_steady(stratum);
-        Self(stage.strata.iter().filter(is_known).map(|stratum| (stratum.plane.owner, None)).collect())
+impl Search {
+    pub fn new(model: &WindowModel<'_>) -> Self {
+        let is_known =
+            |coverage: &&PlaneCoverage| is_layer(model, coverage) && coverage.plane.is_whole && is_steady(coverage);
+        Self(model.coverages.iter().filter(is_known).map(|coverage| (coverage.plane.owner, None)).collect())
     }
 
-    pub fn look(&mut self, stage: &Stage<'_>) {
-        for (index, stratum) in stage.strata.iter().enumerate() {
-            let Some(known) = self.0.remove(&stratum.plane.owner) else { continue };
-            let cause = match stratum.bounds {
+    pub fn search_window(&mut self, model: &WindowModel<'_>) {
+        for (index, coverage) in model.coverages.iter().enumerate() {
+            let Some(known) = self.0.remove(&coverage.plane.owner) else { continue };
+            let cause = match coverage.bounds {
                 None => Some(Cause::new("its image is wholly transparent", "export it again, or remove the layer")),
-                Some(bounds) => out_of_view(stage, stratum, bounds)
-                    .or_else(|| hidden(stage, (index < MOST_SOLVED).then_some(stratum)?)),
+                Some(bounds) => match out_of_view(model, coverage, bounds) {
+                    None if index < MOST_SOLVED => hidden(model, coverage),
+                    cause => cause,
+                },
             };
-            if let Some(cause) = cause {
-                self.0.insert(
-                    stratum.plane.owner,
-                    known.filter(|known| known.distance <= cause.distance).or(Some(cause)),
-                );
-            }
+            // Without a cause it shows in this window, and stays out of the map.
+            let Some(cause) = cause else { continue };
+            let nearest = match known {
+                Some(known) if known.distance <= cause.distance => known,
+                _ => cause,
+            };
+            self.0.insert(coverage.plane.owner, Some(nearest));
         }
     }
 
-    pub fn finish(self) -> impl Iterator<Item = Fault> {
+    pub fn finish(self) -> impl Iterator<Item = RawFinding> {
         self.0.into_iter().filter_map(|(slot, cause)| {
             let Cause { what, remedy: hint, .. } = cause?;
-            Some(Fault {
+            Some(RawFinding {
                 kind: FindingKind::Unseen,
                 slot,
                 message: format!("can never be seen: {what}"),
@@ -70,87 +74,110 @@ impl Cause {
     }
 }
 
-fn out_of_view(stage: &Stage<'_>, stratum: &Stratum, bounds: Rect) -> Option<Cause> {
-    (0..2).filter(|&axis| stratum.plane.period[axis].is_none()).find_map(|axis| {
-        let (rate, start, view) = (stratum.plane.by_camera[axis], stage.start().camera[axis], stage.view);
-        let ends = stage.scene.camera_range().span(axis);
+/// The cause, if no camera brings the layer's `bounds` into the view.
+fn out_of_view(model: &WindowModel<'_>, coverage: &PlaneCoverage, bounds: Rect) -> Option<Cause> {
+    (0..2).filter(|&axis| coverage.plane.period[axis].is_none()).find_map(|axis| {
+        let rate = coverage.plane.by_camera[axis];
+        let start = model.start().camera[axis];
+        let view = model.view;
+        let ends = model.scene.camera_range().span(axis);
         let [a, b] = ends.map(|end| if rate == 0.0 { 0.0 } else { (end - start) * rate });
         let short = [view.min[axis] - bounds.max[axis] - a.max(b), bounds.min[axis] + a.min(b) - view.max[axis]];
         let end = short.iter().position(|&pixels| pixels >= 0.0)?;
-        let (place, way) =
-            [[("left of", "right"), ("right of", "left")], [("above", "down"), ("below", "up")]][axis][end];
-        let distance = at_least(stage.points(short[end], axis));
+        let (place, way) = match (axis, end) {
+            (0, 0) => ("left of", "right"),
+            (0, _) => ("right of", "left"),
+            (_, 0) => ("above", "down"),
+            (_, _) => ("below", "up"),
+        };
+        let distance = at_least(model.points(short[end], axis));
         let remedy = format!("move it more than {distance} points {way}, or widen the camera's bounds");
         Some(Cause { distance, ..Cause::new(format!("it stays {place} the view"), remedy) })
     })
 }
 
-fn hidden(stage: &Stage<'_>, stratum: &Stratum) -> Option<Cause> {
-    let (paint, travel) = (stratum.painted(), Travel::Camera(stage.scene.camera_range()));
-    let is_in_front = |other: &Stratum| other.ranks[0] > stratum.ranks[1] && is_steady(other);
-    let is_hidden = |by: &dyn Fn(&Stratum) -> bool| stage.can_show((&paint, stratum), travel, by) == Some(false);
+/// The cause, if the layers in front hide this one at every camera.
+fn hidden(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Option<Cause> {
+    let paint = coverage.painted();
+    let travel = Travel::Camera(model.scene.camera_range());
+    let is_in_front = |other: &PlaneCoverage| other.ranks[0] > coverage.ranks[1] && is_steady(other);
+    let is_hidden = |by: &dyn Fn(&PlaneCoverage) -> bool| model.can_show((&paint, coverage), travel, by) == Some(false);
     // Paint that is finer than a pixel is lost to the solver, with or without anything in front.
-    let in_front = (is_hidden(&is_in_front) && !is_hidden(&|_| false))
-        .then(|| stage.strata.iter().filter(|other| is_in_front(other)))?;
+    if !is_hidden(&is_in_front) || is_hidden(&|_| false) {
+        return None;
+    }
+    let in_front = model.coverages.iter().filter(|other| is_in_front(other));
     let cover = in_front.take(LOOK_BACK).find(|cover| is_hidden(&|other| std::ptr::eq(other, *cover)));
-    Some(match cover.and_then(|cover| cover.pieces.first()) {
-        Some(piece) => Cause::new(
-            format!("{} hides it", stage.scene.node_label(piece.stamp.node(stage.scene))),
+    Some(match cover.and_then(|cover| cover.members.first()) {
+        Some(member) => Cause::new(
+            format!("{} hides it", model.scene.node_label(member.stamp.node(model.scene))),
             "list it after that one, or remove it",
         ),
         None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it"),
     })
 }
 
+/// Layers that move slower than a sibling behind them.
+///
 /// Light, haze and what is fixed to the screen have no depth to speak of, and are left out.
-pub(super) fn slower(stage: &Stage<'_>) -> Vec<Fault> {
-    let (scene, axis) = (&*stage.scene, stage.scene.settings().main_axis());
-    let ratio = |stratum: &Stratum| scene.node_at(stratum.plane.owner).layer().map_or(0.0, |layer| layer.ratio[axis]);
-    let has_depth = |stratum: &&Stratum| {
+pub(super) fn slower(model: &WindowModel<'_>) -> Vec<RawFinding> {
+    let scene = &*model.scene;
+    let axis = model.scene.settings().main_axis();
+    let ratio =
+        |coverage: &PlaneCoverage| scene.node_at(coverage.plane.owner).layer().map_or(0.0, |layer| layer.ratio[axis]);
+    let has_depth = |coverage: &&PlaneCoverage| {
         // A plain fill may stand in for art that is yet to come, but a smooth sky is finished.
-        let is_sky = |piece: &Piece| {
-            !matches!(scene.node_at(piece.stamp.slot).content(), Content::Fill(_))
-                && piece.stamp.is_uniform(scene, stratum.plane.period[axis], axis)
+        let is_sky = |member: &NodeCoverage| {
+            !matches!(scene.node_at(member.stamp.slot).content(), Content::Fill(_))
+                && member.stamp.is_uniform(scene, coverage.plane.period[axis], axis)
         };
-        ratio(stratum) > 0.0 && stratum.pieces.iter().any(|piece| piece.hides && !is_sky(piece))
+        ratio(coverage) > 0.0 && coverage.members.iter().any(|member| member.hides && !is_sky(member))
     };
-    let mut layers: Vec<_> = stage.strata.iter().filter(has_depth).collect();
+    let mut layers: Vec<_> = model.coverages.iter().filter(has_depth).collect();
     // A few nodes with a `global_z` do not move their layer.
-    layers.sort_by_cached_key(|stratum| {
-        let mut ranks: Vec<_> = stratum.pieces.iter().map(|piece| piece.stamp.rank).collect();
-        (scene.parent_of(stratum.plane.owner), *ranks.select_nth_unstable(stratum.pieces.len() / 2).1)
+    layers.sort_by_cached_key(|coverage| {
+        let mut ranks: Vec<_> = coverage.members.iter().map(|member| member.stamp.rank).collect();
+        let (_, &mut median_rank, _) = ranks.select_nth_unstable(coverage.members.len() / 2);
+        (scene.parent_of(coverage.plane.owner), median_rank)
     });
-    let fault = |index: usize| {
-        let (layer, slot) = (layers[index], layers[index].plane.owner);
-        let overlaps = |other: &&&Stratum| {
-            let ([a, b], repeats) = (
-                [layer, other].map(|one| one.bounds.map(|bounds| bounds.span(1 - axis))),
-                [layer, other].map(|one| one.plane.period[1 - axis].is_some()),
-            );
-            repeats.contains(&true) || a.zip(b).is_some_and(|(a, b)| a[1].min(b[1]) - a[0].max(b[0]) > 2.0)
-        };
-        let siblings = layers[..index]
-            .iter()
-            .rev()
-            .take_while(|other| scene.parent_of(other.plane.owner) == scene.parent_of(slot));
-        let behind = siblings.take(LOOK_BACK).find(overlaps).filter(|behind| ratio(behind) > ratio(layer))?;
-        let (name, own, other) = (scene.label(behind.plane.owner), ratio(layer), ratio(behind));
-        Some(Fault {
-            kind: FindingKind::Slower,
-            slot,
-            message: format!("moves slower than {name} behind it: its ratio is {own} against {other}"),
-            hint: format!("give it a ratio of {other} or more, or list it before {name}"),
-            witness: None,
-        })
-    };
-    (0..layers.len()).filter_map(fault).collect()
+
+    let mut faults = Vec::new();
+    let mut paths = scene.node_paths();
+    for (index, &layer) in layers.iter().enumerate() {
+        let slot = layer.plane.owner;
+        let is_sibling = |other: &&PlaneCoverage| scene.parent_of(other.plane.owner) == scene.parent_of(slot);
+        let mut siblings = layers[..index].iter().copied().rev().take_while(is_sibling).take(LOOK_BACK);
+        let Some(behind) = siblings.find(|other| overlap(layer, other, 1 - axis)) else { continue };
+        let own = ratio(layer);
+        let other = ratio(behind);
+        if other > own {
+            let name = paths.label(scene.id_at(behind.plane.owner));
+            faults.push(RawFinding {
+                kind: FindingKind::Slower,
+                slot,
+                message: format!("moves slower than {name} behind it: its ratio is {own} against {other}"),
+                hint: format!("give it a ratio of {other} or more, or list it before {name}"),
+                witness: None,
+            });
+        }
+    }
+    faults
 }
 
-fn is_layer(stage: &Stage<'_>, stratum: &Stratum) -> bool {
-    stage.scene.node_at(stratum.plane.owner).layer().is_some()
+/// Whether two layers share more than two pixels of `axis`.
+fn overlap(a: &PlaneCoverage, b: &PlaneCoverage, axis: usize) -> bool {
+    if a.plane.period[axis].is_some() || b.plane.period[axis].is_some() {
+        return true;
+    }
+    let (Some(a), Some(b)) = (a.bounds, b.bounds) else { return false };
+    a.max[axis].min(b.max[axis]) - a.min[axis].max(b.min[axis]) > 2.0
+}
+
+fn is_layer(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> bool {
+    model.scene.node_at(coverage.plane.owner).layer().is_some()
 }
 
 /// Whether only the camera changes it.
-fn is_steady(stratum: &Stratum) -> bool {
-    !stratum.is_animated && stratum.plane.by_time == glam::DVec2::ZERO
+fn is_steady(coverage: &PlaneCoverage) -> bool {
+    !coverage.is_animated && coverage.plane.by_time == glam::DVec2::ZERO
 }

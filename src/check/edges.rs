@@ -3,9 +3,9 @@
 use glam::DVec2;
 
 use super::{
-    mask::{ENDLESS, HAIR, Mask, Span, merged},
-    stage::{Stage, Trial},
-    stratum::{Piece, Stratum},
+    coverage::{NodeCoverage, PlaneCoverage},
+    mask::{ENDLESS, EPSILON, Mask, Span, merged},
+    model::{PixelSampler, WindowModel},
 };
 use crate::{base::Rect, scene::Slot};
 
@@ -14,10 +14,33 @@ const SHORTEST_CUT: f64 = 0.005;
 const WIDEST_SLIT: f64 = 0.012;
 /// An opening that is a larger share of its neighbours than this is a pattern, such as a fence's.
 const SLIT_SHARE: f64 = 0.025;
-/// A change of colour that can be seen, and one that is plain.
+/// A change of colour that can just be seen, and one that is obvious.
 const FAINT: f32 = 5.0 / 255.0;
-const PLAIN: f32 = 40.0 / 255.0;
+const OBVIOUS: f32 = 40.0 / 255.0;
 const MOST_SLITS: usize = 8;
+
+/// One end of an axis, in the window's pixels.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Side {
+    /// The left, or the top.
+    Low,
+    /// The right, or the bottom.
+    High,
+}
+
+impl Side {
+    /// This end of a span, or of any other pair that runs from low to high.
+    pub fn of<T>(self, [low, high]: [T; 2]) -> T {
+        match self {
+            Self::Low => low,
+            Self::High => high,
+        }
+    }
+
+    fn opposite(self) -> Self {
+        self.of([Self::High, Self::Low])
+    }
+}
 
 /// Tells an edge from the others of a scene, in any window.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,14 +48,13 @@ pub(super) struct EdgeId {
     /// Of its plane.
     pub owner: Slot,
     pub axis: usize,
-    /// On the right, or at the bottom.
-    pub is_far: bool,
+    pub side: Side,
     /// The largest node that ends there.
-    pub piece: Slot,
+    pub member: Slot,
 }
 
 /// In pixels, at the start camera.
-pub(super) struct Edge {
+pub(super) struct PaintEdge {
     pub id: EdgeId,
     /// Its place on its axis, and the stretches of the other axis that are cut.
     pub at: f64,
@@ -45,97 +67,120 @@ pub(super) struct Edge {
     pub is_border: bool,
 }
 
-pub(super) fn of(stage: &Stage<'_>, stratum: &Stratum) -> Vec<Edge> {
-    let (mut edges, height) = (Vec::new(), stage.view.size().min_element());
+/// The cut edges of a plane: its ends on each axis, and the near sides of narrow openings within it.
+pub(super) fn of(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Vec<PaintEdge> {
+    let mut edges = Vec::new();
+    let height = model.view.size().min_element();
     for axis in 0..2 {
-        let extents = stratum.extents(axis);
+        let extents = coverage.extents(axis);
         let (Some(&first), Some(&last)) = (extents.first(), extents.last()) else { continue };
-        let period = stratum.plane.period[axis];
+        let period = coverage.plane.period[axis];
         let next_copy = period.map(|period| first.map(|end| end + period));
-        let slit = |(before, after): (&Span, &Span)| {
-            let (width, around) = (after[0] - before[1], length(*before).min(length(*after)));
-            let is_slit = HAIR < width && width <= (height * WIDEST_SLIT).min(around * SLIT_SHARE);
-            edge(stratum, axis, true, is_slit.then_some(*before)?, height)
-                .map(|edge| Edge { slit: Some(width), ..edge })
+        let slit = |(&before, &after): (&Span, &Span)| {
+            let width = after[0] - before[1];
+            let widest = (height * WIDEST_SLIT).min(length(before).min(length(after)) * SLIT_SHARE);
+            if width <= EPSILON || width > widest {
+                return None;
+            }
+            Some(PaintEdge { slit: Some(width), ..edge(coverage, axis, Side::High, before, height)? })
         };
-        let slits: Vec<_> =
-            extents.iter().zip(extents[1..].iter().chain(&next_copy)).filter_map(slit).take(MOST_SLITS).collect();
-        let has_ends =
-            next_copy.is_none_or(|next| next[0] - last[1] > HAIR) && slits.iter().all(|slit| slit.at != last[1]);
-        let ends =
-            [(false, first), (true, last)].into_iter().filter(|&(is_far, _)| has_ends && (is_far || period.is_none()));
-        edges.extend(ends.filter_map(|(is_far, extent)| edge(stratum, axis, is_far, extent, height)).chain(slits));
+        let neighbours = extents.iter().zip(extents[1..].iter().chain(&next_copy));
+        let slits: Vec<_> = neighbours.filter_map(slit).take(MOST_SLITS).collect();
+        let meets_next_copy = next_copy.is_some_and(|next| next[0] - last[1] <= EPSILON);
+        let ends_in_slit = slits.iter().any(|slit| slit.at == last[1]);
+        if !meets_next_copy && !ends_in_slit {
+            // The opening between two copies is listed once, at the high end.
+            if period.is_none()
+                && let Some(edge) = edge(coverage, axis, Side::Low, first, height)
+            {
+                edges.push(edge);
+            }
+            if let Some(edge) = edge(coverage, axis, Side::High, last, height) {
+                edges.push(edge);
+            }
+        }
+        edges.extend(slits);
     }
     edges
 }
 
-fn edge(stratum: &Stratum, axis: usize, is_far: bool, extent: Span, height: f64) -> Option<Edge> {
-    let at = extent[usize::from(is_far)];
+/// The edge at one `side` of an `extent` of paint, if that is cut off there.
+fn edge(coverage: &PlaneCoverage, axis: usize, side: Side, extent: Span, height: f64) -> Option<PaintEdge> {
+    let at = side.of(extent);
     let ends_there =
-        |piece: &&Piece| piece.stamp.is_upright() && (piece.paint.span(axis)[usize::from(is_far)] - at).abs() < HAIR;
-    let cuts_of = |piece: &Piece| {
-        let cuts = &piece.shape.cuts[axis][usize::from(is_far != piece.stamp.is_flipped(axis))];
+        |member: &&NodeCoverage| member.stamp.is_upright() && (side.of(member.paint.span(axis)) - at).abs() < EPSILON;
+    let cuts_of = |member: &NodeCoverage| {
+        let own_side = if member.stamp.is_flipped(axis) { side.opposite() } else { side };
+        let cuts = own_side.of(member.shape.cuts[axis].each_ref());
         Vec::from_iter(
-            cuts.iter().map(|&cut| piece.stamp.place(Rect::from_spans(axis, [0.0, 1.0], cut)).span(1 - axis)),
+            cuts.iter().map(|&cut| member.stamp.place(Rect::from_spans(axis, [0.0, 1.0], cut)).span(1 - axis)),
         )
     };
-    let mut cuts = merged(stratum.pieces.iter().filter(ends_there).flat_map(cuts_of).collect());
+    let mut cuts = merged(coverage.members.iter().filter(ends_there).flat_map(cuts_of).collect());
     cuts.retain(|&cut| length(cut) >= height * SHORTEST_CUT);
-    let piece = stratum.pieces.iter().find(ends_there).filter(|_| !cuts.is_empty())?;
-    let is_border = piece.is_tiles || (piece.stamp.place(Rect::UNIT).span(axis)[usize::from(is_far)] - at).abs() < HAIR;
-    let id = EdgeId { owner: stratum.plane.owner, axis, is_far, piece: piece.stamp.slot };
-    Some(Edge { id, at, cuts, depth: length(extent), slit: None, is_border })
+    if cuts.is_empty() {
+        return None;
+    }
+    let member = coverage.members.iter().find(ends_there)?;
+    let is_border = member.is_tiles || (side.of(member.stamp.place(Rect::UNIT).span(axis)) - at).abs() < EPSILON;
+    let id = EdgeId { owner: coverage.plane.owner, axis, side, member: member.stamp.slot };
+    Some(PaintEdge { id, at, cuts, depth: length(extent), slit: None, is_border })
 }
 
 pub(super) fn length([low, high]: Span) -> f64 {
     high - low
 }
 
-impl Edge {
+impl PaintEdge {
     /// The direction away from the paint.
     pub fn outward(&self) -> f64 {
-        if self.id.is_far { 1.0 } else { -1.0 }
+        self.id.side.of([-1.0, 1.0])
     }
 
     /// What lies beyond the cuts, between two distances from them.
-    pub fn beyond(&self, stratum: &Stratum, distances: Span) -> Mask {
+    pub fn beyond(&self, coverage: &PlaneCoverage, distances: Span) -> Mask {
         let [a, b]: Span = distances.map(|distance| self.at + self.outward() * distance);
         let rects = self.cuts.iter().map(|&cut| Rect::from_spans(self.id.axis, [a.min(b), a.max(b)], cut));
-        Mask::inside(&rects.collect::<Vec<_>>(), stratum.plane.period)
+        Mask::inside(&rects.collect::<Vec<_>>(), coverage.plane.period)
     }
 
     /// The pixels that lie just outside it.
-    pub fn rim(&self, stratum: &Stratum) -> Mask {
-        self.beyond(stratum, [0.0, self.slit.unwrap_or(1.0).min(1.0)])
+    pub fn rim(&self, coverage: &PlaneCoverage) -> Mask {
+        self.beyond(coverage, [0.0, self.slit.unwrap_or(1.0).min(1.0)])
     }
 
-    /// How plainly it shows at a `pixel` of its rim.
-    pub fn plainness(&self, trial: &mut Trial<'_>, pixel: DVec2) -> f32 {
+    /// How clearly it shows at a `pixel` of its rim, from 0 to 1.
+    pub fn contrast(&self, sampler: &mut PixelSampler<'_>, pixel: DVec2) -> f32 {
         let inside = pixel - DVec2::AXES[self.id.axis] * self.outward();
-        let step = trial.effect(inside, self.id.owner) - trial.effect(pixel, self.id.owner);
-        if step < FAINT { 0.0 } else { (step / PLAIN).min(1.0) }
+        let step = sampler.effect(inside, self.id.owner) - sampler.effect(pixel, self.id.owner);
+        if step < FAINT { 0.0 } else { (step / OBVIOUS).min(1.0) }
     }
 
     /// The distance to a layer that keeps pace with this one and goes on beyond it, if there is one.
-    pub fn way_to_next(&self, stage: &Stage<'_>, stratum: &Stratum) -> Option<f64> {
-        let (axis, far) = (self.id.axis, usize::from(self.id.is_far));
-        let distance = |other: &Stratum| {
-            let span = |axis: usize| other.plane.period[axis].map_or(Some(other.bounds?.span(axis)), |_| Some(ENDLESS));
-            let ([start, end], [low, high]) = (
-                span(axis).map(|span| [span[1 - far], span[far]].map(|end| (end - self.at) * self.outward()))?,
-                span(1 - axis)?,
-            );
-            let is_next = (other.plane.by_camera[axis] - stratum.plane.by_camera[axis]).abs() < 1e-9
-                && start > HAIR - self.depth
+    pub fn distance_to_next(&self, model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Option<f64> {
+        let EdgeId { axis, side, .. } = self.id;
+        let distance = |other: &PlaneCoverage| {
+            let span = |axis: usize| match other.plane.period[axis] {
+                Some(_) => Some(ENDLESS),
+                None => other.bounds.map(|bounds| bounds.span(axis)),
+            };
+            // How far beyond this edge the other layer starts and ends.
+            let along = span(axis)?;
+            let start = (side.opposite().of(along) - self.at) * self.outward();
+            let end = (side.of(along) - self.at) * self.outward();
+            let [low, high] = span(1 - axis)?;
+            let is_next = (other.plane.by_camera[axis] - coverage.plane.by_camera[axis]).abs() < 1e-9
+                && start > EPSILON - self.depth
                 && end >= 1.0
                 && self.cuts.iter().all(|cut| (low..=high).contains(&cut[0].midpoint(cut[1])));
             // Something small may end a layer, but is not what it was meant to reach.
-            (is_next && (start <= HAIR || end - start >= stage.view.size()[axis] / 2.0)).then_some(start.max(0.0))
+            let is_neighbour = start <= EPSILON || end - start >= model.view.size()[axis] / 2.0;
+            (is_next && is_neighbour).then_some(start.max(0.0))
         };
-        stage
-            .strata
+        model
+            .coverages
             .iter()
-            .filter(|other| other.plane.owner != stratum.plane.owner)
+            .filter(|other| other.plane.owner != coverage.plane.owner)
             .filter_map(distance)
             .reduce(f64::min)
     }

@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use super::{
-    Fault, at_least,
-    edges::{self, Edge, EdgeId, length},
-    mask::HAIR,
-    stage::{Sighting, Stage, Travel, Trial},
-    stratum::Stratum,
+    RawFinding, at_least,
+    coverage::PlaneCoverage,
+    edges::{self, EdgeId, PaintEdge, Side, length},
+    mask::EPSILON,
+    model::{Evidence, PixelSampler, Travel, WindowModel},
 };
 use crate::{
     base::Rect,
@@ -29,106 +29,141 @@ const TOP: f64 = 0.04;
 const FAINT: f32 = 0.06;
 /// Paint that runs across this share of the view was meant to run across all of it.
 const SPANNING: f64 = 0.9;
+/// A plain rectangle that is lower than this share of the view may be a platform.
 const SLIM: f64 = 0.15;
 /// The edges that are looked at in one window, of the largest layers first.
 const MOST_EDGES: usize = 256;
 
+/// The search for gaps, over one window after another.
 pub(super) struct Search {
+    /// What may move in the present window.
     travels: Vec<Travel>,
     /// The planes that hide the background in the start view, unless that is meant to show.
     backdrops: BTreeSet<Slot>,
     /// The edges that were not meant to be seen.
     cuts: BTreeSet<EdgeId>,
-    /// For each, the most points that it lacks in any window.
-    found: BTreeMap<EdgeId, (f64, Fault)>,
+    /// For each of those that shows, its worst gap in any window.
+    found: BTreeMap<EdgeId, Gap>,
     /// A gap that no cut edge accounts for.
-    hole: Option<Fault>,
+    hole: Option<RawFinding>,
     /// Whether the background shows beyond a cut edge, plainly or in the edge's own colour.
     is_explained: bool,
 }
 
+/// A cut edge that shows.
+struct Gap {
+    /// Larger for the window that asks more of the remedy.
+    urgency: f64,
+    fault: RawFinding,
+}
+
 impl Search {
-    /// `stage` has the design size.
-    pub fn new(stage: &mut Stage<'_>) -> Self {
-        let (range, backdrops) = (camera_range(stage), backdrops(stage));
-        let main_axis = usize::from(range.size().y > range.size().x);
+    /// `model` has the design size.
+    pub fn new(model: &mut WindowModel<'_>) -> Self {
+        let range = camera_range(model);
+        let backdrops = backdrops(model);
+        let main_axis = if range.size().y > range.size().x { 1 } else { 0 };
         let mut cuts = BTreeSet::new();
-        for (index, edge) in all_edges(stage) {
+        for (index, edge) in all_edges(model) {
             let is_backdrop = backdrops.contains(&edge.id.owner);
-            cuts.extend(is_cut(stage, index, &edge, main_axis, is_backdrop).then_some(edge.id));
+            if is_cut(model, index, &edge, main_axis, is_backdrop) {
+                cuts.insert(edge.id);
+            }
         }
         Self { travels: Vec::new(), backdrops, cuts, found: BTreeMap::new(), hole: None, is_explained: false }
     }
 
-    pub fn look(&mut self, stage: &mut Stage<'_>) {
-        let drifts = |&axis: &usize| stage.strata.iter().any(|stratum| stratum.plane.by_time[axis] != 0.0);
-        self.travels =
-            [Travel::Camera(camera_range(stage))].into_iter().chain((0..2).filter(drifts).map(Travel::Clock)).collect();
+    /// Searches the window that `model` has now.
+    pub fn search_window(&mut self, model: &mut WindowModel<'_>) {
+        self.travels = vec![Travel::Camera(camera_range(model))];
+        for axis in 0..2 {
+            if model.coverages.iter().any(|coverage| coverage.plane.by_time[axis] != 0.0) {
+                self.travels.push(Travel::Clock(axis));
+            }
+        }
         let (cuts, others): (Vec<_>, Vec<_>) =
-            all_edges(stage).into_iter().partition(|(_, edge)| self.cuts.contains(&edge.id));
+            all_edges(model).into_iter().partition(|(_, edge)| self.cuts.contains(&edge.id));
         for (index, edge) in cuts {
-            let fault =
-                self.against_background(stage, index, &edge).or_else(|| self.against_anything(stage, index, &edge));
-            if let Some(fault) = fault.filter(|fault| self.found.get(&edge.id).is_none_or(|known| fault.0 > known.0)) {
-                self.found.insert(edge.id, fault);
+            let gap =
+                self.against_background(model, index, &edge).or_else(|| self.against_anything(model, index, &edge));
+            if let Some(gap) = gap
+                && self.found.get(&edge.id).is_none_or(|known| gap.urgency > known.urgency)
+            {
+                self.found.insert(edge.id, gap);
             }
         }
         if self.backdrops.is_empty() || self.is_explained || self.hole.is_some() {
             return;
         }
-        let Some(sighting) = self.travels.iter().find_map(|&travel| stage.find(None, travel, |_| true, background))
+        let Some(evidence) = self.travels.iter().find_map(|&travel| model.find(None, travel, |_| true, background))
         else {
             return;
         };
-        let mut blamed = others.iter().filter_map(|(index, edge)| self.against_background(stage, *index, edge));
-        let blamed = blamed.next().map(|(_, fault)| fault);
-        self.hole = blamed.or_else(|| (!self.is_explained).then(|| self.hole(stage, sighting)));
+        // The background shows, and no cut edge is the cause. Any other edge that borders on it is blamed.
+        if let Some(gap) = others.iter().find_map(|(index, edge)| self.against_background(model, *index, edge)) {
+            self.hole = Some(gap.fault);
+        } else if !self.is_explained {
+            self.hole = Some(self.hole(model, evidence));
+        }
         self.is_explained = false;
     }
 
-    pub fn finish(self) -> impl Iterator<Item = Fault> {
-        self.found.into_values().map(|(_, fault)| fault).chain(self.hole.filter(|_| !self.is_explained))
+    pub fn finish(self) -> Vec<RawFinding> {
+        let mut faults: Vec<_> = self.found.into_values().map(|gap| gap.fault).collect();
+        if !self.is_explained
+            && let Some(hole) = self.hole
+        {
+            faults.push(hole);
+        }
+        faults
     }
 
-    fn against_background(&mut self, stage: &mut Stage<'_>, index: usize, edge: &Edge) -> Option<(f64, Fault)> {
-        let rim = self.backdrops.contains(&edge.id.owner).then(|| edge.rim(&stage.strata[index]))?;
-        let travel = *self
-            .travels
-            .iter()
-            .find(|&&travel| stage.find(Some((&rim, index)), travel, |_| true, background).is_some())?;
+    /// The gap, if the background can show beside an edge of a backdrop.
+    fn against_background(&mut self, model: &mut WindowModel<'_>, index: usize, edge: &PaintEdge) -> Option<Gap> {
+        if !self.backdrops.contains(&edge.id.owner) {
+            return None;
+        }
+        let rim = edge.rim(&model.coverages[index]);
+        let uncovers = |&travel: &Travel| model.find(Some((&rim, index)), travel, |_| true, background).is_some();
+        let travel = self.travels.iter().copied().find(uncovers)?;
         self.is_explained = true;
-        let judge = |trial: &mut Trial<'_>, pixel| background(trial, pixel) * edge.plainness(trial, pixel);
-        let sighting = stage.find(Some((&rim, index)), travel, |_| true, judge)?;
-        Some(fault(stage, index, edge, (travel, sighting), 0, "lets the background show"))
+        let judge = |sampler: &mut PixelSampler<'_>, pixel| background(sampler, pixel) * edge.contrast(sampler, pixel);
+        let evidence = model.find(Some((&rim, index)), travel, |_| true, judge)?;
+        Some(describe_gap(model, index, edge, travel, evidence, 0, "lets the background show"))
     }
 
-    fn against_anything(&self, stage: &mut Stage<'_>, index: usize, edge: &Edge) -> Option<(f64, Fault)> {
-        let (rim, rank) = (edge.rim(&stage.strata[index]), stage.strata[index].ranks[1]);
+    /// The gap, if an edge can show in front of whatever lies behind it.
+    fn against_anything(&self, model: &mut WindowModel<'_>, index: usize, edge: &PaintEdge) -> Option<Gap> {
+        let rim = edge.rim(&model.coverages[index]);
+        let rank = model.coverages[index].ranks[1];
         let find = |&travel: &Travel| {
-            let judge = |trial: &mut Trial<'_>, pixel| edge.plainness(trial, pixel);
-            Some((travel, stage.find(Some((&rim, index)), travel, |other| other.ranks[0] > rank, judge)?))
+            let judge = |sampler: &mut PixelSampler<'_>, pixel| edge.contrast(sampler, pixel);
+            Some((travel, model.find(Some((&rim, index)), travel, |other| other.ranks[0] > rank, judge)?))
         };
-        let found = self.travels.iter().find_map(find)?;
-        Some(fault(stage, index, edge, found, rank + 1, "shows a cut edge"))
+        let (travel, evidence) = self.travels.iter().find_map(find)?;
+        Some(describe_gap(model, index, edge, travel, evidence, rank + 1, "shows a cut edge"))
     }
 
-    fn hole(&self, stage: &mut Stage<'_>, Sighting { witness, pixel, .. }: Sighting) -> Fault {
-        let (view, slot) = (stage.view, stage.at_start().backdrop(pixel).or(self.backdrops.first().copied()));
+    /// Measures the patch of background around a pixel at which that shows.
+    fn hole(&self, model: &mut WindowModel<'_>, Evidence { witness, pixel, .. }: Evidence) -> RawFinding {
+        let view = model.view;
+        let slot = model.at_start().backdrop(pixel).or(self.backdrops.first().copied());
         let [width, height] = [0, 1].map(|axis| {
-            let (mut trial, step) = (stage.at(witness), DVec2::AXES[axis]);
+            let mut sampler = model.at(witness);
+            let step = DVec2::AXES[axis];
             let mut run = |step: DVec2| {
                 let pixels = (1..).map(|steps| pixel + step * f64::from(steps));
-                pixels.take_while(|&pixel| view.clamp(pixel) == pixel && background(&mut trial, pixel) > 0.0).count()
+                pixels.take_while(|&pixel| view.clamp(pixel) == pixel && background(&mut sampler, pixel) > 0.0).count()
             };
             let pixels = 1 + run(step) + run(-step);
-            at_least(stage.points(pixels as f64, axis))
+            at_least(model.points(pixels as f64, axis))
         });
-        let at = stage.scene.viewport().to_world(pixel).round();
-        let stratum = stage.strata.iter().find(|stratum| Some(stratum.plane.owner) == slot);
-        let largest = stratum.filter(|stratum| stratum.plane.is_hud).and_then(|stratum| stratum.pieces.first());
-        Fault {
+        let at = model.scene.viewport().to_world(pixel).round();
+        let coverage = model.coverages.iter().find(|coverage| Some(coverage.plane.owner) == slot);
+        let largest = coverage.filter(|coverage| coverage.plane.is_hud).and_then(|coverage| coverage.members.first());
+        RawFinding {
             kind: FindingKind::Gap,
-            slot: largest.map(|piece| piece.stamp.slot).or(slot).unwrap_or_default(),
+            slot: largest.map(|member| member.stamp.slot).or(slot).unwrap_or_default(),
             message: "lets the background show".to_owned(),
             hint: format!("cover the {width}×{height} points around ({}, {}) in that view", at.x, at.y),
             witness: Some(witness),
@@ -136,177 +171,236 @@ impl Search {
     }
 }
 
-fn background(trial: &mut Trial<'_>, pixel: DVec2) -> f32 {
-    Some(trial.background(pixel, true)).filter(|&share| share >= FAINT).unwrap_or(0.0)
+/// How much of the background shows at `pixel`, or 0 if that is too little to see.
+fn background(sampler: &mut PixelSampler<'_>, pixel: DVec2) -> f32 {
+    let share = sampler.background(pixel, true);
+    if share >= FAINT { share } else { 0.0 }
 }
 
 /// The scene's bounds. An axis that has none and that no layer repeats on is not meant for travel, unless neither is.
-fn camera_range(stage: &Stage<'_>) -> Rect {
-    let (bounds, start) = (stage.scene.camera_range(), stage.start().camera);
+fn camera_range(model: &WindowModel<'_>) -> Rect {
+    let bounds = model.scene.camera_range();
+    let start = model.start().camera;
     let is_unplanned = [0, 1].map(|axis| {
         let is_carried =
-            |stratum: &Stratum| stratum.plane.period[axis].is_some() && stratum.plane.by_camera[axis] != 0.0;
-        bounds.span(axis).iter().all(|end| end.is_infinite()) && !stage.strata.iter().any(is_carried)
+            |coverage: &PlaneCoverage| coverage.plane.period[axis].is_some() && coverage.plane.by_camera[axis] != 0.0;
+        bounds.span(axis).iter().all(|end| end.is_infinite()) && !model.coverages.iter().any(is_carried)
     });
     let goes_up = !is_unplanned[1] && bounds.size().y > 0.0;
-    let repeats_up = stage.strata.iter().any(|stratum| stratum.plane.period[1].is_some());
+    let repeats_up = model.coverages.iter().any(|coverage| coverage.plane.period[1].is_some());
     let is_held = glam::BVec2::new(is_unplanned[0] && goes_up && repeats_up, is_unplanned[1]);
     Rect { min: DVec2::select(is_held, start, bounds.min), max: DVec2::select(is_held, start, bounds.max) }
 }
 
-fn backdrops(stage: &mut Stage<'_>) -> BTreeSet<Slot> {
+/// The owners of the planes that hide the background in the start view. None if the background is meant to show.
+fn backdrops(model: &mut WindowModel<'_>) -> BTreeSet<Slot> {
     // These steps never fall into line with a regular pattern.
     const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
-    let (view, mut backdrops) = (stage.view, BTreeSet::new());
-    let samples = SAMPLES.min(2_000_000 / (stage.strata.len() as u32 + 1)).max(64);
-    let (mut trial, mut bare, mut in_art, mut at_top) = (stage.at_start(), 0.0, 0.0, 0.0);
+    let view = model.view;
+    let mut backdrops = BTreeSet::new();
+    let samples = SAMPLES.min(2_000_000 / (model.coverages.len() as u32 + 1)).max(64);
+    let mut sampler = model.at_start();
+    // The shares that are background: of the view, of the view within some node's box, and of its top.
+    let mut bare = 0.0;
+    let mut in_art = 0.0;
+    let mut at_top = 0.0;
     for fraction in (0..samples).map(|number| (STEP * f64::from(number) + 0.5).fract()) {
-        let (pixel, share) = (view.point(fraction).floor() + 0.5, 1.0 / f64::from(samples));
-        if trial.background(pixel, false) >= FAINT {
+        let pixel = view.point(fraction).floor() + 0.5;
+        let share = 1.0 / f64::from(samples);
+        if sampler.background(pixel, false) >= FAINT {
             bare += share;
-            in_art += if trial.is_empty(pixel) { 0.0 } else { share };
-            at_top += if fraction.y < TOP { share / TOP } else { 0.0 };
+            if !sampler.is_empty(pixel) {
+                in_art += share;
+            }
+            if fraction.y < TOP {
+                at_top += share / TOP;
+            }
         }
         if bare > SLIP_SHARE && (bare > OPENING_SHARE || in_art > SLIP_SHARE || at_top > 0.5) {
             return BTreeSet::new();
         }
-        backdrops.extend(trial.backdrop(pixel));
+        if let Some(owner) = sampler.backdrop(pixel) {
+            backdrops.insert(owner);
+        }
     }
     backdrops
 }
 
-/// Each with the index of its stratum, from the back to the front.
-fn all_edges(stage: &Stage<'_>) -> Vec<(usize, Edge)> {
-    let view = stage.view.size();
-    let is_large = |(_, stratum): &(usize, &Stratum)| {
-        stratum.plane.period != [None; 2]
-            || stratum.bounds.is_some_and(|bounds| (bounds.size() / view).max_element() > 0.25)
+/// The edges of the large planes, each with the index of its plane, from the back to the front.
+fn all_edges(model: &WindowModel<'_>) -> Vec<(usize, PaintEdge)> {
+    let view = model.view.size();
+    let is_large = |(_, coverage): &(usize, &PlaneCoverage)| {
+        coverage.plane.period != [None; 2]
+            || coverage.bounds.is_some_and(|bounds| (bounds.size() / view).max_element() > 0.25)
     };
-    let strata = stage.strata.iter().enumerate().filter(is_large);
+    let coverages = model.coverages.iter().enumerate().filter(is_large);
     let edges =
-        strata.flat_map(|(index, stratum)| edges::of(stage, stratum).into_iter().map(move |edge| (index, edge)));
+        coverages.flat_map(|(index, coverage)| edges::of(model, coverage).into_iter().map(move |edge| (index, edge)));
     edges.take(MOST_EDGES).collect()
 }
 
 /// Whether an edge was not meant to be seen, unlike the top of the ground or the wall of a house.
-fn is_cut(stage: &mut Stage<'_>, index: usize, edge: &Edge, main_axis: usize, is_backdrop: bool) -> bool {
-    let (stratum, view, axis) = (&stage.strata[index], stage.view, edge.id.axis);
-    let Some(bounds) = stratum.bounds.filter(|_| is_backdrop || !stratum.plane.is_hud) else { return false };
-    // Tiles that keep pace with the camera are the level itself, which ends where its designer wants.
-    let layer = stage.scene.node_at(stratum.plane.owner);
-    let is_level =
-        matches!(layer.content(), Content::Tiles(_)) && layer.layer().is_some_and(|layer| layer.ratio == DVec2::ONE);
-    // An opening between two layers is told once, at its left or its top.
-    if is_level && !is_backdrop || edge.way_to_next(stage, stratum).is_some_and(|way| way <= HAIR || !edge.id.is_far) {
+fn is_cut(model: &mut WindowModel<'_>, index: usize, edge: &PaintEdge, main_axis: usize, is_backdrop: bool) -> bool {
+    let coverage = &model.coverages[index];
+    let view = model.view;
+    let axis = edge.id.axis;
+    let Some(bounds) = coverage.bounds else { return false };
+    if coverage.plane.is_hud && !is_backdrop {
         return false;
     }
-    let repeats_across = stratum.plane.period[1 - axis].is_some();
-    let longest_across = stratum.extents(1 - axis).into_iter().map(length).fold(0.0, f64::max);
+    // Tiles that keep pace with the camera are the level itself, which ends where its designer wants.
+    let layer = model.scene.node_at(coverage.plane.owner);
+    let is_level =
+        matches!(layer.content(), Content::Tiles(_)) && layer.layer().is_some_and(|layer| layer.ratio == DVec2::ONE);
+    if is_level && !is_backdrop {
+        return false;
+    }
+    // An opening between two layers is reported once, at its left or its top.
+    if edge.distance_to_next(model, coverage).is_some_and(|distance| distance <= EPSILON || edge.id.side == Side::Low) {
+        return false;
+    }
+    let repeats_across = coverage.plane.period[1 - axis].is_some();
+    let longest_across = coverage.extents(1 - axis).into_iter().map(length).fold(0.0, f64::max);
     let spans_across = repeats_across || longest_across >= view.size()[1 - axis] * SPANNING;
-    let reach = edge.depth / view.size()[axis];
+    let views_deep = edge.depth / view.size()[axis];
     // A plain rectangle that is slim, and no strip along the view's border, is a wall or a platform.
-    let is_plain = matches!(stage.scene.node_at(edge.id.piece).content(), Content::Fill(_));
+    let is_plain = matches!(model.scene.node_at(edge.id.member).content(), Content::Fill(_));
     let floats = bounds.min.y > view.min.y && bounds.max.y < view.max.y && bounds.size().y < view.size().y * SLIM;
-    if is_plain && axis == 0 && !is_backdrop && edge.slit.is_none() && (floats || reach < 0.5 && !repeats_across) {
+    let is_wall = views_deep < 0.5 && !repeats_across;
+    if is_plain && axis == 0 && !is_backdrop && edge.slit.is_none() && (floats || is_wall) {
         return false;
     }
     if edge.slit.is_some() {
         return axis == main_axis || spans_across;
-    } else if stratum.plane.period[axis].is_some() || !edge.is_border {
+    }
+    if coverage.plane.period[axis].is_some() || !edge.is_border {
         return false;
-    } else if axis == main_axis && !repeats_across && (reach >= SPANNING || index == 0 && spans_across && reach >= 0.5)
-    {
+    }
+    let spans_along = views_deep >= SPANNING || index == 0 && spans_across && views_deep >= 0.5;
+    if axis == main_axis && !repeats_across && spans_along {
         return true;
     }
     let is_in_view = bounds.min[axis] < view.max[axis] && bounds.max[axis] > view.min[axis];
-    let is_outside = (edge.at - view.span(axis)[usize::from(edge.id.is_far)]) * edge.outward() > -HAIR;
-    if !spans_across || !is_in_view || is_outside {
-        return spans_across && is_in_view;
+    if !spans_across || !is_in_view {
+        return false;
+    }
+    let is_outside = (edge.at - edge.id.side.of(view.span(axis))) * edge.outward() > -EPSILON;
+    if is_outside {
+        return true;
     }
     // The foot of a layer is tucked behind the nearer ones.
-    let (rim, rank, start) = (edge.rim(stratum), stratum.ranks[1], stage.start().camera);
+    let rim = edge.rim(coverage);
+    let rank = coverage.ranks[1];
+    let start = model.start().camera;
     let at_start = Travel::Camera(Rect { min: start, max: start });
-    let is_foot = axis == 1 && edge.id.is_far;
-    is_foot && stage.can_show((&rim, stratum), at_start, |other| other.ranks[0] > rank) == Some(false)
+    let is_foot = axis == 1 && edge.id.side == Side::High;
+    is_foot && model.can_show((&rim, coverage), at_start, |other| other.ranks[0] > rank) == Some(false)
 }
 
-/// Also returns the points that the layer lacks. The strata from `first_rank` on may hide the edge.
-fn fault(
-    stage: &Stage<'_>,
+/// Words the fault and its remedy. The planes from `first_rank` on may hide the edge.
+fn describe_gap(
+    model: &WindowModel<'_>,
     index: usize,
-    edge: &Edge,
-    (travel, sighting): (Travel, Sighting),
+    edge: &PaintEdge,
+    travel: Travel,
+    evidence: Evidence,
     first_rank: u32,
     what: &str,
-) -> (f64, Fault) {
-    let (stratum, axis) = (&stage.strata[index], edge.id.axis);
-    let side = [["on its left", "on its right"], ["above it", "below it"]][axis][usize::from(edge.id.is_far)];
-    let (measure, name) = [("width", "X"), ("height", "Y")][axis];
-    let is_layer = stage.scene.node_at(edge.id.owner).layer().is_some();
-    let opening = edge.slit.or_else(|| Some(stratum.plane.period[axis]? - stratum.bounds?.size()[axis]));
-    let lack = opening.unwrap_or_else(|| {
-        lack(stage, stratum, edge, travel, first_rank).min(edge.way_to_next(stage, stratum).unwrap_or(f64::INFINITY))
+) -> Gap {
+    let coverage = &model.coverages[index];
+    let axis = edge.id.axis;
+    let side = match (axis, edge.id.side) {
+        (0, Side::Low) => "on its left",
+        (0, Side::High) => "on its right",
+        (_, Side::Low) => "above it",
+        (_, Side::High) => "below it",
+    };
+    let measure = if axis == 0 { "width" } else { "height" };
+    let name = if axis == 0 { "X" } else { "Y" };
+    let is_layer = model.scene.node_at(edge.id.owner).layer().is_some();
+    let opening = edge.slit.or_else(|| Some(coverage.plane.period[axis]? - coverage.bounds?.size()[axis]));
+    let shortfall = opening.unwrap_or_else(|| {
+        shortfall(model, coverage, edge, travel, first_rank)
+            .min(edge.distance_to_next(model, coverage).unwrap_or(f64::INFINITY))
     });
-    let points = at_least(stage.points(lack, axis));
+    let points = at_least(model.points(shortfall, axis));
     // A size grows away from the anchor, which is at the lower left unless it is set.
-    let grows_there = edge.id.is_far == (axis == 0) && stage.scene.node_at(edge.id.piece).anchor()[axis] == 0.0;
+    let growing_side = if axis == 0 { Side::High } else { Side::Low };
+    let grows_there = edge.id.side == growing_side && model.scene.node_at(edge.id.member).anchor()[axis] == 0.0;
     let need = if grows_there {
         format!("{points} more points of {measure}")
     } else {
         format!("{points} more points of {measure} {side}, with its other edge kept in place")
     };
-    let repeat = if stratum.plane.period[1 - axis].is_some() { "XY" } else { name };
+    let repeat = if coverage.plane.period[1 - axis].is_some() { "XY" } else { name };
     let hint = match travel {
         _ if opening.is_some() => format!(
             "close the opening of {points} points: it needs that much more {measure}, or that much less spacing"
         ),
-        _ if lack.is_finite() && is_layer => {
+        _ if shortfall.is_finite() && is_layer => {
             format!("it needs {need}, or `repeat: {repeat}`")
         }
-        _ if lack.is_finite() => format!("it needs {need}"),
+        _ if shortfall.is_finite() => format!("it needs {need}"),
         Travel::Clock(_) => format!("`autoscroll` carries it off, so it needs `repeat: {repeat}`"),
         Travel::Camera(_) => {
-            let rate = stratum.plane.by_camera[axis];
-            let limit =
-                stage.start().camera[axis] + (stage.view.span(axis)[usize::from(edge.id.is_far)] - edge.at) / rate;
+            let rate = coverage.plane.by_camera[axis];
+            let border = edge.id.side.of(model.view.span(axis));
+            let limit = model.start().camera[axis] + (border - edge.at) / rate;
             let (bound, limit) =
                 if rate * edge.outward() < 0.0 { ("max", limit.floor()) } else { ("min", limit.ceil()) };
+            // Adding 0 turns -0 into 0.
             format!(
                 "the camera has no `{bound}` on {name}: give it one of {}, or give the layer `repeat: {repeat}`",
                 limit + 0.0
             )
         }
     };
-    let slot = if is_layer { edge.id.owner } else { edge.id.piece };
+    let slot = if is_layer { edge.id.owner } else { edge.id.member };
     let message = format!("{what} {}", if opening.is_some() { "at a joint" } else { side });
-    let width = f64::from(sighting.witness.size[axis]);
+    let width = f64::from(evidence.witness.size[axis]);
     // Where no width is enough, the widest window has the tightest bound.
-    let urgency = if lack.is_finite() { points } else { 1e30 * stage.points(width, axis) };
-    (urgency, Fault { kind: FindingKind::Gap, slot, message, hint, witness: Some(sighting.witness) })
+    let urgency = if shortfall.is_finite() { points } else { 1e30 * model.points(width, axis) };
+    let fault = RawFinding { kind: FindingKind::Gap, slot, message, hint, witness: Some(evidence.witness) };
+    Gap { urgency, fault }
 }
 
 /// How many pixels further the edge would have to lie, never to show.
-fn lack(stage: &Stage<'_>, stratum: &Stratum, edge: &Edge, travel: Travel, first_rank: u32) -> f64 {
-    let (axis, rate) = (edge.id.axis, travel.rate(stratum)[edge.id.axis]);
+fn shortfall(
+    model: &WindowModel<'_>,
+    coverage: &PlaneCoverage,
+    edge: &PaintEdge,
+    travel: Travel,
+    first_rank: u32,
+) -> f64 {
+    let axis = edge.id.axis;
+    let rate = travel.rate(coverage)[edge.id.axis];
     let range = match travel {
-        Travel::Camera(bounds) => bounds.span(axis).map(|end| end - stage.start().camera[axis]),
+        Travel::Camera(bounds) => bounds.span(axis).map(|end| end - model.start().camera[axis]),
         Travel::Clock(moving) => [0.0, if moving == axis { f64::INFINITY } else { 0.0 }],
     };
-    let border = stage.view.span(axis)[usize::from(edge.id.is_far)];
-    let [a, b] = range.map(|end| (border - edge.at - if rate == 0.0 { 0.0 } else { rate * end }) * edge.outward());
+    let border = edge.id.side.of(model.view.span(axis));
+    let [a, b] = range.map(|end| {
+        let moved = if rate == 0.0 { 0.0 } else { rate * end };
+        (border - edge.at - moved) * edge.outward()
+    });
     let out_of_view = a.max(b);
     // It may get behind another layer before it gets out of the view.
     let shows = |distance: f64| {
-        let beyond = edge.beyond(stratum, [distance, out_of_view + 1.0]);
-        stage.can_show((&beyond, stratum), travel, |other| other.ranks[0] >= first_rank) != Some(false)
+        let beyond = edge.beyond(coverage, [distance, out_of_view + 1.0]);
+        model.can_show((&beyond, coverage), travel, |other| other.ranks[0] >= first_rank) != Some(false)
     };
     if !out_of_view.is_finite() || shows(out_of_view - 1.0) {
         return out_of_view;
     }
-    let (mut low, mut high) = (0.0, out_of_view);
+    let mut low = 0.0;
+    let mut high = out_of_view;
     while high - low > 0.01_f64.max(high * 1e-6) {
         let middle = (low + high) / 2.0;
-        *(if shows(middle) { &mut low } else { &mut high }) = middle;
+        if shows(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low
 }

@@ -7,12 +7,18 @@ pub(super) type Span = [f64; 2];
 
 pub(super) const ENDLESS: Span = [f64::NEG_INFINITY, f64::INFINITY];
 /// In pixels. Things that are nearer than this touch: no rasteriser draws what lies between.
-pub(super) const HAIR: f64 = 1.0 / 64.0;
+pub(super) const EPSILON: f64 = 1.0 / 64.0;
 
 pub(super) struct Mask {
     /// In order, and none of them empty. On a repeating axis, spans lie within the first period or are endless.
-    bands: Vec<(Span, Vec<Span>)>,
+    bands: Vec<Band>,
     period: [Option<f64>; 2],
+}
+
+/// Rows that all have the same spans.
+struct Band {
+    rows: Span,
+    spans: Vec<Span>,
 }
 
 impl Mask {
@@ -32,32 +38,41 @@ impl Mask {
         rects.iter().map(|rect| crossed(&lines, rect.span(1)).len()).sum()
     }
 
+    /// `finish` turns the spans that the rectangles have in one band into those of the mask.
     fn new(rects: &[Rect], period: [Option<f64>; 2], finish: impl Fn(Vec<Span>) -> Vec<Span>) -> Self {
         let folded = rects.iter().flat_map(|rect| {
-            fold(rect.span(1), period[1]).flat_map(|rows| fold(rect.span(0), period[0]).map(move |span| (rows, span)))
+            wrap_into_period(rect.span(1), period[1])
+                .flat_map(|rows| wrap_into_period(rect.span(0), period[0]).map(move |span| (rows, span)))
         });
         let lines = lines(folded.clone().map(|(rows, _)| rows), whole(period[1]));
         let mut rows = vec![Vec::new(); lines.len() - 1];
         for (covered, span) in folded {
-            rows[crossed(&lines, covered)].iter_mut().for_each(|spans| spans.push(span));
-        }
-        let endless_if_whole = |span: Span, axis: usize| if span == whole(period[axis]) { ENDLESS } else { span };
-        let mut bands: Vec<(Span, Vec<Span>)> = Vec::new();
-        for (pair, spans) in lines.windows(2).zip(rows) {
-            let spans: Vec<_> = finish(spans).into_iter().map(|span| endless_if_whole(span, 0)).collect();
-            match bands.last_mut() {
-                Some((rows, last)) if rows[1] == pair[0] && *last == spans => rows[1] = pair[1],
-                _ if spans.is_empty() => {}
-                _ => bands.push(([pair[0], pair[1]], spans)),
+            for spans in &mut rows[crossed(&lines, covered)] {
+                spans.push(span);
             }
         }
-        bands.iter_mut().for_each(|(rows, _)| *rows = endless_if_whole(*rows, 1));
+        let endless_if_whole = |span: Span, axis: usize| if span == whole(period[axis]) { ENDLESS } else { span };
+        let mut bands: Vec<Band> = Vec::new();
+        for (pair, spans) in lines.windows(2).zip(rows) {
+            let spans: Vec<_> = finish(spans).into_iter().map(|span| endless_if_whole(span, 0)).collect();
+            if let Some(last) = bands.last_mut()
+                && last.rows[1] == pair[0]
+                && last.spans == spans
+            {
+                last.rows[1] = pair[1];
+            } else if !spans.is_empty() {
+                bands.push(Band { rows: [pair[0], pair[1]], spans });
+            }
+        }
+        for band in &mut bands {
+            band.rows = endless_if_whole(band.rows, 1);
+        }
         Self { bands, period }
     }
 
     /// The bands that reach into `rows`, with their spans.
     pub fn bands(&self, rows: Span) -> impl Iterator<Item = (Span, &[Span])> {
-        overlapping(&self.bands, |band| band.0, self.period[1], rows).map(|(rows, band)| (rows, &*band.1))
+        overlapping(&self.bands, |band| band.rows, self.period[1], rows).map(|(rows, band)| (rows, &*band.spans))
     }
 
     /// Those of a band's `spans` that reach into `columns`.
@@ -70,8 +85,10 @@ impl Mask {
 pub(super) fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
     spans.dedup_by(|next, last| {
-        let touches = next[0] <= last[1] + HAIR;
-        last[1] = if touches { last[1].max(next[1]) } else { last[1] };
+        let touches = next[0] <= last[1] + EPSILON;
+        if touches {
+            last[1] = last[1].max(next[1]);
+        }
         touches
     });
     spans
@@ -81,7 +98,7 @@ pub(super) fn merged(mut spans: Vec<Span>) -> Vec<Span> {
 fn between(spans: &[Span], all: Span) -> Vec<Span> {
     let starts = std::iter::once(all[0]).chain(spans.iter().map(|span| span[1]));
     let ends = spans.iter().map(|span| span[0]).chain([all[1]]);
-    starts.zip(ends).map(Span::from).filter(|span| span[1] - span[0] > HAIR).collect()
+    starts.zip(ends).map(Span::from).filter(|span| span[1] - span[0] > EPSILON).collect()
 }
 
 fn whole(period: Option<f64>) -> Span {
@@ -89,12 +106,13 @@ fn whole(period: Option<f64>) -> Span {
 }
 
 /// The parts of the first period that `span` and its copies take up.
-fn fold([low, high]: Span, period: Option<f64>) -> impl Iterator<Item = Span> + Clone {
+fn wrap_into_period([low, high]: Span, period: Option<f64>) -> impl Iterator<Item = Span> + Clone {
     let parts = match period {
         None => [Some([low, high]), None],
-        Some(period) if high - low >= period - HAIR => [Some([0.0, period]), None],
+        Some(period) if high - low >= period - EPSILON => [Some([0.0, period]), None],
         Some(period) => {
-            let (start, end) = (low.rem_euclid(period), low.rem_euclid(period) + high - low);
+            let start = low.rem_euclid(period);
+            let end = low.rem_euclid(period) + high - low;
             [Some([start, end.min(period)]), (end > period).then_some([0.0, end - period])]
         }
     };
@@ -105,29 +123,32 @@ fn fold([low, high]: Span, period: Option<f64>) -> impl Iterator<Item = Span> + 
 fn lines(rows: impl Iterator<Item = Span>, all: Span) -> Vec<f64> {
     let mut lines: Vec<_> = rows.flatten().chain(all).collect();
     lines.sort_unstable_by(f64::total_cmp);
-    lines.dedup_by(|next, last| *next - *last < HAIR / 2.0);
+    lines.dedup_by(|next, last| *next - *last < EPSILON / 2.0);
     // The last may have been taken for the one before it.
     lines.truncate(lines.len().max(2) - 1);
     lines.push(all[1]);
     lines
 }
 
+/// The numbers of the bands between `lines` that `rows` cover.
 fn crossed(lines: &[f64], rows: Span) -> std::ops::Range<usize> {
-    let [first, last] = rows.map(|row| lines.partition_point(|&line| line < row - HAIR / 2.0).min(lines.len() - 1));
+    let [first, last] = rows.map(|row| lines.partition_point(|&line| line < row - EPSILON / 2.0).min(lines.len() - 1));
     first..last
 }
 
+/// The copies of sorted `items` that overlap a span, each with its own span.
 fn overlapping<T>(
     items: &[T],
     span: fn(&T) -> Span,
     period: Option<f64>,
     [low, high]: Span,
 ) -> impl Iterator<Item = (Span, &T)> {
-    let period = period.filter(|_| items.first().is_some_and(|first| span(first) != ENDLESS));
+    let is_bounded = items.first().is_some_and(|first| span(first) != ENDLESS);
+    let period = if is_bounded { period } else { None };
     let copies = period.map_or(0..=0, |period| (low / period).floor() as i64..=(high / period).floor() as i64);
     copies.flat_map(move |copy| {
         let moved = move |item: &T| span(item).map(|end| end + copy as f64 * period.unwrap_or(0.0));
-        let rest = &items[items.partition_point(|item| moved(item)[1] < low + HAIR / 4.0)..];
-        rest.iter().map(move |item| (moved(item), item)).take_while(move |(span, _)| span[0] < high - HAIR / 4.0)
+        let rest = &items[items.partition_point(|item| moved(item)[1] < low + EPSILON / 4.0)..];
+        rest.iter().map(move |item| (moved(item), item)).take_while(move |(span, _)| span[0] < high - EPSILON / 4.0)
     })
 }

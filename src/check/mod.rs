@@ -1,25 +1,25 @@
 //! Finds what a player would notice, without drawing: gaps, seams, and layers or marks that are out of place.
 //!
-//! Each plane becomes a `stratum`: rectangles of paint that move linearly with the camera. Whether something can
-//! show through them is then a question for the `solver`, and each answer is tried on the scene by the `stage`.
+//! Each plane becomes a `PlaneCoverage`: rectangles of paint that move linearly with the camera. Whether something can
+//! show through them is then a question for the `solver`. A `WindowModel` asks it, and tries each answer on the scene.
 
+mod coverage;
 mod depth;
 mod edges;
 mod finding;
 mod gaps;
 mod marks;
 mod mask;
+mod model;
 mod seams;
 mod shape;
 mod solver;
-mod stage;
-mod stratum;
 
 use foldhash::HashSet;
 use glam::UVec2;
 
 pub use self::finding::{Checked, Finding, Witness};
-use self::{shape::Shapes, stage::Stage};
+use self::{model::WindowModel, shape::Shapes};
 use crate::{
     base::Diagnostic,
     scene::{FindingKind, NodePaths, Policy, Scene, Settings, Slot},
@@ -31,7 +31,7 @@ const MOST_OF_A_KIND: usize = 50;
 const SHAPES: [f64; 3] = [16.0 / 9.0, 4.0 / 3.0, 21.0 / 9.0];
 
 /// A finding before it is known whether its node allows it.
-struct Fault {
+struct RawFinding {
     kind: FindingKind,
     slot: Slot,
     /// Follows the node's name.
@@ -59,28 +59,35 @@ impl Scene {
     pub(crate) fn into_checked(mut self, sizes: &[UVec2]) -> Checked {
         let sizes = if sizes.is_empty() { &self.common_sizes() } else { sizes };
         let overflow = sizes.iter().find_map(|&size| self.overflow(size));
-        if let Some(fault) = overflow.filter(|fault| !self.allows(fault)) {
+        if let Some(fault) = overflow
+            && !self.allows(&fault)
+        {
             let notes = vec!["nothing else was looked for, since the scene cannot be drawn".to_owned()];
             return Checked { findings: vec![self.finding(&fault, &mut self.node_paths())], notes };
         }
-        let (mut shapes, design) = (Shapes::default(), design_window(self.settings()));
-        let mut stage = Stage::new(&mut self, design, &mut shapes);
-        let mut faults = seams::find(&stage);
-        faults.extend(depth::slower(&stage));
-        let (mut gaps, mut unseen) = (gaps::Search::new(&mut stage), depth::Unseen::new(&stage));
-        let mut marks = marks::Search::new(&mut stage);
+        let mut shapes = Shapes::default();
+        let design = design_window(self.settings());
+        let mut model = WindowModel::new(&mut self, design, &mut shapes);
+        let mut faults = seams::find(&model);
+        faults.extend(depth::slower(&model));
+        let mut gaps = gaps::Search::new(&mut model);
+        let mut unseen = depth::Search::new(&model);
+        let mut marks = marks::Search::new(&mut model);
         for &size in sizes {
-            stage.resize(size, &mut shapes);
-            gaps.look(&mut stage);
-            unseen.look(&stage);
-            marks.look(&mut stage);
+            model.resize(size, &mut shapes);
+            gaps.search_window(&mut model);
+            unseen.search_window(&model);
+            marks.search_window(&mut model);
         }
-        faults.extend(gaps.finish().chain(unseen.finish()).chain(marks.finish()));
+        faults.extend(gaps.finish());
+        faults.extend(unseen.finish());
+        faults.extend(marks.finish());
         let mut notes = Vec::new();
-        if stage.has_given_up {
+        if model.has_given_up {
             notes.push("a search for gaps was too long to finish, so one may have been missed".to_owned());
         }
 
+        // Nothing else about a layer matters if it is never seen.
         let unseen: HashSet<_> =
             faults.iter().filter(|fault| fault.kind == FindingKind::Unseen).map(|fault| fault.slot).collect();
         faults.retain(|fault| {
@@ -99,16 +106,16 @@ impl Scene {
         Checked { findings, notes }
     }
 
-    fn allows(&self, fault: &Fault) -> bool {
+    fn allows(&self, fault: &RawFinding) -> bool {
         self.lineage(self.id_at(fault.slot)).any(|node| self.node_at(node.slot).allow().contains(&fault.kind))
     }
 
     /// At the start camera.
-    fn overflow(&mut self, size: UVec2) -> Option<Fault> {
+    fn overflow(&mut self, size: UVec2) -> Option<RawFinding> {
         self.set_window(size);
         let camera = self.camera_range().clamp(self.settings().camera_start);
         self.view_mut().camera = camera;
-        Some(Fault {
+        Some(RawFinding {
             kind: FindingKind::Overflow,
             slot: self.overflowing_node()?,
             message: "has more copies or tiles in one view than can be drawn".to_owned(),
@@ -124,15 +131,19 @@ impl Scene {
             let long = (f64::from(design.min_element()) * shape).round() as u32;
             if design.x >= design.y { design.with_x(long) } else { design.with_y(long) }
         };
-        let fits = |&size: &UVec2| {
+        let Settings { camera_bounds, camera_holds_edges, .. } = *self.settings();
+        let mut sizes = vec![design];
+        for size in SHAPES.map(shaped) {
             self.set_window(size);
-            let Settings { camera_bounds, camera_holds_edges, .. } = *self.settings();
-            size != design && (!camera_holds_edges || self.viewport().visible.size().cmple(camera_bounds.size()).all())
-        };
-        std::iter::once(design).chain(SHAPES.map(shaped).into_iter().filter(fits)).collect()
+            let fits = !camera_holds_edges || self.viewport().visible.size().cmple(camera_bounds.size()).all();
+            if fits && size != design {
+                sizes.push(size);
+            }
+        }
+        sizes
     }
 
-    fn finding(&self, fault: &Fault, paths: &mut NodePaths<'_>) -> Finding {
+    fn finding(&self, fault: &RawFinding, paths: &mut NodePaths<'_>) -> Finding {
         let node = self.id_at(fault.slot);
         let diagnostic = Diagnostic::warning(format!("{} {}", paths.label(node), fault.message)).hint(&fault.hint);
         Finding { kind: fault.kind, node, path: paths.path(node), diagnostic, witness: fault.witness }

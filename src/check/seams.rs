@@ -4,10 +4,10 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::{
-    Fault, at_least,
-    mask::HAIR,
-    stage::Stage,
-    stratum::{Piece, Stratum},
+    RawFinding, at_least,
+    coverage::{NodeCoverage, PlaneCoverage},
+    mask::EPSILON,
+    model::WindowModel,
 };
 use crate::{
     art::Image,
@@ -23,30 +23,37 @@ const NOISE: u8 = 6;
 /// A joint that differs along less of the view than this is not noticed.
 const SHORTEST: f64 = 0.008;
 
-pub(super) fn find(stage: &Stage<'_>) -> Vec<Fault> {
-    let repeating = stage.strata.par_iter().filter(|stratum| !stratum.plane.is_mirrored);
-    let joints = repeating.flat_map_iter(|stratum| {
-        let fills_period = |&(piece, axis): &(&Piece, usize)| {
-            let length = piece.stamp.place(Rect::UNIT).size()[axis];
-            piece.stamp.is_upright() && stratum.plane.period[axis].is_some_and(|period| (period - length).abs() < HAIR)
+pub(super) fn find(model: &WindowModel<'_>) -> Vec<RawFinding> {
+    let repeating = model.coverages.par_iter().filter(|coverage| !coverage.plane.is_mirrored);
+    let joints = repeating.flat_map_iter(|coverage| {
+        let fills_period = |&(member, axis): &(&NodeCoverage, usize)| {
+            let length = member.stamp.place(Rect::UNIT).size()[axis];
+            member.stamp.is_upright()
+                && coverage.plane.period[axis].is_some_and(|period| (period - length).abs() < EPSILON)
         };
-        let pieces = stratum.pieces.iter().flat_map(|piece| [(piece, 0), (piece, 1)]);
-        pieces.filter(fills_period).filter_map(|(piece, axis)| seam(stage, stratum, piece, axis))
+        let members = coverage.members.iter().flat_map(|member| [(member, 0), (member, 1)]);
+        members.filter(fills_period).filter_map(|(member, axis)| seam(model, coverage, member, axis))
     });
     joints.collect()
 }
 
-fn seam(stage: &Stage<'_>, stratum: &Stratum, piece: &Piece, axis: usize) -> Option<Fault> {
-    let node = stage.scene.node_at(piece.stamp.slot);
+fn seam(model: &WindowModel<'_>, coverage: &PlaneCoverage, member: &NodeCoverage, axis: usize) -> Option<RawFinding> {
+    let node = model.scene.node_at(member.stamp.slot);
     let Content::Image(image) = node.content() else { return None };
-    let region = Some(node.shown_region(image, piece.stamp.frame)).filter(|_| node.shader().is_none())?;
-    let (image, place) = (image.cut(region, region.size), piece.stamp.place(Rect::UNIT));
-    let (last, breadth) = (region.size[axis] - 1, region.size[1 - axis]);
+    if node.shader().is_some() {
+        return None;
+    }
+    let region = node.shown_region(image, member.stamp.frame);
+    let image = image.cut(region, region.size);
+    let place = member.stamp.place(Rect::UNIT);
+    let last = region.size[axis] - 1;
+    let breadth = region.size[1 - axis];
     let at = |line: u32, along: u32| image.pixel(UVec2::AXES[axis] * line + UVec2::AXES[1 - axis] * along);
     let steps: Vec<_> = (0..breadth).map(|along| step(at(last, along), at(0, along))).collect();
-    let (joint, length) = (steps.iter().sum::<u32>(), steps.iter().filter(|&&step| step > 0).count());
+    let joint = steps.iter().sum::<u32>();
+    let length = steps.iter().filter(|&&step| step > 0).count();
     let pixels = length as f64 / f64::from(breadth) * place.size()[1 - axis];
-    if length < 2 || pixels < stage.view.size().min_element() * SHORTEST {
+    if length < 2 || pixels < model.view.size().min_element() * SHORTEST {
         return None;
     }
     let usual = usual_difference(&image, axis);
@@ -55,24 +62,29 @@ fn seam(stage: &Stage<'_>, stratum: &Stratum, piece: &Piece, axis: usize) -> Opt
     }
 
     // The camera that puts a joint in the middle of the view, or as near as its bounds allow.
-    let (mut witness, rate) = (stage.start(), stratum.plane.by_camera[axis]);
-    let (middle, period) = (stage.view.point(glam::DVec2::splat(0.5))[axis], place.size()[axis]);
+    let mut witness = model.start();
+    let rate = coverage.plane.by_camera[axis];
+    let middle = model.view.point(glam::DVec2::splat(0.5))[axis];
+    let period = place.size()[axis];
     let ahead = (place.min[axis] - middle).rem_euclid(period);
-    witness.camera[axis] += if rate == 0.0 { 0.0 } else { (-ahead / rate).round() };
-    witness.camera = stage.scene.camera_range().clamp(witness.camera);
-    let joint = (place.min[axis] + (witness.camera - stage.start().camera)[axis] * rate - stage.view.min[axis] - 1.0)
-        .rem_euclid(period);
+    if rate != 0.0 {
+        witness.camera[axis] += (-ahead / rate).round();
+    }
+    witness.camera = model.scene.camera_range().clamp(witness.camera);
+    let moved = (witness.camera - model.start().camera)[axis] * rate;
+    let joint = (place.min[axis] + moved - model.view.min[axis] - 1.0).rem_euclid(period);
     // A wider window may bring a joint into view, but a taller one is rare.
-    if axis == 1 && stratum.plane.by_time.y == 0.0 && joint > stage.view.size().y - 2.0 {
+    if axis == 1 && coverage.plane.by_time.y == 0.0 && joint > model.view.size().y - 2.0 {
         return None;
     }
-    let (edges, lines) = [("left and right", "rows"), ("top and bottom", "columns")][axis];
-    Some(Fault {
+    let edges = if axis == 0 { "left and right" } else { "top and bottom" };
+    let lines = if axis == 0 { "rows" } else { "columns" };
+    Some(RawFinding {
         kind: FindingKind::Seam,
-        slot: piece.stamp.slot,
+        slot: member.stamp.slot,
         message: format!(
             "has a seam: its {edges} edges do not meet along {} points",
-            at_least(stage.points(pixels, 1 - axis))
+            at_least(model.points(pixels, 1 - axis))
         ),
         hint: format!("repaint the {length} {lines} of the image that differ there, or give the layer `mirror: true`"),
         witness: Some(witness),
@@ -81,12 +93,15 @@ fn seam(stage: &Stage<'_>, stratum: &Stratum, piece: &Piece, axis: usize) -> Opt
 
 /// How much one line of pixels differs from the next at the most, but for a few outliers.
 fn usual_difference(image: &Image, axis: usize) -> u32 {
-    let (size, mut differences) = (image.size(), vec![0; image.size()[axis] as usize]);
+    let size = image.size();
+    let mut differences = vec![0; size[axis] as usize];
     let mut above = Vec::new();
     for y in 0..size.y {
         let row = image.row(y).to_vec(size.x);
         if axis == 0 {
-            row.windows(2).zip(&mut differences).for_each(|(pair, sum)| *sum += step(pair[0], pair[1]));
+            for (pair, sum) in row.windows(2).zip(&mut differences) {
+                *sum += step(pair[0], pair[1]);
+            }
         } else {
             differences[y as usize] = row.iter().zip(&above).map(|(&a, &b)| step(a, b)).sum();
         }
@@ -96,6 +111,7 @@ fn usual_difference(image: &Image, axis: usize) -> u32 {
     *differences.select_nth_unstable(rank).1
 }
 
+/// By how many levels two pixels differ, beyond the noise.
 fn step(a: [u8; 4], b: [u8; 4]) -> u32 {
     (0..4).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap_or(0).saturating_sub(NOISE).into()
 }

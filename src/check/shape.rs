@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 
-use super::mask::Span;
+use super::{edges::Side, mask::Span};
 use crate::{
     art::{Image, Region, Tiles},
     base::{Blend, Color, Rect},
@@ -39,13 +39,16 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    pub fn learn(&mut self, scene: &Scene, planes: &[Surveyed]) {
+    /// Works out the shapes in `planes` that are not known yet.
+    pub fn add_planes(&mut self, scene: &Scene, planes: &[Surveyed]) {
         let mut new = HashMap::default();
         for stamp in planes.iter().flat_map(|plane| &plane.stamps) {
             let node = scene.node_at(stamp.slot);
             if let Content::Image(image) = node.content() {
                 let key = (image.id(), node.shown_region(image, stamp.frame));
-                new.extend((!self.images.contains_key(&key)).then_some((key, image)));
+                if !self.images.contains_key(&key) {
+                    new.insert(key, image);
+                }
             } else if let Content::Tiles(tiles) = node.content() {
                 self.tiles.entry(stamp.slot).or_insert_with(|| Arc::new(Shape::of_tiles(tiles)));
             }
@@ -54,12 +57,13 @@ impl Shapes {
         self.images.extend(shapes.collect::<Vec<_>>());
     }
 
-    /// The stamp's plane must have been learnt.
+    /// The node's plane must have been passed to [`Self::add_planes`].
     pub fn of(&self, node: &Node, stamp: &Stamp) -> Arc<Shape> {
         static UNKNOWN: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, false));
-        static VEIL: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, true));
+        static TRANSLUCENT: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, true));
         static SOLID: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(true, true));
-        let plain = |colors: &[Color]| if colors.iter().all(|color| color.0[3] >= OPAQUE) { &SOLID } else { &VEIL };
+        let plain =
+            |colors: &[Color]| if colors.iter().all(|color| color.0[3] >= OPAQUE) { &SOLID } else { &TRANSLUCENT };
         Arc::clone(match node.content() {
             _ if node.shader().is_some() => &UNKNOWN,
             Content::Image(image) => &self.images[&(image.id(), node.shown_region(image, stamp.frame))],
@@ -78,30 +82,36 @@ pub(super) fn can_hide(node: &Node, stamp: &Stamp) -> bool {
 
 impl Shape {
     fn rectangle(is_solid: bool, is_cut: bool) -> Arc<Self> {
-        let cut = || Vec::from_iter(is_cut.then_some([0.0, 1.0]));
-        let (solid, cuts) = (Vec::from_iter(is_solid.then_some(Rect::UNIT)), [[cut(), cut()], [cut(), cut()]]);
+        let cut = || if is_cut { vec![[0.0, 1.0]] } else { Vec::new() };
+        let solid = if is_solid { vec![Rect::UNIT] } else { Vec::new() };
+        let cuts = [[cut(), cut()], [cut(), cut()]];
         Arc::new(Self { paint: Some(Rect::UNIT), solid, cuts })
     }
 
     /// Only wholly opaque tiles count as solid, and a layer is cut where those end.
     fn of_tiles(tiles: &Tiles) -> Self {
-        let (mut paint, mut solid) = (None::<Rect>, Vec::<Rect>::new());
-        let hair = 1e-6 / tiles.size().max_element();
+        let mut paint: Option<Rect> = None;
+        let mut solid: Vec<Rect> = Vec::new();
+        let epsilon = 1e-6 / tiles.size().max_element();
         tiles.each(tiles.reach(), 0.0, |tile, place| {
             let rect = Rect::around(Rect::UNIT.corners().map(|corner| place.transform_point2(corner)));
             paint = Some(paint.map_or(rect, |paint| paint.union(rect)));
-            match solid.last_mut().filter(|last| {
-                last.min.with_x(last.max.x).abs_diff_eq(rect.min, hair) && (last.max.y - rect.max.y).abs() < hair
-            }) {
-                _ if !tile.is_opaque => {}
-                Some(last) => last.max.x = rect.max.x,
-                None => solid.push(rect),
+            if tile.is_opaque {
+                let adjoins = |last: &Rect| {
+                    last.min.with_x(last.max.x).abs_diff_eq(rect.min, epsilon)
+                        && (last.max.y - rect.max.y).abs() < epsilon
+                };
+                match solid.last_mut() {
+                    Some(last) if adjoins(last) => last.max.x = rect.max.x,
+                    _ => solid.push(rect),
+                }
             }
             Some(())
         });
         let cuts = |axis: usize, end: usize| {
-            let reaches =
-                |rect: &&Rect| paint.is_some_and(|paint| (paint.span(axis)[end] - rect.span(axis)[end]).abs() < hair);
+            let reaches = |rect: &&Rect| {
+                paint.is_some_and(|paint| (paint.span(axis)[end] - rect.span(axis)[end]).abs() < epsilon)
+            };
             solid.iter().filter(reaches).map(|rect| rect.span(1 - axis)).collect()
         };
         Self { paint, cuts: [0, 1].map(|axis| [0, 1].map(|end| cuts(axis, end))), solid }
@@ -112,15 +122,18 @@ impl Shape {
             return Self { paint: None, solid: Vec::new(), cuts: Default::default() };
         }
         let image = source.cut(region, region.size);
-        let (size, bounds) = (image.size().as_dvec2(), image.paint_bounds());
+        let size = image.size().as_dvec2();
+        let bounds = image.paint_bounds();
         let paint = Rect { min: bounds.origin.as_dvec2() / size, max: bounds.end().as_dvec2() / size };
 
         // A run that the row above has too makes that one's rectangle taller.
-        let (mut solid, mut above) = (Vec::<Rect>::new(), Vec::<usize>::new());
+        let mut solid: Vec<Rect> = Vec::new();
+        let mut above: Vec<usize> = Vec::new();
         for y in bounds.rows() {
             let row = image.row(y);
             let [top, bottom] = [y, y + 1].map(f64::from);
-            let (mut candidates, mut here) = (above.iter().copied().peekable(), Vec::new());
+            let mut candidates = above.iter().copied().peekable();
+            let mut here = Vec::new();
             for run in runs(row.pixels.iter().map(|pixel| pixel[3] >= OPAQUE)) {
                 let [left, right] = run.map(|end| end + f64::from(row.start));
                 while candidates.next_if(|&index| solid[index].min.x < left).is_some() {}
@@ -133,27 +146,41 @@ impl Shape {
             }
             above = here;
         }
-        solid.iter_mut().for_each(|rect| *rect = Rect { min: rect.min / size, max: rect.max / size });
+        for rect in &mut solid {
+            *rect = Rect { min: rect.min / size, max: rect.max / size };
+        }
         let has_paint = bounds.size.min_element() > 0;
-        let cuts = [0, 1].map(|axis| [false, true].map(|is_far| cuts(&image, axis, is_far)));
+        let cuts = [0, 1].map(|axis| [Side::Low, Side::High].map(|side| cuts(&image, axis, side)));
         Self { paint: has_paint.then_some(paint), solid, cuts }
     }
 }
 
-/// A hill's top also touches the edge of its paint, but is much wider a little further in.
-fn cuts(image: &Image, axis: usize, is_far: bool) -> Vec<Span> {
-    let (bounds, length) = (image.paint_bounds(), image.size()[1 - axis]);
+/// The stretches along which an image's paint is cut off at one side.
+fn cuts(image: &Image, axis: usize, side: Side) -> Vec<Span> {
+    let bounds = image.paint_bounds();
+    let length = image.size()[1 - axis];
     let line = |inset: u32| {
         let inset = inset.min(bounds.size[axis].saturating_sub(1));
-        let at = if is_far { bounds.end()[axis].saturating_sub(1 + inset) } else { bounds.origin[axis] + inset };
+        let at = match side {
+            Side::Low => bounds.origin[axis] + inset,
+            Side::High => bounds.end()[axis].saturating_sub(1 + inset),
+        };
         (0..length).map(move |along| image.pixel(UVec2::AXES[axis] * at + UVec2::AXES[1 - axis] * along)[3] >= PAINTED)
     };
     let [edge, inside] = [0, DEPTH].map(|inset| line(inset).filter(|&is_painted| is_painted).count());
-    let stretches = runs(line(0)).map(|run| run.map(|end| end / f64::from(length)));
-    stretches.filter(|_| edge * 10 >= inside * 9).collect()
+    // A hill's top also touches the edge of its paint, but is much wider a little further in.
+    if edge * 10 < inside * 9 {
+        return Vec::new();
+    }
+    runs(line(0)).map(|run| run.map(|end| end / f64::from(length))).collect()
 }
 
+/// The start and the end of each run of set flags.
 fn runs(flags: impl Iterator<Item = bool>) -> impl Iterator<Item = Span> {
     let mut flags = flags.chain([false]).enumerate();
-    std::iter::from_fn(move || Some([flags.find(|flag| flag.1)?, flags.find(|flag| !flag.1)?].map(|(at, _)| at as f64)))
+    std::iter::from_fn(move || {
+        let (start, _) = flags.find(|&(_, is_set)| is_set)?;
+        let (end, _) = flags.find(|&(_, is_set)| !is_set)?;
+        Some([start as f64, end as f64])
+    })
 }

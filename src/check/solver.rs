@@ -14,7 +14,7 @@ use super::mask::{Mask, Span};
 const MANY: usize = 32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Moving<'a> {
+pub(super) struct MovingMask<'a> {
     pub mask: &'a Mask,
     /// Pixels for each unit of travel.
     pub rate: DVec2,
@@ -28,9 +28,9 @@ pub(super) struct Polygon(Vec<DVec2>);
 pub(super) type Cell = [Polygon; 2];
 
 /// The steps that a search may still take. Some questions have no answer short of trying every pair of pixels.
-pub(super) struct Effort(pub usize);
+pub(super) struct StepBudget(pub usize);
 
-impl Effort {
+impl StepBudget {
     pub fn spend(&mut self, steps: usize) -> ControlFlow<()> {
         self.0 = self.0.saturating_sub(steps);
         if self.0 == 0 { Break(()) } else { Continue(()) }
@@ -40,43 +40,48 @@ impl Effort {
 /// Calls `found` for the parts of `cell` that lie in all `masks`. It continues only if it has gone through them all.
 pub(super) fn solve(
     cell: &Cell,
-    masks: &[Moving<'_>],
-    effort: &mut Effort,
-    found: &mut dyn FnMut(&Cell, &mut Effort) -> ControlFlow<()>,
+    masks: &[MovingMask<'_>],
+    budget: &mut StepBudget,
+    found: &mut dyn FnMut(&Cell, &mut StepBudget) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let (mut next, mut fewest) = (0, MANY);
+    let mut next = 0;
+    let mut fewest = MANY;
     for (index, moving) in masks.iter().enumerate() {
-        match moving.choices(cell, fewest, effort)? {
-            0 => return Continue(()),
-            choices if choices < fewest => (next, fewest) = (index, choices),
-            _ => {}
+        let choices = moving.choices(cell, fewest, budget)?;
+        if choices == 0 {
+            return Continue(());
+        }
+        if choices < fewest {
+            next = index;
+            fewest = choices;
         }
     }
-    let Some(&Moving { mask, rate }) = masks.get(next) else { return found(cell, effort) };
+    let Some(&MovingMask { mask, rate }) = masks.get(next) else { return found(cell, budget) };
     let rest = [&masks[..next], &masks[next + 1..]].concat();
-    'bands: for (rows, spans) in mask.bands(cell[1].reach(rate.y)) {
-        effort.spend(4)?;
+    'bands: for (rows, spans) in mask.bands(cell[1].mask_span(rate.y)) {
+        budget.spend(4)?;
         let mut part = [cell[0].clone(), cell[1].clip(rate.y, rows)];
         for moving in &rest {
-            if moving.choices(&part, 1, effort)? == 0 {
+            if moving.choices(&part, 1, budget)? == 0 {
                 continue 'bands;
             }
         }
-        for span in mask.spans(spans, cell[0].reach(rate.x)) {
-            effort.spend(4)?;
+        for span in mask.spans(spans, cell[0].mask_span(rate.x)) {
+            budget.spend(4)?;
             part[0] = cell[0].clip(rate.x, span);
-            solve(&part, &rest, effort, found)?;
+            solve(&part, &rest, budget, found)?;
         }
     }
     Continue(())
 }
 
-impl Moving<'_> {
+impl MovingMask<'_> {
     /// How many of its rectangles reach into `cell`, up to `most`.
-    fn choices(&self, cell: &Cell, most: usize, effort: &mut Effort) -> ControlFlow<(), usize> {
-        let (columns, mut count) = (cell[0].reach(self.rate.x), 0);
-        for (_, spans) in self.mask.bands(cell[1].reach(self.rate.y)) {
-            effort.spend(1)?;
+    fn choices(&self, cell: &Cell, most: usize, budget: &mut StepBudget) -> ControlFlow<(), usize> {
+        let columns = cell[0].mask_span(self.rate.x);
+        let mut count = 0;
+        for (_, spans) in self.mask.bands(cell[1].mask_span(self.rate.y)) {
+            budget.spend(1)?;
             count += self.mask.spans(spans, columns).take(most - count).count();
             if count == most {
                 break;
@@ -102,7 +107,7 @@ impl Polygon {
     }
 
     /// The places in a mask of this `rate` that it takes in.
-    pub fn reach(&self, rate: f64) -> Span {
+    pub fn mask_span(&self, rate: f64) -> Span {
         self.range(|point| point.x - rate * point.y)
     }
 
@@ -119,9 +124,14 @@ impl Polygon {
     fn cut(&self, height: impl Fn(DVec2) -> f64) -> Self {
         let mut kept = Vec::with_capacity(self.0.len() + 1);
         for (&from, &to) in self.0.iter().zip(self.0.iter().cycle().skip(1)) {
-            let (here, there) = (height(from), height(to));
-            kept.extend((here >= 0.0).then_some(from));
-            kept.extend((here * there < 0.0).then(|| from.lerp(to, here / (here - there))));
+            let here = height(from);
+            let there = height(to);
+            if here >= 0.0 {
+                kept.push(from);
+            }
+            if here * there < 0.0 {
+                kept.push(from.lerp(to, here / (here - there)));
+            }
         }
         Self(kept)
     }

@@ -25,7 +25,7 @@ use crate::{
     base::{Blend, Rect},
     scene::{
         Scene,
-        planes::{Budget, Frustum, Lattice, Seen, Sight},
+        planes::{Budget, Culler, Frustum, Lattice, VisibleItem},
     },
 };
 
@@ -43,7 +43,7 @@ pub(super) struct Batch {
     pub shows_overdraw: bool,
     /// The still quads and runs, then the live ones.
     geometry: Geometry,
-    still: Option<Still>,
+    still: Option<StillQuads>,
     /// Whether the live quads exceeded a budget, so that some copies or tiles are missing.
     live_is_truncated: bool,
     draws: Vec<Draw>,
@@ -56,10 +56,10 @@ pub(super) struct Batch {
 }
 
 /// What the still quads were written for.
-struct Still {
+struct StillQuads {
     revision: u64,
     target: Target,
-    lenses: Vec<Option<DAffine3>>,
+    to_screen: Vec<Option<DAffine3>>,
     mirrored: BTreeMap<u32, Lattice>,
     depth_ranges: Vec<u32>,
     /// The plane that each entry of the shifts follows, from entry 1 on.
@@ -67,12 +67,14 @@ struct Still {
     /// Whether more planes show than have an entry, so that none may move.
     is_pinned: bool,
     /// Still items that are written as live ones.
-    sheets: Vec<Seen>,
+    sheets: Vec<VisibleItem>,
+    /// How many of the geometry's quads and runs are still ones.
     quads: usize,
     runs: usize,
     is_truncated: bool,
 }
 
+/// One draw call.
 struct Draw {
     state: State,
     quads: Range<u32>,
@@ -102,27 +104,27 @@ impl Batch {
 
     pub fn prepare(
         &mut self,
-        sight: &Sight<'_>,
+        culler: &Culler<'_>,
         area: Rect,
         textures: &mut Textures,
         pipelines: &mut Pipelines,
     ) -> FrameStats {
-        let scene = sight.scene;
+        let scene = culler.scene;
         let target = self.target(scene, area);
-        let frustum = Frustum::new(target.stage, 0.0);
+        let frustum = Frustum::new(target.content, 0.0);
         let scene_changed = self.still.as_ref().is_none_or(|still| still.revision != scene.planes().revision());
         textures.begin_frame(scene_changed);
         pipelines.trim();
         let mut kept = self.still.take().filter(|still| {
-            !scene_changed && !textures.has_lost_still() && still.target == target && still.serves(sight, &frustum)
+            !scene_changed && !textures.has_lost_still() && still.target == target && still.serves(culler, &frustum)
         });
         let had_live_quads = kept.as_ref().is_some_and(|still| still.runs < self.geometry.runs.len());
 
         // When the atlas grows, its texture coordinates change, and all quads are written again.
         let mut was_kept = kept.is_some();
         let still = loop {
-            let still = kept.take().unwrap_or_else(|| self.write_still(sight, target, textures, pipelines));
-            self.write_live(sight, &still, &frustum, textures, pipelines);
+            let still = kept.take().unwrap_or_else(|| self.write_still(culler, target, textures, pipelines));
+            self.write_live(culler, &still, &frustum, textures, pipelines);
             if !textures.follow_growth() {
                 break still;
             }
@@ -144,7 +146,7 @@ impl Batch {
             }
         }
         let unchanged_quads = if was_kept { still.quads } else { 0 };
-        match self.upload(&still.shifts(sight), unchanged_quads, pipelines) {
+        match self.upload(&still.shifts(culler), unchanged_quads, pipelines) {
             Ok(()) => self.still = Some(still),
             Err(error) => {
                 fault = Some(error);
@@ -164,10 +166,10 @@ impl Batch {
     }
 
     fn target(&self, scene: &Scene, area: Rect) -> Target {
-        let stage = scene.viewport().stage();
+        let content = scene.viewport().stage();
         Target {
             area,
-            stage: Rect { min: area.clamp(stage.min), max: area.clamp(stage.max) },
+            content: Rect { min: area.clamp(content.min), max: area.clamp(content.max) },
             viewport: if self.prefers_rectangles { software::viewport(&self.device, area) } else { area },
             prefers_rectangles: self.prefers_rectangles,
         }
@@ -181,9 +183,10 @@ impl Batch {
         textures: &Textures,
         pipelines: &Pipelines,
     ) {
-        let Some(Still { target, .. }) = &self.still else { return };
+        let Some(StillQuads { target, .. }) = &self.still else { return };
         let set_viewport = |pass: &mut wgpu::RenderPass<'_>, pixels: Rect| {
-            let (corner, size) = ((pixels.min - target.area.min).as_vec2(), pixels.size().as_vec2());
+            let corner = (pixels.min - target.area.min).as_vec2();
+            let size = pixels.size().as_vec2();
             if target.viewport != target.area {
                 pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
             }
@@ -222,19 +225,22 @@ impl Batch {
         self.probe.begin_frame(scene.time() as f32);
         let mut outcome = Ok(());
         self.draws.retain(|Draw { state, .. }| {
-            let Some(shaded) = self.geometry.looping.get(&state.uniforms).filter(|_| state.program != PLAIN) else {
+            if state.program == PLAIN {
                 return true;
-            };
+            }
+            let Some(shaded) = self.geometry.looping.get(&state.uniforms) else { return true };
             let bind = |pass: &mut wgpu::RenderPass<'_>| {
                 pass.set_bind_group(0, &self.shift_group, &[]);
                 pass.set_bind_group(1, textures.group(state.page, state.filter), &[]);
                 pass.set_bind_group(2, &self.node_group, &[state.uniforms * NODE_UNIFORMS as u32]);
             };
-            match self.probe.overruns(shaded, state.program, pipelines, bind) {
+            let error = match self.probe.overruns(shaded, state.program, pipelines, bind) {
                 Ok(false) => return true,
-                Ok(true) if outcome.is_ok() => outcome = Err(DrawError::EndlessLoop(scene.label(shaded.slot))),
-                Ok(true) => {}
-                Err(error) => outcome = Err(error),
+                Ok(true) => DrawError::EndlessLoop(scene.node_label(scene.id_at(shaded.slot))),
+                Err(error) => error,
+            };
+            if outcome.is_ok() {
+                outcome = Err(error);
             }
             false
         });
@@ -247,22 +253,27 @@ impl Batch {
 
     fn write_still(
         &mut self,
-        sight: &Sight<'_>,
+        culler: &Culler<'_>,
         target: Target,
         textures: &mut Textures,
         pipelines: &mut Pipelines,
-    ) -> Still {
-        let planes = sight.scene.planes();
-        let frustum = Frustum::new(target.stage, MARGIN);
+    ) -> StillQuads {
+        let planes = culler.scene.planes();
+        let frustum = Frustum::new(target.content, MARGIN);
         textures.begin_writing(Usage::Still);
         self.geometry.quads.clear();
         self.geometry.runs.clear();
         let mut budget = Budget::new(Budget::COPIES);
-        let mut items = sight.still(&frustum, &mut budget);
-        let is_whole = |seen: &Seen| sight.scene.node_at(seen.slot).content().reach().is_none();
-        let sheets = items.extract_if(.., |seen| target.is_sheet(&sight.quad(seen)) && is_whole(seen)).collect();
-        let plane = |seen: &Seen| planes.item(seen.slot).plane;
-        let (mut entries, mut shifted, mut is_pinned) = (vec![0; sight.lenses.len()], Vec::new(), false);
+        let mut items = culler.still(&frustum, &mut budget);
+        // Text and tiles are drawn as many small quads, however large they are.
+        let is_one_quad = |seen: &VisibleItem| culler.scene.node_at(seen.slot).content().paint_extent().is_none();
+        let sheets = items.extract_if(.., |seen| target.is_sheet(&culler.quad(seen)) && is_one_quad(seen)).collect();
+
+        // Each plane that shows gets an entry of the shifts, while they last.
+        let plane = |seen: &VisibleItem| planes.item(seen.slot).plane;
+        let mut entries = vec![0; culler.to_screen.len()];
+        let mut shifted = Vec::new();
+        let mut is_pinned = false;
         for plane in items.iter().map(plane) {
             let entry = &mut entries[plane as usize];
             if *entry == 0 && shifted.len() + 1 < SHIFTS {
@@ -271,16 +282,16 @@ impl Batch {
             }
             is_pinned |= *entry == 0;
         }
-        let mut painter = Painter::new(sight, textures, pipelines, Canvas::new(&mut self.geometry, target, &frustum));
+        let mut painter = Painter::new(culler, textures, pipelines, Canvas::new(&mut self.geometry, target, &frustum));
         painter.paint_all(&items, |seen| entries[plane(seen) as usize]);
         let is_truncated = budget.is_overdrawn() || painter.tiles_left == 0;
         painter.canvas.finish();
-        Still {
+        StillQuads {
             revision: planes.revision(),
             target,
-            lenses: sight.lenses.clone(),
-            mirrored: sight.mirrored.clone(),
-            depth_ranges: sight.depth_ranges.clone(),
+            to_screen: culler.to_screen.clone(),
+            mirrored: culler.mirrored.clone(),
+            depth_ranges: culler.depth_ranges.clone(),
             shifted,
             is_pinned,
             sheets,
@@ -292,8 +303,8 @@ impl Batch {
 
     fn write_live(
         &mut self,
-        sight: &Sight<'_>,
-        still: &Still,
+        culler: &Culler<'_>,
+        still: &StillQuads,
         frustum: &Frustum,
         textures: &mut Textures,
         pipelines: &mut Pipelines,
@@ -303,11 +314,12 @@ impl Batch {
         self.geometry.uniforms.clear();
         self.geometry.looping.clear();
         textures.begin_writing(Usage::Live);
-        let (mut live, mut budget) = (still.sheets.clone(), Budget::new(Budget::COPIES));
-        sight.loose(frustum, &mut budget, &mut live);
+        let mut live = still.sheets.clone();
+        let mut budget = Budget::new(Budget::COPIES);
+        culler.loose(frustum, &mut budget, &mut live);
         live.sort_by_key(|seen| seen.rank);
         let canvas = Canvas::new(&mut self.geometry, still.target, frustum);
-        let mut painter = Painter::new(sight, textures, pipelines, canvas);
+        let mut painter = Painter::new(culler, textures, pipelines, canvas);
         painter.paint_all(&live, |_| 0);
         painter.paint_bars();
         painter.canvas.finish();
@@ -318,11 +330,12 @@ impl Batch {
     ///
     /// A call draws quads that are neighbours in the buffer. So where the two kinds alternate often,
     /// all are copied behind the live ones, in draw order.
-    fn arrange(&mut self, still: &Still, target_is_opaque: bool) {
+    fn arrange(&mut self, still: &StillQuads, target_is_opaque: bool) {
         let Geometry { quads, runs, .. } = &mut self.geometry;
         let pairs = in_order(runs, still.runs).zip(in_order(runs, still.runs).skip(1));
         let mut breaks = pairs.filter(|(a, b)| a.state == b.state && a.first + a.count != b.first);
-        let copies = still.quads > 0 && breaks.nth(still.quads / QUADS_PER_CALL).is_some();
+        let affordable_breaks = still.quads / QUADS_PER_CALL;
+        let copies = still.quads > 0 && breaks.nth(affordable_breaks).is_some();
         self.draws.clear();
         for &Run { state, mut first, count, .. } in in_order(runs, still.runs) {
             if copies {
@@ -330,12 +343,16 @@ impl Batch {
                 first = quads.len() as u32 - count;
             }
             let draw = |mode| Draw { state: State { mode, ..state }, quads: first..first + count };
-            match self.draws.last_mut() {
-                Some(last) if last.state == state && last.quads.end == first => last.quads.end += count,
-                _ if state.mode == Mode::Blend(Blend::Multiply) && !target_is_opaque => {
-                    self.draws.extend([state.mode, Mode::Under].map(draw));
-                }
-                _ => self.draws.push(draw(state.mode)),
+            if let Some(last) = self.draws.last_mut()
+                && last.state == state
+                && last.quads.end == first
+            {
+                last.quads.end += count;
+                continue;
+            }
+            self.draws.push(draw(state.mode));
+            if state.mode == Mode::Blend(Blend::Multiply) && !target_is_opaque {
+                self.draws.push(draw(Mode::Under));
             }
         }
     }
@@ -343,34 +360,42 @@ impl Batch {
     fn upload(&mut self, shifts: &[Vec4], unchanged: usize, pipelines: &Pipelines) -> Result<(), DrawError> {
         // After copying, the live quads' first places are not drawn from.
         let live = self.draws.iter().map(|draw| draw.quads.start as usize).min().unwrap_or(0);
-        self.quad_buffer.write(&self.geometry.quads, if unchanged > 0 { live.max(unchanged) } else { 0 })?;
+        let first_changed = if unchanged > 0 { live.max(unchanged) } else { 0 };
+        self.quad_buffer.write(&self.geometry.quads, first_changed)?;
         self.shift_buffer.write(shifts, 1)?;
-        if self.node_buffer.write(&self.geometry.uniforms, 0)? {
+        let is_new_buffer = self.node_buffer.write(&self.geometry.uniforms, 0)?;
+        if is_new_buffer {
             self.node_group = uniform_group(&self.device, &pipelines.node_layout, &self.node_buffer, NODE_UNIFORMS);
         }
         Ok(())
     }
 }
 
-impl Still {
+impl StillQuads {
     /// Whether every plane has only shifted, and by no more than the margin.
-    fn serves(&self, sight: &Sight<'_>, frustum: &Frustum) -> bool {
+    fn serves(&self, culler: &Culler<'_>, frustum: &Frustum) -> bool {
         let margin = if self.is_pinned { 0.0 } else { MARGIN };
-        self.mirrored == sight.mirrored
-            && self.depth_ranges == sight.depth_ranges
-            && self.lenses.iter().zip(&sight.lenses).zip(0..).all(|(lenses, plane)| match lenses {
-                _ if !sight.scene.planes().has_index(plane) => true,
+        let is_near = |(plane, to_screen): (usize, (&Option<DAffine3>, &Option<DAffine3>))| {
+            if !culler.scene.planes().has_index(plane) {
+                return true;
+            }
+            match to_screen {
                 (Some(then), Some(now)) => {
                     then.matrix3 == now.matrix3 && frustum.allows(now.translation - then.translation, margin)
                 }
                 (then, now) => then.is_none() && now.is_none(),
-            })
+            }
+        };
+        self.mirrored == culler.mirrored
+            && self.depth_ranges == culler.depth_ranges
+            && self.to_screen.iter().zip(&culler.to_screen).enumerate().all(is_near)
     }
 
-    fn shifts(&self, sight: &Sight<'_>) -> Vec<Vec4> {
+    /// The contents of `mp_shifts`: how far each plane has moved since its quads were written, in clip space.
+    fn shifts(&self, culler: &Culler<'_>) -> Vec<Vec4> {
         let shift = |&plane: &u32| {
-            let lenses = self.lenses[plane as usize].zip(sight.lenses[plane as usize]);
-            let shift = lenses.map_or(DVec3::ZERO, |(then, now)| now.translation - then.translation);
+            let to_screen = self.to_screen[plane as usize].zip(culler.to_screen[plane as usize]);
+            let shift = to_screen.map_or(DVec3::ZERO, |(then, now)| now.translation - then.translation);
             to_clip(shift, self.target.viewport).as_vec3().extend(0.0)
         };
         std::iter::once(Vec4::ZERO).chain(self.shifted.iter().map(shift)).collect()
@@ -382,7 +407,7 @@ fn in_order(runs: &[Run], still: usize) -> impl Iterator<Item = &Run> {
     let (mut still, mut live) = runs.split_at(still);
     let next = move || {
         let live_is_next = still.first().is_none_or(|still| live.first().is_some_and(|live| live.rank < still.rank));
-        if live_is_next { &mut live } else { &mut still }.split_off_first()
+        if live_is_next { live.split_off_first() } else { still.split_off_first() }
     };
     std::iter::from_fn(next).filter(|run| run.count > 0)
 }

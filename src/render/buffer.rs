@@ -22,7 +22,8 @@ impl Buffer {
     /// Makes the buffer hold `values`, of which the first `unchanged` are there already.
     /// Tells whether that took a new buffer.
     pub fn write<T: Pod>(&mut self, values: &[T], unchanged: usize) -> Result<bool, DrawError> {
-        let (needed, limit) = (size_of_val(values) as u64, self.device.limits().max_buffer_size);
+        let needed = size_of_val(values) as u64;
+        let limit = self.device.limits().max_buffer_size;
         if needed > limit {
             return Err(DrawError::TooManyQuads);
         }

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::{DVec2, Vec2, Vec4};
 
 use super::{
-    cover::{Cover, Sheet},
-    instance::{Instance, each, to_clip},
+    instance::{Instance, map_corners, to_clip},
+    occlusion::{OcclusionGrid, Sheet},
     pipelines::{Mode, PLAIN, Program},
     software,
     textures::{PageId, Part, Piece},
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// An upright quad that covers this share of the stage is worth cutting to the pixels that show.
+/// An upright quad that covers this share of the view is a *sheet*: it is worth cutting to the pixels that show.
 const SHEET_SHARE: f64 = 1.0 / 32.0;
 /// At most this many sheets are cut in a frame, since each takes two draw calls.
 const MAX_SHEETS: usize = 64;
@@ -65,11 +65,11 @@ pub(super) struct Geometry {
     pub runs: Vec<Run>,
     pub uniforms: Vec<[Vec4; Shader::MAX_PARAMS + 1]>,
     /// The nodes whose shaders have loops, by the number of their uniforms.
-    pub looping: BTreeMap<u32, Shaded>,
+    pub looping: BTreeMap<u32, LoopingNode>,
 }
 
-/// A node with a shader of its own.
-pub(super) struct Shaded {
+/// A node whose shader has loops.
+pub(super) struct LoopingNode {
     pub slot: Slot,
     pub shader: Shader,
     pub size: Vec2,
@@ -81,18 +81,19 @@ pub(super) struct Target {
     /// Those that the target holds.
     pub area: Rect,
     /// Those of them between the bars.
-    pub stage: Rect,
+    pub content: Rect,
     /// Those that clip space spans.
     pub viewport: Rect,
     pub prefers_rectangles: bool,
 }
 
+/// Adds quads to a frame's geometry.
 pub(super) struct Canvas<'a> {
     pub geometry: &'a mut Geometry,
     pub target: Target,
     pub frustum: &'a Frustum,
     /// Cut when all are known, from the front to the back.
-    sheets: Vec<Waiting>,
+    sheets: Vec<PendingSheet>,
 }
 
 /// How one item is drawn.
@@ -102,11 +103,16 @@ pub(super) struct Brush {
     pub state: State,
     /// Premultiplied, at the top and the bottom.
     pub colors: [Color; 2],
+    /// The entry of `mp_shifts` that its quads follow.
     pub shift: u32,
     pub edges: [Edge; 2],
+    /// The axes on which one quad stands for all the copies of a repeat.
     pub endless: [bool; 2],
     pub is_sheet: bool,
 }
+
+/// The upright box around a turned quad cannot stand in for it.
+pub(super) struct CannotBox;
 
 /// From fractions of a quad to texture coordinates.
 #[derive(Clone, Copy)]
@@ -115,8 +121,9 @@ struct Mapping {
     size: DVec2,
 }
 
-struct Waiting {
-    /// The first of the two runs that are kept for it.
+/// A sheet that is cut once all those in front of it are known.
+struct PendingSheet {
+    /// The first of the two runs that are kept for it: its opaque quads, then its blended ones.
     run: usize,
     brush: Brush,
     quad: Quad,
@@ -134,9 +141,10 @@ impl Target {
 
     /// Whether `quad` is cut anew for each frame, and so cannot be kept.
     pub fn is_sheet(&self, quad: &Quad) -> bool {
-        let (stage, w) = (self.stage.size(), quad.origin.z);
-        let size = DVec2::new(quad.u.x, quad.v.y).abs().min(stage * w);
-        let is_large = size.element_product() >= stage.element_product() * SHEET_SHARE * w * w;
+        let content = self.content.size();
+        let w = quad.origin.z;
+        let size = DVec2::new(quad.u.x, quad.v.y).abs().min(content * w);
+        let is_large = size.element_product() >= content.element_product() * SHEET_SHARE * w * w;
         is_large && quad.u.y == 0.0 && quad.v.x == 0.0 && !quad.recedes() && w > 0.5
     }
 }
@@ -156,15 +164,16 @@ impl<'a> Canvas<'a> {
     /// Writes the quads that have waited until all were known.
     pub fn finish(mut self) {
         // A range may be drawn alone or in any order, so a sheet hides only those of its own range.
-        let mut covers = BTreeMap::new();
-        for waiting in std::mem::take(&mut self.sheets).iter().rev() {
-            let cover = covers.entry(waiting.brush.state.depth_range).or_insert_with(|| Cover::new(self.target.stage));
-            self.cut(waiting, cover);
+        let mut grids = BTreeMap::new();
+        for pending in std::mem::take(&mut self.sheets).iter().rev() {
+            let grid =
+                grids.entry(pending.brush.state.depth_range).or_insert_with(|| OcclusionGrid::new(self.target.content));
+            self.cut(pending, grid);
         }
     }
 
     /// Draws `piece` on `quad`. A solid one reads a single texel.
-    pub fn stamp(&mut self, piece: &Piece, quad: &Quad, mut brush: Brush, is_solid: bool) {
+    pub fn add_piece(&mut self, piece: &Piece, quad: &Quad, mut brush: Brush, is_solid: bool) {
         let is_endless = brush.endless != [false; 2];
         let mut visible = None;
         if is_endless || quad.u.abs().max(quad.v.abs()).max_element() > HUGE {
@@ -174,17 +183,18 @@ impl<'a> Canvas<'a> {
         }
         let clip = self.target.clip(quad);
         for part in &piece.parts {
-            let Some(range) = visible.map_or(Some(part.range), |visible| brush.extend(part.range).intersect(visible))
-            else {
-                continue;
-            };
+            let mut range = part.range;
+            if let Some(visible) = visible {
+                let Some(shown) = brush.extend(range).intersect(visible) else { continue };
+                range = shown;
+            }
             let mapping = if is_solid { Mapping::solid(part) } else { Mapping::new(piece, part, quad, range, &brush) };
             brush.state.page = part.page;
             let first = self.geometry.quads.len() as u32;
             let run = Run { rank: brush.rank, state: brush.state, first, count: 0 };
             if brush.is_sheet && self.sheets.len() < MAX_SHEETS {
                 let coverage = piece.coverage.clone();
-                self.sheets.push(Waiting {
+                self.sheets.push(PendingSheet {
                     run: self.geometry.runs.len(),
                     brush,
                     quad: *quad,
@@ -192,7 +202,8 @@ impl<'a> Canvas<'a> {
                     mapping,
                     coverage,
                 });
-                self.geometry.runs.extend([Run { state: State { mode: Mode::Replace, ..run.state }, ..run }, run]);
+                let opaque = Run { state: State { mode: Mode::Replace, ..run.state }, ..run };
+                self.geometry.runs.extend([opaque, run]);
             } else {
                 self.geometry.runs.push(Run { count: 1, ..run });
                 self.push(&brush, range, mapping, &clip);
@@ -200,31 +211,43 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Draws a padded `piece` by way of the upright box around `quad`, if that is possible.
-    pub fn stamp_boxed(&mut self, piece: &Piece, quad: &Quad, brush: Brush) -> Option<()> {
-        let part = piece.parts.first()?;
-        let (pixels, fractions) =
-            software::boxed(quad, piece, part).filter(|(pixels, _)| pixels.size().max_element() < HUGE)?;
+    /// Draws a padded `piece` by way of the upright box around `quad`.
+    pub fn add_boxed(&mut self, piece: &Piece, quad: &Quad, brush: Brush) -> Result<(), CannotBox> {
+        let part = piece.parts.first().ok_or(CannotBox)?;
+        let (pixels, fractions) = software::boxed(quad, piece, part).ok_or(CannotBox)?;
+        if pixels.size().max_element() >= HUGE {
+            return Err(CannotBox);
+        }
         let mapping = Mapping::new(piece, part, quad, part.range, &brush);
         let uvs = software::exactly_linear(fractions.map(|at| mapping.uv(at)));
-        let places = each(pixels.corners(), |pixel| to_clip(pixel.extend(1.0) * quad.origin.z, self.target.viewport));
-        let (state, first) = (State { page: part.page, ..brush.state }, self.geometry.quads.len() as u32);
+        let places =
+            map_corners(pixels.corners(), |pixel| to_clip(pixel.extend(1.0) * quad.origin.z, self.target.viewport));
+        let state = State { page: part.page, ..brush.state };
+        let first = self.geometry.quads.len() as u32;
         self.geometry.runs.push(Run { rank: brush.rank, state, first, count: 1 });
         self.geometry.quads.push(Instance::new(places, uvs, brush.colors, brush.shift));
-        Some(())
+        Ok(())
     }
 
-    fn cut(&mut self, Waiting { run, brush, quad, range, mapping, coverage }: &Waiting, cover: &mut Cover) {
-        let (origin, size) = (quad.origin.truncate() / quad.origin.z, DVec2::new(quad.u.x, quad.v.y) / quad.origin.z);
-        let (a, b) = (origin + size * range.min, origin + size * range.max);
+    /// Writes the quads of the parts of a sheet that show.
+    fn cut(
+        &mut self,
+        PendingSheet { run, brush, quad, range, mapping, coverage }: &PendingSheet,
+        grid: &mut OcclusionGrid,
+    ) {
+        let origin = quad.origin.truncate() / quad.origin.z;
+        let size = DVec2::new(quad.u.x, quad.v.y) / quad.origin.z;
+        let a = origin + size * range.min;
+        let b = origin + size * range.max;
         let hides =
             brush.state.mode == Mode::Blend(Blend::Normal) && brush.colors.iter().all(|color| color.is_opaque());
         let pixels = Rect { min: a.min(b), max: a.max(b) };
-        let cuts = cover.cut(&Sheet { pixels, origin, size, coverage, edges: brush.edges, hides });
+        let cuts = grid.cut(&Sheet { pixels, origin, size, coverage, edges: brush.edges, hides });
         let clip = self.target.clip(quad);
         for (run, rectangles) in (*run..).zip(cuts) {
             let run = &mut self.geometry.runs[run];
-            (run.first, run.count) = (self.geometry.quads.len() as u32, rectangles.len() as u32);
+            run.first = self.geometry.quads.len() as u32;
+            run.count = rectangles.len() as u32;
             for Rect { min, max } in rectangles {
                 let range = Rect { min: (min - origin) / size, max: (max - origin) / size };
                 self.push(brush, range, *mapping, &clip);
@@ -241,8 +264,8 @@ impl<'a> Canvas<'a> {
                 [range.min.y, range.max.y].map(|t| Color::from_vec4(top.to_vec4().lerp(bottom.to_vec4(), t as f32)))
             }
         };
-        let (places, uvs) =
-            (each(range.corners(), |at| clip.point(at.x, at.y)), each(range.corners(), |at| mapping.uv(at)));
+        let places = map_corners(range.corners(), |at| clip.point(at.x, at.y));
+        let uvs = map_corners(range.corners(), |at| mapping.uv(at));
         self.geometry.quads.push(Instance::new(places, uvs, colors, brush.shift));
     }
 }
@@ -250,7 +273,8 @@ impl<'a> Canvas<'a> {
 impl Brush {
     /// `range`, without an end on the endless axes.
     fn extend(&self, range: Rect) -> Rect {
-        let (endless, all) = (self.endless.into(), Rect::EVERYTHING);
+        let endless = self.endless.into();
+        let all = Rect::EVERYTHING;
         Rect { min: DVec2::select(endless, all.min, range.min), max: DVec2::select(endless, all.max, range.max) }
     }
 }

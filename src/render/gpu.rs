@@ -114,14 +114,15 @@ fn choose_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>
 }
 
 /// Runs `work`, and returns the first error that it causes on `device` instead of panicking.
-pub(super) fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T, super::DrawError> {
+pub(super) fn catch_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T, super::DrawError> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let result = work();
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(Ok(result), |error| {
-        Err(super::DrawError::Gpu(error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")))
-    })
+    match errors.first() {
+        Some(error) => Err(super::DrawError::Gpu(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))),
+        None => Ok(result),
+    }
 }
 
 /// The format of our own textures. Software rasterisers are several times faster with BGRA, and
@@ -134,7 +135,7 @@ pub(super) fn native_format(device: &wgpu::Device) -> wgpu::TextureFormat {
 }
 
 /// From RGBA to `format`, or back.
-pub(super) fn convert(pixels: &mut [[u8; 4]], format: wgpu::TextureFormat) {
+pub(super) fn swap_channels_for(pixels: &mut [[u8; 4]], format: wgpu::TextureFormat) {
     if format == wgpu::TextureFormat::Bgra8Unorm {
         for pixel in pixels {
             let bits = u32::from_le_bytes(*pixel);

@@ -35,13 +35,13 @@ impl Instance {
     /// `places` are x, y and w in clip space.
     #[inline]
     pub fn new(places: [DVec3; 4], uvs: [DVec2; 4], colors: [Color; 2], shift: u32) -> Self {
-        let [a, b, c, d] = each(places, |place| place.as_vec3());
+        let [a, b, c, d] = map_corners(places, |place| place.as_vec3());
         Self {
             x: [a.x, b.x, c.x, d.x],
             y: [a.y, b.y, c.y, d.y],
             w: [a.z, b.z, c.z, d.z],
-            u: each(uvs, |uv| uv.x as f32),
-            v: each(uvs, |uv| uv.y as f32),
+            u: map_corners(uvs, |uv| uv.x as f32),
+            v: map_corners(uvs, |uv| uv.y as f32),
             colors: [colors[0].0, colors[1].0],
             shift,
         }
@@ -50,7 +50,7 @@ impl Instance {
 
 /// `array::map`, which the compiler does not inline where every quad passes.
 #[inline(always)]
-pub(super) fn each<T, U>([a, b, c, d]: [T; 4], change: impl Fn(T) -> U) -> [U; 4] {
+pub(super) fn map_corners<T, U>([a, b, c, d]: [T; 4], change: impl Fn(T) -> U) -> [U; 4] {
     [change(a), change(b), change(c), change(d)]
 }
 

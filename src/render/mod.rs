@@ -1,14 +1,14 @@
 //! Drawing a scene with wgpu. It knows nothing of files or winit.
 //!
 //! A frame goes from the scene's planes through `batch` (what is kept between frames), `painter` (each item's
-//! textures), `canvas` (its quads) and `cover` (which pixels of large ones show) to a few draw calls.
+//! textures), `canvas` (its quads) and `occlusion` (which pixels of large ones show) to a few draw calls.
 
 mod batch;
 mod buffer;
 mod canvas;
-mod cover;
 mod gpu;
 mod instance;
+mod occlusion;
 mod offscreen;
 mod painter;
 mod pipelines;
@@ -30,7 +30,7 @@ use crate::{
     base::{Color, Diagnostic, Rect, color::premultiply},
     scene::{
         Scene,
-        planes::{Budget, Sight},
+        planes::{Budget, Culler},
     },
 };
 
@@ -161,7 +161,7 @@ impl Renderer {
     /// As [`Self::prepare_ranges`], for a target that holds only the pixels `area` of the window.
     fn prepare_area(&mut self, scene: &mut Scene, area: Rect, boundaries: &[f64]) -> FrameStats {
         scene.update();
-        let culler = Sight::with_depth_ranges(scene, boundaries);
+        let culler = Culler::with_depth_ranges(scene, boundaries);
         self.batch.prepare(&culler, area, &mut self.textures, &mut self.pipelines)
     }
 }

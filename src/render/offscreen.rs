@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::{
     DrawError, FrameStats, Gpu, Renderer,
-    gpu::{convert, guarded, native_format},
+    gpu::{catch_errors, native_format, swap_channels_for},
     readback,
     textures::extent,
 };
@@ -63,22 +63,27 @@ impl Offscreen {
         corner: UVec2,
         size: UVec2,
     ) -> Result<(FrameStats, Duration), DrawError> {
-        let (started, Gpu { device, queue, .. }) = (Instant::now(), &self.gpu);
+        let started = Instant::now();
+        let Gpu { device, queue, .. } = &self.gpu;
         let target = match self.target.take().filter(|target| target.texture().size() == extent(size)) {
             Some(target) => target,
-            None => guarded(device, || new_target(device, native_format(device), size))?,
+            None => catch_errors(device, || new_target(device, native_format(device), size))?,
         };
-        let (mut stats, cpu) = guarded(device, || {
+        let (stats, cpu) = catch_errors(device, || {
             let area = Rect { min: corner.as_dvec2(), max: (corner + size).as_dvec2() };
             let stats = self.renderer.prepare_area(scene, area, &[]);
             let mut encoder = device.create_command_encoder(&Default::default());
             self.renderer.draw(&mut Renderer::begin_pass(&mut encoder, &target, scene.settings().background));
-            let (commands, cpu) = (encoder.finish(), started.elapsed());
+            let commands = encoder.finish();
+            let cpu = started.elapsed();
             queue.submit([commands]);
             (stats, cpu)
         })?;
         self.target = Some(target);
-        stats.fault.take().map_or(Ok((stats, cpu)), Err)
+        match stats.fault {
+            Some(fault) => Err(fault),
+            None => Ok((stats, cpu)),
+        }
     }
 
     /// Copies the target into `picture` at `corner`.
@@ -88,8 +93,10 @@ impl Offscreen {
         let pixels = picture.as_chunks_mut().0;
         readback::read_rows(&self.gpu.device, &self.gpu.queue, texture, |y, from| {
             let to = &mut pixels[(corner.y as usize + y) * width + corner.x as usize..][..from.len()];
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = straight(*from));
-            convert(to, texture.format());
+            for (to, from) in to.iter_mut().zip(from) {
+                *to = straight(*from);
+            }
+            swap_channels_for(to, texture.format());
         })
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::{
-    canvas::{Brush, Canvas, EVERY_RANGE, Geometry, Shaded, State, Target},
+    canvas::{Brush, Canvas, EVERY_RANGE, Geometry, LoopingNode, State, Target},
     pipelines::{Mode, PLAIN, Pipelines},
     software,
     textures::{Form, Piece, Request, Textures},
@@ -14,7 +14,7 @@ use crate::{
     base::{Color, Rect, color::premultiply},
     scene::{
         Content, Filter,
-        planes::{Budget, Quad, Seen, Sight},
+        planes::{Budget, Culler, Quad, VisibleItem},
     },
 };
 
@@ -23,73 +23,82 @@ const SHARE: usize = 2048;
 
 /// Writes the quads of items, which come in draw order.
 pub(super) struct Painter<'a> {
-    sight: &'a Sight<'a>,
-    supply: Supply<'a>,
+    culler: &'a Culler<'a>,
+    access: Access<'a>,
     pub canvas: Canvas<'a>,
     /// At 0, tiles have been left out.
     pub tiles_left: usize,
 }
 
-enum Supply<'a> {
+/// How a painter gets its textures and pipelines.
+enum Access<'a> {
     /// Uploads and compiles what is not there yet.
-    Own(&'a mut Textures, &'a mut Pipelines),
-    /// For one of several threads. Its painter gives `None` for an item that needs more, or is a sheet.
+    Exclusive(&'a mut Textures, &'a mut Pipelines),
+    /// For one of several threads, which can only read.
     Shared(&'a Textures),
 }
 
-impl Supply<'_> {
+/// A painter with shared access met an upload, a shader, a sheet or too many tiles. The main painter never fails.
+#[derive(Debug)]
+struct NeedsMainPainter;
+
+type Painted = Result<(), NeedsMainPainter>;
+
+impl Access<'_> {
     #[inline]
-    fn piece(&mut self, image: Option<&Image>, request: Request) -> Option<&Piece> {
+    fn piece(&mut self, image: Option<&Image>, request: Request) -> Result<&Piece, NeedsMainPainter> {
         match self {
-            Self::Own(textures, _) => Some(textures.require(image, request)),
-            Self::Shared(textures) => textures.get(image, request),
+            Self::Exclusive(textures, _) => Ok(textures.require(image, request)),
+            Self::Shared(textures) => textures.get(image, request).ok_or(NeedsMainPainter),
         }
     }
 }
 
 impl<'a> Painter<'a> {
     pub fn new(
-        sight: &'a Sight<'a>,
+        culler: &'a Culler<'a>,
         textures: &'a mut Textures,
         pipelines: &'a mut Pipelines,
         canvas: Canvas<'a>,
     ) -> Self {
-        Self { sight, supply: Supply::Own(textures, pipelines), canvas, tiles_left: Budget::TILES }
+        Self { culler, access: Access::Exclusive(textures, pipelines), canvas, tiles_left: Budget::TILES }
     }
 
     /// Paints each of `items` so that it follows the entry of the shifts that `shift` gives for it.
-    pub fn paint_all(&mut self, items: &[Seen], shift: impl Fn(&Seen) -> u32 + Sync) {
+    pub fn paint_all(&mut self, items: &[VisibleItem], shift: impl Fn(&VisibleItem) -> u32 + Sync) {
         // The first share goes alone. It is all that most scenes have, and uploads what the others are likely to need.
         let (first, others) = items.split_at(items.len().min(SHARE));
-        self.paint_each(first, &shift);
-        let Supply::Own(textures, _) = &self.supply else { return };
-        let (sight, textures, Canvas { target, frustum, .. }) = (self.sight, &**textures, &self.canvas);
-        let attempt = |items: &[Seen]| {
+        self.paint_each(first, &shift).expect("this is the main painter");
+        let Access::Exclusive(textures, _) = &self.access else { return };
+        let culler = self.culler;
+        let textures = &**textures;
+        let Canvas { target, frustum, .. } = &self.canvas;
+        let attempt = |items: &[VisibleItem]| -> Result<Geometry, NeedsMainPainter> {
             let mut geometry = Geometry::default();
             geometry.quads.reserve(items.len());
             geometry.runs.reserve(items.len());
             let canvas = Canvas::new(&mut geometry, *target, frustum);
-            Painter { sight, supply: Supply::Shared(textures), canvas, tiles_left: SHARE }
-                .paint_each(items, &shift)
-                .map(|()| geometry)
+            let mut painter = Painter { culler, access: Access::Shared(textures), canvas, tiles_left: SHARE };
+            painter.paint_each(items, &shift)?;
+            Ok(geometry)
         };
         let attempts: Vec<_> = others.par_chunks(SHARE).map(attempt).collect();
         for (items, attempt) in others.chunks(SHARE).zip(attempts) {
             match attempt {
-                Some(geometry) => self.canvas.append(&geometry),
-                None => _ = self.paint_each(items, &shift),
+                Ok(geometry) => self.canvas.append(&geometry),
+                Err(NeedsMainPainter) => self.paint_each(items, &shift).expect("this is the main painter"),
             }
         }
     }
 
-    /// Paints the black bars around the stage, over all else.
+    /// Paints the black bars around the scene, over all else.
     pub fn paint_bars(&mut self) {
-        let Target { area, stage, .. } = self.canvas.target;
+        let Target { area, content, .. } = self.canvas.target;
         let bars = [
-            Rect { max: area.max.with_x(stage.min.x), ..area },
-            Rect { min: area.min.with_x(stage.max.x), ..area },
-            Rect { max: area.max.with_y(stage.min.y), ..area },
-            Rect { min: area.min.with_y(stage.max.y), ..area },
+            Rect { max: area.max.with_x(content.min.x), ..area },
+            Rect { min: area.min.with_x(content.max.x), ..area },
+            Rect { max: area.max.with_y(content.min.y), ..area },
+            Rect { min: area.min.with_y(content.max.y), ..area },
         ];
         let state = State {
             page: 0,
@@ -99,20 +108,30 @@ impl<'a> Painter<'a> {
             uniforms: 0,
             depth_range: EVERY_RANGE,
         };
-        let (colors, edges, endless) = ([Color::BLACK; 2], [Edge::Clamp; 2], [false; 2]);
-        let brush = Brush { rank: u32::MAX, state, colors, shift: 0, edges, endless, is_sheet: false };
+        let brush = Brush {
+            rank: u32::MAX,
+            state,
+            colors: [Color::BLACK; 2],
+            shift: 0,
+            edges: [Edge::Clamp; 2],
+            endless: [false; 2],
+            is_sheet: false,
+        };
         for bar in bars.into_iter().filter_map(|bar| bar.intersect(area)) {
-            self.paint_solid(&Quad { origin: DVec3::Z, u: DVec3::X, v: DVec3::Y }.part(bar), brush);
+            let quad = Quad { origin: DVec3::Z, u: DVec3::X, v: DVec3::Y }.part(bar);
+            self.paint_solid(&quad, brush).expect("this is the main painter");
         }
     }
 
-    fn paint_each(&mut self, items: &[Seen], shift: impl Fn(&Seen) -> u32) -> Option<()> {
+    fn paint_each(&mut self, items: &[VisibleItem], shift: impl Fn(&VisibleItem) -> u32) -> Painted {
         items.iter().try_for_each(|seen| self.paint(seen, shift(seen)))
     }
 
-    fn paint(&mut self, seen: &Seen, shift: u32) -> Option<()> {
-        let (scene, quad) = (self.sight.scene, &self.sight.quad(seen));
-        let (node, item) = (scene.node_at(seen.slot), scene.planes().item(seen.slot));
+    fn paint(&mut self, seen: &VisibleItem, shift: u32) -> Painted {
+        let scene = self.culler.scene;
+        let quad = &self.culler.quad(seen);
+        let node = scene.node_at(seen.slot);
+        let item = scene.planes().item(seen.slot);
         let filter = node.filter().unwrap_or_else(|| scene.settings().effective_filter());
         let mut brush = Brush {
             rank: seen.rank,
@@ -122,16 +141,16 @@ impl<'a> Painter<'a> {
                 mode: Mode::Blend(node.blend()),
                 program: PLAIN,
                 uniforms: 0,
-                depth_range: self.sight.depth_ranges[item.plane as usize],
+                depth_range: self.culler.depth_ranges[item.plane as usize],
             },
             colors: [item.tint; 2],
             shift,
-            edges: self.sight.edges(seen.slot),
+            edges: self.culler.edges(seen.slot),
             endless: seen.endless,
             is_sheet: seen.endless == [false; 2] && self.canvas.target.is_sheet(quad),
         };
-        if brush.is_sheet && matches!(self.supply, Supply::Shared(_)) {
-            return None;
+        if brush.is_sheet && matches!(self.access, Access::Shared(_)) {
+            return Err(NeedsMainPainter);
         }
         if let Content::Text(text) = node.content() {
             return self.paint_text(text, quad, brush, scene.planes().stands_still(seen.slot));
@@ -140,17 +159,19 @@ impl<'a> Painter<'a> {
             return self.paint_tiles(tiles, quad, brush);
         }
         if let Some(shader) = node.shader() {
-            let Supply::Own(_, pipelines) = &mut self.supply else { return None };
+            let Access::Exclusive(_, pipelines) = &mut self.access else { return Err(NeedsMainPainter) };
             let Geometry { uniforms, runs, looping, .. } = &mut self.canvas.geometry;
             // The copies of a node share their uniforms, and so a draw call.
             if runs.last().is_none_or(|run| run.rank != seen.rank) {
                 let size = node.size().as_vec2();
                 if shader.has_loops() {
-                    looping.insert(uniforms.len() as u32, Shaded { slot: seen.slot, shader: shader.clone(), size });
+                    looping
+                        .insert(uniforms.len() as u32, LoopingNode { slot: seen.slot, shader: shader.clone(), size });
                 }
                 uniforms.push(shader.uniforms(size, scene.time() as f32));
             }
-            (brush.state.program, brush.state.uniforms) = (pipelines.program(shader), uniforms.len() as u32 - 1);
+            brush.state.program = pipelines.program(shader);
+            brush.state.uniforms = uniforms.len() as u32 - 1;
             brush.is_sheet = false;
         }
         let tinted = |color: Color| Color::from_vec4(premultiply(color.to_vec4()) * item.tint.to_vec4());
@@ -166,12 +187,12 @@ impl<'a> Painter<'a> {
         self.paint_solid(quad, brush)
     }
 
-    fn paint_solid(&mut self, quad: &Quad, brush: Brush) -> Option<()> {
+    fn paint_solid(&mut self, quad: &Quad, brush: Brush) -> Painted {
         let is_plain = brush.state.program == PLAIN;
         let form = if is_plain { Form::Parts } else { Form::Whole };
         let request = Request { region: Region::new(0, 0, 1, 1), level: [0; 2], edges: [Edge::Clamp; 2], form };
-        self.canvas.stamp(self.supply.piece(None, request)?, quad, brush, is_plain);
-        Some(())
+        self.canvas.add_piece(self.access.piece(None, request)?, quad, brush, is_plain);
+        Ok(())
     }
 
     #[inline(always)]
@@ -182,42 +203,47 @@ impl<'a> Painter<'a> {
         quad: &Quad,
         brush: Brush,
         needs_all_levels: bool,
-    ) -> Option<()> {
+    ) -> Painted {
         if !region.fits(image) {
-            return Some(());
+            return Ok(());
         }
         let is_linear = brush.state.filter == Filter::Linear;
         let reads_beyond = brush.endless != [false; 2] || brush.state.program != PLAIN;
-        let (form, level) = match if reads_beyond { Form::Whole } else { Form::Parts } {
-            _ if is_linear && needs_all_levels => (Form::Mipmapped, [0; 2]),
-            form if is_linear => (
-                form,
-                [mip_level(quad.u, quad.origin.z, region.size.x), mip_level(quad.v, quad.origin.z, region.size.y)],
-            ),
-            form => (form, [0; 2]),
+        let form = if is_linear && needs_all_levels {
+            Form::Mipmapped
+        } else if reads_beyond {
+            Form::Whole
+        } else {
+            Form::Parts
+        };
+        let level = if is_linear && !needs_all_levels {
+            [mip_level(quad.u, quad.origin.z, region.size.x), mip_level(quad.v, quad.origin.z, region.size.y)]
+        } else {
+            [0; 2]
         };
         let request = Request { region, level, edges: brush.edges, form };
         let is_turned = quad.u.y != 0.0 && form == Form::Parts && !quad.recedes() && quad.origin.z > 0.5;
         if is_turned
             && self.canvas.target.prefers_rectangles
-            && software::can_be_boxed(self.supply.piece(Some(image), request)?)
+            && software::can_be_boxed(self.access.piece(Some(image), request)?)
         {
-            let padded = self.supply.piece(Some(image), Request { form: Form::Padded, ..request })?;
-            if self.canvas.stamp_boxed(padded, quad, brush).is_some() {
-                return Some(());
+            let padded = self.access.piece(Some(image), Request { form: Form::Padded, ..request })?;
+            if self.canvas.add_boxed(padded, quad, brush).is_ok() {
+                return Ok(());
             }
         }
-        self.canvas.stamp(self.supply.piece(Some(image), request)?, quad, brush, false);
-        Some(())
+        self.canvas.add_piece(self.access.piece(Some(image), request)?, quad, brush, false);
+        Ok(())
     }
 
-    /// Only the cells in view are looked at, so a map's size costs nothing.
-    fn paint_tiles(&mut self, tiles: &Tiles, reach: &Quad, brush: Brush) -> Option<()> {
-        let Some(visible) = self.canvas.frustum.visible_range(reach, [false; 2]) else { return Some(()) };
-        let whole = reach.part(tiles.reach().inverse());
+    /// Only the cells in view are looked at, so a map's size costs nothing. `extent` is all that the tiles may paint.
+    fn paint_tiles(&mut self, tiles: &Tiles, extent: &Quad, brush: Brush) -> Painted {
+        let Some(visible) = self.canvas.frustum.visible_range(extent, [false; 2]) else { return Ok(()) };
+        let whole = extent.part(tiles.reach().inverse());
         let near = tiles.reach().part(visible);
-        let (tint, brush) = (brush.colors[0], Brush { is_sheet: false, edges: [Edge::Clamp; 2], ..brush });
-        let painted = tiles.each(near, self.sight.scene.time(), |tile, place| {
+        let tint = brush.colors[0];
+        let brush = Brush { is_sheet: false, edges: [Edge::Clamp; 2], ..brush };
+        let finished = tiles.each(near, self.culler.scene.time(), |tile, place| {
             let side = |side: DVec2| whole.u * side.x + whole.v * side.y;
             let quad =
                 Quad { origin: whole.origin + side(place.translation), u: side(place.x_axis), v: side(place.y_axis) };
@@ -228,35 +254,42 @@ impl<'a> Painter<'a> {
             };
             let brush = Brush { colors: [color; 2], ..brush };
             self.tiles_left = self.tiles_left.checked_sub(1)?;
-            match &tile.art {
+            let painted = match &tile.art {
                 Some((image, region)) => self.paint_image(image, *region, &quad, brush, quad.recedes()),
                 None => self.paint_solid(&quad, brush),
-            }
+            };
+            painted.ok()
         });
-        painted.or((self.tiles_left == 0 && matches!(self.supply, Supply::Own(..))).then_some(()))
+        // The main painter stops early only when `tiles_left` runs out, which its caller reports.
+        if finished.is_none() && matches!(self.access, Access::Shared(_)) {
+            return Err(NeedsMainPainter);
+        }
+        Ok(())
     }
 
-    fn paint_text(&mut self, text: &Text, reach: &Quad, mut brush: Brush, stands_still: bool) -> Option<()> {
-        let Some(visible) = self.canvas.frustum.visible_range(reach, [false; 2]) else { return Some(()) };
-        let mut quad = reach.part(text.reach().inverse());
+    /// `extent` is all that the text may paint.
+    fn paint_text(&mut self, text: &Text, extent: &Quad, mut brush: Brush, stands_still: bool) -> Painted {
+        let Some(visible) = self.canvas.frustum.visible_range(extent, [false; 2]) else { return Ok(()) };
+        let mut quad = extent.part(text.reach().inverse());
         let middle = text.reach().point(visible.point(DVec2::splat(0.5)));
         let distance = quad.point(middle.x, middle.y).z.max(0.1);
         let pixels = DVec2::new(quad.u.truncate().length(), quad.v.truncate().length()) / distance;
         if stands_still && quad.origin.z == 1.0 && quad.u.y == 0.0 && !quad.recedes() {
             // On whole pixels the glyphs are not filtered. Text that moves must keep pace with its neighbours instead.
-            // The hair keeps rounding noise from deciding where text on a half pixel goes.
+            // The small offset keeps rounding noise from deciding where text on a half pixel goes.
             quad.origin = (quad.origin + DVec3::new(1e-6, 1e-6, 0.0)).round();
         }
         let slack = text.em() * 2.0;
         let near = Rect { min: text.reach().point(visible.min) - slack, max: text.reach().point(visible.max) + slack };
-        (brush.is_sheet, brush.edges) = (false, [Edge::Clamp; 2]);
+        brush.is_sheet = false;
+        brush.edges = [Edge::Clamp; 2];
         for glyph in text.glyphs(pixels, !quad.recedes(), |pen| near.clamp(pen) == pen) {
             let place = quad.part(Rect { min: glyph.origin, max: glyph.origin + glyph.size });
             let state = State { filter: Filter::Linear, ..brush.state };
             // A glyph was made for this size, so it needs no texture of its own for mip levels.
             self.paint_image(&glyph.image, glyph.image.whole(), &place, Brush { state, ..brush }, false)?;
         }
-        Some(())
+        Ok(())
     }
 }
 
@@ -266,7 +299,8 @@ impl<'a> Painter<'a> {
 /// from 0.59 to 1.19 pixels a texel, where it neither skips texels nor visibly blurs.
 fn mip_level(side: DVec3, w: f64, texels: u32) -> u8 {
     const SMALLEST: f64 = 0.594;
-    let (squared, limit) = (side.truncate().length_squared(), f64::from(texels) * SMALLEST * w);
+    let squared = side.truncate().length_squared();
+    let limit = f64::from(texels) * SMALLEST * w;
     if squared >= limit * limit {
         return 0;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-use super::{DrawError, gpu::guarded, instance::Instance};
+use super::{DrawError, gpu::catch_errors, instance::Instance};
 use crate::{art::Shader, base::Blend};
 
 /// Each save of a shader makes a new pipeline. Past this many shaders, all are dropped and made again.
@@ -102,6 +102,7 @@ impl Pipelines {
         }
     }
 
+    /// The number of the shader's program, which is given out when it is first asked for.
     pub fn program(&mut self, shader: &Shader) -> Program {
         *self.programs.entry(shader.module().clone()).or_insert_with(|| {
             self.sources.push(shader.module().clone());
@@ -109,12 +110,16 @@ impl Pipelines {
         })
     }
 
+    /// Makes the pipeline if that has not been tried yet.
     pub fn require(&mut self, program: Program, mode: Mode) -> Result<(), DrawError> {
         if !self.made.contains_key(&(program, mode)) {
-            let pipeline = guarded(&self.device, || self.make(program, mode));
+            let pipeline = catch_errors(&self.device, || self.make(program, mode));
             self.made.insert((program, mode), pipeline);
         }
-        self.made[&(program, mode)].as_ref().map(drop).map_err(Clone::clone)
+        match &self.made[&(program, mode)] {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.clone()),
+        }
     }
 
     /// `None` if the driver refused it.
@@ -135,11 +140,11 @@ impl Pipelines {
             (_, Mode::Probe) => "mp_probe",
             _ => "mp_custom",
         };
-        let (vertex_module, vertex_entry, buffers, target) = match (program, mode) {
-            (_, Mode::Probe) => (own.clone(), "mp_probe_vertex", &[][..], PROBE_FORMAT.into()),
-            (PLAIN, _) => (own.clone(), "mp_vertex", &[Some(Instance::LAYOUT)][..], self.target),
-            _ => (module(PLAIN), "mp_vertex", &[Some(Instance::LAYOUT)][..], self.target),
-        };
+        let is_probe = mode == Mode::Probe;
+        let vertex_module = if is_probe || program == PLAIN { own.clone() } else { module(PLAIN) };
+        let vertex_entry = if is_probe { "mp_probe_vertex" } else { "mp_vertex" };
+        let buffers = if is_probe { &[][..] } else { &[Some(Instance::LAYOUT)][..] };
+        let target = if is_probe { PROBE_FORMAT.into() } else { self.target };
         let groups = [&self.shift_layout, &self.texture_layout, &self.node_layout].map(Some);
         let groups = if program == PLAIN { &groups[..2] } else { &groups[..] };
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };

@@ -12,8 +12,8 @@ use glam::UVec2;
 
 use super::{
     DrawError, Renderer,
-    canvas::Shaded,
-    gpu::guarded,
+    canvas::LoopingNode,
+    gpu::catch_errors,
     offscreen::new_target,
     pipelines::{Mode, PROBE_FORMAT, Pipelines, Program},
     readback,
@@ -76,7 +76,7 @@ impl Probe {
     /// Whether the node's shader overruns its loops. `bind` sets the bind groups that the node is drawn with.
     pub fn overruns(
         &mut self,
-        shaded: &Shaded,
+        shaded: &LoopingNode,
         program: Program,
         pipelines: &mut Pipelines,
         bind: impl FnOnce(&mut wgpu::RenderPass<'_>),
@@ -105,7 +105,7 @@ impl Probe {
         bind: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) -> Result<bool, DrawError> {
         pipelines.require(program, Mode::Probe)?;
-        let target = guarded(&self.device, || {
+        let target = catch_errors(&self.device, || {
             let target = new_target(&self.device, PROBE_FORMAT, UVec2::splat(SIDE));
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = Renderer::begin_pass(&mut encoder, &target, Color::CLEAR);

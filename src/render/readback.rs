@@ -1,6 +1,6 @@
 //! Reading a texture's pixels back from the GPU.
 
-use super::{DrawError, gpu::guarded};
+use super::{DrawError, gpu::catch_errors};
 
 /// Waits for all that has been submitted, and gives `visit` each row of `texture` with its number.
 pub(super) fn read_rows(
@@ -10,7 +10,7 @@ pub(super) fn read_rows(
     mut visit: impl FnMut(usize, &[[u8; 4]]),
 ) -> Result<(), DrawError> {
     let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let buffer = guarded(device, || {
+    let buffer = catch_errors(device, || {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("multiplane readback"),
             size: u64::from(stride * texture.height()),

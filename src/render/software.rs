@@ -27,7 +27,8 @@ pub(super) fn viewport(device: &wgpu::Device, area: Rect) -> Rect {
 
 /// Whether the outline of a turned `piece` is invisible, so that the upright box around it can stand in for it.
 pub(super) fn can_be_boxed(piece: &Piece) -> bool {
-    let (size, paint) = (piece.coverage.size, piece.coverage.bounds);
+    let size = piece.coverage.size;
+    let paint = piece.coverage.bounds;
     size.max_element() <= LARGEST_PADDED && paint.origin.min_element() > 0 && paint.end().cmplt(size).all()
 }
 
@@ -43,8 +44,9 @@ pub(super) fn boxed(quad: &Quad, piece: &Piece, part: &Part) -> Option<(Rect, [D
     let pixels = Rect::around(part.range.corners().map(|at| origin + u * at.x + v * at.y));
     let to_quad = DMat2::from_cols(u, v).try_inverse()?;
     let fractions = pixels.corners().map(|pixel| to_quad * (pixel - origin));
-    let reach = (padding(piece.coverage.size) - 1).as_dvec2() / piece.coverage.size.as_dvec2();
-    fractions.iter().all(|at| at.cmpge(-reach).all() && at.cmple(1.0 + reach).all()).then_some((pixels, fractions))
+    let margin = (padding(piece.coverage.size) - 1).as_dvec2() / piece.coverage.size.as_dvec2();
+    let is_within_padding = fractions.iter().all(|at| at.cmpge(-margin).all() && at.cmple(1.0 + margin).all());
+    is_within_padding.then_some((pixels, fractions))
 }
 
 /// Rounds texture coordinates so that they form a parallelogram in `f32` too, which Mesa tests exactly.

@@ -85,8 +85,8 @@ easings! {
     BounceIn bounce_in  BounceOut bounce_out  BounceInOut bounce_in_out
 }
 
-/// Lets a time such as 0.3 reach the step at 3 × 0.1, which in binary lies a hair later.
-const HAIR: f64 = 1e-9;
+/// Lets a time such as 0.3 reach the step at 3 × 0.1, which in binary lies slightly later.
+const EPSILON: f64 = 1e-9;
 
 impl Action {
     /// Wraps this in [`Action::Ease`].
@@ -159,7 +159,11 @@ impl Action {
             MoveTo(seconds, _) | MoveBy(seconds, _) | ScaleTo(seconds, _) | ScaleBy(seconds, _) => *seconds *= factor,
             RotateTo(seconds, _) | RotateBy(seconds, _) | FadeTo(seconds, _) | FadeBy(seconds, _) => *seconds *= factor,
             TintTo(seconds, _) | TintBy(seconds, _) | Frames(seconds, _) | Delay(seconds) => *seconds *= factor,
-            _ => self.parts_mut().iter_mut().for_each(|part| part.stretch(factor)),
+            _ => {
+                for part in self.parts_mut() {
+                    part.stretch(factor);
+                }
+            }
         }
     }
 
@@ -178,10 +182,13 @@ impl Action {
 
     /// Whether a lap sets a value, so that the second starts from another one than the first.
     pub(crate) fn has_first_lap_of_its_own(&self) -> bool {
-        let (mut start, lap) = (Effect::NONE, self.whole_effect());
+        let mut start = Effect::NONE;
+        let lap = self.whole_effect();
         self.play(0.0, &mut start);
-        lap.frame.is_some() && start.frame.is_none()
-            || lap.channels.iter().zip(start.channels).any(|(lap, start)| lap[0] == 0.0 && start[0] != 0.0)
+        let sets_frame = lap.frame.is_some() && start.frame.is_none();
+        // A factor of 0 discards the value that the channel had.
+        let sets_channel = lap.channels.iter().zip(start.channels).any(|(lap, start)| lap[0] == 0.0 && start[0] != 0.0);
+        sets_frame || sets_channel
     }
 
     fn whole_effect(&self) -> Effect {
@@ -211,20 +218,21 @@ impl Action {
             Self::TintTo(seconds, to) => effect.approach(TINT, &to.to_vec4().as_dvec4().to_array(), progress(seconds)),
             Self::TintBy(seconds, by) => effect.add(TINT, &by, progress(seconds)),
             Self::Frames(seconds, ref frames) => {
-                let shown = frames.get((progress(seconds) + HAIR) as usize).or(frames.last());
+                let shown = frames.get((progress(seconds) + EPSILON) as usize).or(frames.last());
                 effect.frame = shown.copied().or(effect.frame);
             }
             Self::Delay(_) => {}
             Self::Ease(easing, ref action) => {
                 let whole = action.duration();
                 let is_under_way = 0.0 < time && time < whole && whole.is_finite();
-                action.seek(if is_under_way { whole * easing.apply(time / whole) } else { time }, effect);
+                let eased = if is_under_way { whole * easing.apply(time / whole) } else { time };
+                action.seek(eased, effect);
             }
             Self::Sequence(ref actions) => {
                 let mut left = time;
                 for (index, action) in actions.iter().enumerate() {
                     let duration = action.duration();
-                    if left + HAIR < duration || index + 1 == actions.len() {
+                    if left + EPSILON < duration || index + 1 == actions.len() {
                         return action.seek(left, effect);
                     }
                     action.seek(duration, effect);
@@ -247,7 +255,7 @@ impl Action {
     /// Any number of whole laps costs as much as one, so a late time is as cheap and exact as an early one.
     fn seek_laps(&self, laps: f64, time: f64, effect: &mut Effect) {
         let lap = self.duration();
-        let whole = if lap > 0.0 { (time / lap + HAIR).floor().clamp(0.0, laps) } else { laps.min(u32::MAX.into()) };
+        let whole = if lap > 0.0 { (time / lap + EPSILON).floor().clamp(0.0, laps) } else { laps.min(u32::MAX.into()) };
         // There and back changes nothing.
         if whole >= 1.0 && !matches!(self, Self::PingPong(_)) {
             let mut once = Effect::NONE;
@@ -255,7 +263,8 @@ impl Action {
             effect.repeat(&once, whole);
         }
         if whole < laps && lap > 0.0 {
-            self.seek(if whole >= 1.0 { (time - whole * lap).max(0.0) } else { time }, effect);
+            let in_last_lap = if whole >= 1.0 { (time - whole * lap).max(0.0) } else { time };
+            self.seek(in_last_lap, effect);
         }
     }
 }

@@ -17,13 +17,15 @@ pub(super) struct Animations {
 impl Animations {
     /// Follows a change to the actions of `node`.
     pub fn track(&mut self, slot: Slot, node: &Node) {
-        match node.actions().iter().map(|action| action.duration()).reduce(f64::max) {
-            Some(end) => self.ends.insert(slot, end),
-            None => self.ends.remove(&slot),
-        };
+        if let Some(end) = node.actions().iter().map(|action| action.duration()).reduce(f64::max) {
+            self.ends.insert(slot, end);
+        } else {
+            self.ends.remove(&slot);
+        }
     }
 
-    pub fn last_past(&self, time: f64) -> bool {
+    /// Whether any action goes on after `time`.
+    pub fn any_runs_after(&self, time: f64) -> bool {
         self.ends.values().any(|&end| end > time)
     }
 }
@@ -32,25 +34,30 @@ impl Node {
     /// What its actions have done by `time`. `None` if it has none.
     #[inline(always)]
     pub(super) fn effect(&self, time: f64) -> Option<Effect> {
-        (!self.actions().is_empty()).then(|| {
-            let mut effect = Effect::NONE;
-            self.actions().iter().for_each(|action| action.play(time, &mut effect));
-            effect
-        })
+        if self.actions().is_empty() {
+            return None;
+        }
+        let mut effect = Effect::NONE;
+        for action in self.actions() {
+            action.play(time, &mut effect);
+        }
+        Some(effect)
     }
 }
 
 impl Scene {
     /// Notes the nodes that the clock has changed.
     pub(super) fn note_actions(&mut self) {
-        let (before, now) = (std::mem::replace(&mut self.animations.noted, self.time), self.time);
+        let now = self.time;
+        let before = std::mem::replace(&mut self.animations.noted, now);
         if before == now {
             return;
         }
         let ends = std::mem::take(&mut self.animations.ends);
         for (&slot, _) in ends.iter().filter(|(_, end)| **end > before.min(now)) {
             // Finding out that nothing changed is worth it only if that spares a subtree.
-            let (node, is_leaf) = (self.tree.node(slot), self.tree.children(slot).next().is_none());
+            let node = self.tree.node(slot);
+            let is_leaf = self.tree.children(slot).next().is_none();
             if is_leaf || node.effect(before) != node.effect(now) {
                 self.layouts.note_change(slot, self.tree.parent(slot));
                 self.touch(slot);

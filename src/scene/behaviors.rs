@@ -38,7 +38,8 @@ impl Scene {
         timer: Timer,
         mut callback: impl FnMut(&mut Context<'_>) + Send + Sync + 'static,
     ) -> Result<BehaviorId, TreeError> {
-        let (mut elapsed, mut fired) = (0.0, 0_u32);
+        let mut elapsed = 0.0;
+        let mut fired = 0_u32;
         self.on_event(id, move |event, context| {
             let Event::Tick(seconds) = event else { return };
             elapsed += seconds;
@@ -73,7 +74,8 @@ impl Scene {
     /// ```
     pub fn run_action(&mut self, id: NodeId, action: Action) -> Result<BehaviorId, TreeError> {
         let (mut start, first_cell) = self.edit(id, |node| (Values::of(node), node.region()))?;
-        let (mut elapsed, mut written) = (0.0, start);
+        let mut elapsed = 0.0;
+        let mut written = start;
         self.on_event(id, move |event, context| {
             let Event::Tick(seconds) = event else { return };
             elapsed += seconds;
@@ -120,9 +122,10 @@ impl Values {
     }
 
     fn write(&self, effect: &Effect, first_cell: Option<Region>, node: &mut Node) {
-        match (node.layer(), effect.position(self.position)) {
-            (Some(layer), offset) => node.set_layer(Layer { offset, ..layer }),
-            (None, position) => node.set_position(position),
+        let position = effect.position(self.position);
+        match node.layer() {
+            Some(layer) => node.set_layer(Layer { offset: position, ..layer }),
+            None => node.set_position(position),
         }
         node.set_scale(effect.scale(self.scale));
         node.set_rotation(effect.rotation(self.rotation));

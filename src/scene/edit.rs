@@ -88,7 +88,8 @@ impl Scene {
 
     /// Adds `child` and, in the same step, changes it: to give it a z, a tag or a name, say.
     pub fn add_child_with(&mut self, parent: NodeId, child: NodeId, change: impl FnOnce(&mut Node)) -> Result<()> {
-        let (parent, slot) = (self.tree.slot(parent)?, self.slot_below_root(child)?);
+        let parent = self.tree.slot(parent)?;
+        let slot = self.slot_below_root(child)?;
         if self.tree.parent(slot).is_some() {
             return Err(TreeError::AlreadyAdded);
         }
@@ -131,7 +132,7 @@ impl Scene {
     pub fn remove(&mut self, id: NodeId, cleanup: Cleanup) -> Result<()> {
         let slot = self.slot_below_root(id)?;
         let parent = self.tree.parent(slot);
-        // A callback may itself have removed the node, and even added it again. It then has the last word.
+        // A callback may itself have removed the node, and even added it again. What it did then stands.
         let is_in_place =
             |scene: &Self| scene.contains(id) && scene.tree.parent(slot) == parent && scene.has_exited(slot);
         self.exit(id);
@@ -157,12 +158,16 @@ impl Scene {
 
     /// Removes the first child with this tag, and tells whether there was one.
     pub fn remove_child_by_tag(&mut self, parent: NodeId, tag: i64, cleanup: Cleanup) -> Result<bool> {
-        self.child_by_tag(parent, tag)?.map_or(Ok(false), |child| self.remove(child, cleanup).map(|()| true))
+        let Some(child) = self.child_by_tag(parent, tag)? else { return Ok(false) };
+        self.remove(child, cleanup)?;
+        Ok(true)
     }
 
     /// Removes the first child with this name, and tells whether there was one.
     pub fn remove_child_by_name(&mut self, parent: NodeId, name: &str, cleanup: Cleanup) -> Result<bool> {
-        self.child_by_name(parent, name)?.map_or(Ok(false), |child| self.remove(child, cleanup).map(|()| true))
+        let Some(child) = self.child_by_name(parent, name)? else { return Ok(false) };
+        self.remove(child, cleanup)?;
+        Ok(true)
     }
 
     /// Removes every child that `parent` has now.
@@ -198,8 +203,10 @@ impl Scene {
             check_pair(&node, self.tree.node(child))?;
         }
         let old = std::mem::replace(self.tree.node_mut(slot), node);
-        if let Some(parent) = parent.filter(|_| old.z() != self.tree.node(slot).z()) {
-            self.tree.unsort(parent);
+        if let Some(parent) = parent
+            && old.z() != self.tree.node(slot).z()
+        {
+            self.tree.invalidate_z_order(parent);
             self.planes.note_order();
         }
         let node = self.tree.node(slot);
@@ -300,28 +307,41 @@ impl Scene {
             (None, Some(_)) => "parallax",
             (None, None) => "node",
         };
-        let (name, children) = (node.name(), self.child_count(id)?);
+        let mut parts = match node.name() {
+            "" => vec![kind.to_owned()],
+            name => vec![format!("{kind} {name:?}")],
+        };
+        if let Some(tag) = node.tag() {
+            parts.push(format!("tag {tag}"));
+        }
         let size = format!("{}×{}", node.size().x as f32, node.size().y as f32);
-        let parts = [
-            Some(if name.is_empty() { kind.to_owned() } else { format!("{kind} {name:?}") }),
-            node.tag().map(|tag| format!("tag {tag}")),
-            match node.content() {
-                Content::None => None,
-                Content::Image(_) => Some(format!("image {size}")),
-                Content::Fill(color) => Some(format!("fill {color} {size}")),
-                Content::Gradient(_) => Some(format!("gradient {size}")),
-                Content::Tiles(_) => Some(format!("tiles {size}")),
-                Content::Text(text) => Some(format!("text {:?}", text.string())),
-            },
-            node.shader().map(|_| "shader".to_owned()),
-            node.layer().map(|layer| format!("ratio ({}, {})", layer.ratio.x, layer.ratio.y)),
-            (!node.visible()).then(|| "hidden".to_owned()),
-            (children > 0).then(|| format!("{children} {}", if children == 1 { "child" } else { "children" })),
-        ];
-        Ok(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        match node.content() {
+            Content::None => {}
+            Content::Image(_) => parts.push(format!("image {size}")),
+            Content::Fill(color) => parts.push(format!("fill {color} {size}")),
+            Content::Gradient(_) => parts.push(format!("gradient {size}")),
+            Content::Tiles(_) => parts.push(format!("tiles {size}")),
+            Content::Text(text) => parts.push(format!("text {:?}", text.string())),
+        }
+        if node.shader().is_some() {
+            parts.push("shader".to_owned());
+        }
+        if let Some(layer) = node.layer() {
+            parts.push(format!("ratio ({}, {})", layer.ratio.x, layer.ratio.y));
+        }
+        if !node.visible() {
+            parts.push("hidden".to_owned());
+        }
+        match self.child_count(id)? {
+            0 => {}
+            1 => parts.push("1 child".to_owned()),
+            children => parts.push(format!("{children} children")),
+        }
+        Ok(parts.join(", "))
     }
 }
 
+/// Whether `child` may stand under `parent`.
 fn check_pair(parent: &Node, child: &Node) -> Result<()> {
     match (parent.parallax(), child.layer()) {
         (Some(_), None) => Err(TreeError::PlainChildOfParallax),

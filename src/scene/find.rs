@@ -25,8 +25,10 @@ impl FromStr for Pattern {
     type Err = PatternError;
 
     fn from_str(text: &str) -> Result<Self, PatternError> {
-        let (text, any_depth) = text.strip_prefix("//").map_or((text, false), |rest| (rest, true));
-        let (text, from_parent) = text.strip_suffix("/..").map_or((text, false), |rest| (rest, true));
+        let any_depth = text.starts_with("//");
+        let text = text.strip_prefix("//").unwrap_or(text);
+        let from_parent = text.ends_with("/..");
+        let text = text.strip_suffix("/..").unwrap_or(text);
         // Alone first, so that `a)|(b` is refused rather than closing our group.
         let whole = |name| Regex::new(name).and_then(|_| Regex::new(&format!(r"\A(?:{name})\z")));
         Ok(Self { names: text.split('/').map(whole).collect::<Result<_, _>>()?, any_depth, from_parent })
@@ -46,7 +48,8 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn find(&self, from: NodeId, pattern: &Pattern) -> Result<impl Iterator<Item = NodeId>, TreeError> {
-        let (tree, length) = (&self.tree, pattern.names.len());
+        let tree = &self.tree;
+        let length = pattern.names.len();
         let from = tree.slot(from)?;
         let start = if pattern.from_parent { tree.parent(from) } else { Some(from) };
         let max_depth = if pattern.any_depth { usize::MAX } else { length };

@@ -107,9 +107,16 @@ pub(super) struct Layouts {
 
 #[derive(Default)]
 struct Plan {
-    /// Each laid-out child with its target, after that target.
-    steps: Vec<(Slot, Option<Slot>)>,
+    /// One for each laid-out child, after that of its target.
+    steps: Vec<Step>,
     faults: Vec<LayoutFault>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    slot: Slot,
+    /// The sibling that it is placed against, if it has one that can be solved.
+    target: Option<Slot>,
 }
 
 impl Layouts {
@@ -122,8 +129,13 @@ impl Layouts {
 
     /// The node's size, scale, anchor or position may have changed.
     pub fn note_change(&mut self, slot: Slot, parent: Option<Slot>) {
-        if !self.plans.is_empty() {
-            self.to_solve.extend(parent.into_iter().chain([slot]).filter(|slot| self.plans.contains_key(slot)));
+        if self.plans.contains_key(&slot) {
+            self.to_solve.insert(slot);
+        }
+        if let Some(parent) = parent
+            && self.plans.contains_key(&parent)
+        {
+            self.to_solve.insert(parent);
         }
     }
 
@@ -149,11 +161,13 @@ impl Scene {
     /// Each laid-out node, with the sibling or else the parent that it is placed against.
     pub(crate) fn layout_links(&mut self) -> Vec<(NodeId, NodeId)> {
         self.solve();
-        let links =
-            self.layouts.plans.iter().flat_map(|(&parent, plan)| {
-                plan.steps.iter().map(move |&(slot, target)| (slot, target.unwrap_or(parent)))
-            });
-        links.map(|(slot, against)| (self.tree.id(slot), self.tree.id(against))).collect()
+        let mut links = Vec::new();
+        for (&parent, plan) in &self.layouts.plans {
+            for step in &plan.steps {
+                links.push((self.tree.id(step.slot), self.tree.id(step.target.unwrap_or(parent))));
+            }
+        }
+        links
     }
 
     /// A node's position after layout and before actions. For a layer, its offset.
@@ -175,8 +189,11 @@ impl Scene {
         }
         // A layout changes only positions, and depends on none outside its siblings: any order will do.
         for parent in std::mem::take(&mut self.layouts.to_solve) {
-            let Some(plan) = self.layouts.plans.remove(&parent).filter(|plan| !plan.steps.is_empty()) else { continue };
-            for &(slot, target) in &plan.steps {
+            let Some(plan) = self.layouts.plans.remove(&parent) else { continue };
+            if plan.steps.is_empty() {
+                continue;
+            }
+            for &Step { slot, target } in &plan.steps {
                 let position = self.place(slot, parent, target);
                 if self.layouts.positions.insert(slot, position) != Some(position) {
                     self.touch(slot);
@@ -186,32 +203,41 @@ impl Scene {
         }
     }
 
+    /// Orders the laid-out children of `parent` so that each comes after its target.
     fn plan(&self, parent: Slot) -> Plan {
         let tree = &self.tree;
         let mut by_name = HashMap::default();
         for child in tree.children(parent).filter(|&child| !tree.node(child).name().is_empty()) {
             by_name.entry(tree.node(child).name()).or_insert(child);
         }
-        let (mut plan, mut seen) = (Plan::default(), HashSet::default());
+        let mut plan = Plan::default();
+        let mut seen = HashSet::default();
         for child in tree.children(parent) {
             // Follow the targets until one needs no solving or has been met, then solve backwards.
-            let (start, mut next) = (plan.steps.len(), Some(child));
-            while let Some(slot) = next.filter(|&slot| *tree.node(slot).placement() != Placement::Position) {
+            let start = plan.steps.len();
+            let mut next = Some(child);
+            while let Some(slot) = next
+                && *tree.node(slot).placement() != Placement::Position
+            {
                 if !seen.insert(slot) {
                     let chain = &mut plan.steps[start..];
-                    if let Some(first) = chain.iter().position(|&(member, _)| member == slot) {
-                        let members = chain[first..].iter().map(|&(member, _)| tree.id(member));
-                        plan.faults.push(LayoutFault::Cycle(members.collect()));
-                        chain[first..].iter_mut().for_each(|(_, target)| *target = None);
+                    if let Some(first) = chain.iter().position(|step| step.slot == slot) {
+                        let cycle = &mut chain[first..];
+                        plan.faults.push(LayoutFault::Cycle(cycle.iter().map(|step| tree.id(step.slot)).collect()));
+                        for step in cycle {
+                            step.target = None;
+                        }
                     }
                     break;
                 }
                 next = None;
                 if let Placement::Layout(layout) = tree.node(slot).placement() {
                     next = by_name.get(layout.target.as_str()).copied();
-                    plan.faults.extend(next.is_none().then(|| LayoutFault::NoTarget(tree.id(slot))));
+                    if next.is_none() {
+                        plan.faults.push(LayoutFault::NoTarget(tree.id(slot)));
+                    }
                 }
-                plan.steps.push((slot, next));
+                plan.steps.push(Step { slot, target: next });
             }
             plan.steps[start..].reverse();
         }
@@ -219,18 +245,20 @@ impl Scene {
     }
 
     fn place(&self, slot: Slot, parent: Slot, target: Option<Slot>) -> DVec2 {
-        let (node, parent_size) = (self.tree.node(slot), self.tree.node(parent).size());
+        let node = self.tree.node(slot);
+        let parent_size = self.tree.node(parent).size();
         match (node.placement(), target) {
             (Placement::Normalized(fraction), _) => fraction * parent_size,
             (Placement::Marks(marks), _) => self.place_by_marks(slot, marks, parent_size),
             (Placement::LayoutIn(rule), _) => {
-                rule.parent_point * parent_size + rule.offset - self.reach(slot, rule.point)
+                rule.parent_point * parent_size + rule.offset - self.offset_to(slot, rule.point)
             }
             (Placement::Layout(rule), Some(target)) => {
-                let position = self.laid_out_position(target);
-                let position =
-                    self.tree.node(target).effect(self.time).map_or(position, |effect| effect.position(position));
-                position + self.reach(target, rule.target_point) + rule.offset - self.reach(slot, rule.point)
+                let mut position = self.laid_out_position(target);
+                if let Some(effect) = self.tree.node(target).effect(self.time) {
+                    position = effect.position(position);
+                }
+                position + self.offset_to(target, rule.target_point) + rule.offset - self.offset_to(slot, rule.point)
             }
             (Placement::Layout(_), None) | (Placement::Position, _) => node.position(),
         }
@@ -244,7 +272,8 @@ impl Scene {
             min: frame.min + DVec2::new(margin.left, margin.bottom),
             max: frame.max - DVec2::new(margin.right, margin.top),
         };
-        let (a, b) = (self.reach(slot, DVec2::ZERO), self.reach(slot, DVec2::ONE));
+        let a = self.offset_to(slot, DVec2::ZERO);
+        let b = self.offset_to(slot, DVec2::ONE);
         let own = Rect { min: a.min(b), max: a.max(b) };
         // Each axis's marks are declared from its low end to its high one.
         let align = |mark: u8| {
@@ -258,8 +287,8 @@ impl Scene {
         )
     }
 
-    /// The way from a node's position to its `point`, in the parent's space.
-    fn reach(&self, slot: Slot, point: DVec2) -> DVec2 {
+    /// The vector from a node's position to its `point`, in the parent's space.
+    fn offset_to(&self, slot: Slot, point: DVec2) -> DVec2 {
         let node = self.tree.node(slot);
         let shift = if node.ignore_anchor() { node.anchor_in_points() } else { DVec2::ZERO };
         let scale = node.effect(self.time).map_or(node.scale(), |effect| effect.scale(node.scale()));

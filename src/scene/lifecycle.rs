@@ -80,7 +80,7 @@ pub(super) struct Behaviors {
     /// `None` while the behaviour is being called.
     attached: BTreeMap<BehaviorId, Option<Box<dyn Behavior>>>,
     /// The events that wait for each behaviour that is being called.
-    mail: BTreeMap<BehaviorId, VecDeque<Event>>,
+    queued: BTreeMap<BehaviorId, VecDeque<Event>>,
     running_nodes: usize,
 }
 
@@ -90,7 +90,7 @@ impl Behaviors {
         self.attached.range(ids).map(|(id, _)| *id).collect()
     }
 
-    /// They still read the mail that they have.
+    /// Detaches the node's behaviours. Events that are queued for them are still delivered.
     pub fn forget(&mut self, slot: Slot) {
         for id in self.of(slot) {
             self.attached.remove(&id);
@@ -135,7 +135,8 @@ impl Scene {
         self.stop();
         self.clean_up(self.root());
         next.set_window(self.viewport.window);
-        (next.view, next.time) = (self.view, self.time);
+        next.view = self.view;
+        next.time = self.time;
         next.start();
         std::mem::replace(self, next)
     }
@@ -183,7 +184,9 @@ impl Scene {
 
     /// Ends a behaviour, and tells whether it was still attached.
     pub fn remove_behavior(&mut self, id: BehaviorId) -> bool {
-        self.behaviors.mail.get_mut(&id).map(VecDeque::clear);
+        if let Some(events) = self.behaviors.queued.get_mut(&id) {
+            events.clear();
+        }
         self.behaviors.attached.remove(&id).is_some()
     }
 
@@ -239,7 +242,8 @@ impl Scene {
     pub(super) fn clean_up(&mut self, top: NodeId) {
         // Once more after any callback, which may have added a node where the pass had been.
         let mut may_have_grown = true;
-        while std::mem::take(&mut may_have_grown) {
+        while may_have_grown {
+            may_have_grown = false;
             self.pass(top, |scene, id| {
                 if matches!(scene.phase(id.slot), Phase::Out | Phase::Leaving) {
                     may_have_grown |= !scene.behaviors.attached.is_empty();
@@ -279,38 +283,42 @@ impl Scene {
         }
     }
 
-    /// Posts to all first, so that each behaviour hears events in order even if an earlier one causes more.
+    /// Queues the event for all first, so that each behaviour gets events in order even if an earlier one causes more.
     fn broadcast(&mut self, slot: Slot, event: Event) {
-        let (node, mut called) = (self.tree.id(slot), Vec::new());
+        let node = self.tree.id(slot);
+        let mut called = Vec::new();
         for id in self.behaviors.of(slot) {
-            called.extend(self.post(id, event).map(|behavior| (id, behavior)));
+            if let Some(behavior) = self.enqueue(id, event) {
+                called.push((id, behavior));
+            }
         }
         if event == Event::Cleanup {
             self.behaviors.forget(slot);
         }
         for (id, behavior) in called {
-            self.read_mail(node, id, behavior);
+            self.run_queued(node, id, behavior);
         }
     }
 
     fn deliver(&mut self, id: BehaviorId, event: Event) {
-        if let Some(behavior) = self.post(id, event) {
-            self.read_mail(self.tree.id(id.slot), id, behavior);
+        if let Some(behavior) = self.enqueue(id, event) {
+            self.run_queued(self.tree.id(id.slot), id, behavior);
         }
     }
 
     /// Queues an event, and takes the behaviour out to be called unless that is under way already.
-    fn post(&mut self, id: BehaviorId, event: Event) -> Option<Box<dyn Behavior>> {
+    fn enqueue(&mut self, id: BehaviorId, event: Event) -> Option<Box<dyn Behavior>> {
         let place = self.behaviors.attached.get_mut(&id)?;
-        self.behaviors.mail.entry(id).or_default().push_back(event);
+        self.behaviors.queued.entry(id).or_default().push_back(event);
         place.take()
     }
 
-    fn read_mail(&mut self, node: NodeId, id: BehaviorId, mut behavior: Box<dyn Behavior>) {
-        while let Some(event) = self.behaviors.mail.get_mut(&id).and_then(VecDeque::pop_front) {
+    /// Calls a behaviour with each event that is queued for it, then puts it back unless it was removed meanwhile.
+    fn run_queued(&mut self, node: NodeId, id: BehaviorId, mut behavior: Box<dyn Behavior>) {
+        while let Some(event) = self.behaviors.queued.get_mut(&id).and_then(VecDeque::pop_front) {
             behavior.on(event, &mut Context { scene: self, node, behavior: id });
         }
-        self.behaviors.mail.remove(&id);
+        self.behaviors.queued.remove(&id);
         if let Some(place) = self.behaviors.attached.get_mut(&id) {
             *place = Some(behavior);
         }
@@ -330,8 +338,11 @@ impl Scene {
 
     fn set_phase(&mut self, slot: Slot, phase: Phase) {
         let old = std::mem::replace(&mut self.tree.links_mut(slot).phase, phase);
-        self.behaviors.running_nodes += usize::from(phase.is_running());
-        self.behaviors.running_nodes -= usize::from(old.is_running());
+        match (old.is_running(), phase.is_running()) {
+            (false, true) => self.behaviors.running_nodes += 1,
+            (true, false) => self.behaviors.running_nodes -= 1,
+            _ => {}
+        }
     }
 }
 

@@ -59,7 +59,7 @@ pub struct Scene {
     animations: Animations,
     behaviors: Behaviors,
     user_data: HashMap<Slot, Box<dyn Any + Send + Sync>>,
-    /// The nodes whose subtrees `planes` has yet to catch up with.
+    /// The nodes whose subtrees have changed since `planes` was last updated.
     touched: Vec<Slot>,
     planes: Planes,
     /// The tops of the subtrees that are neither drawn nor picked, whatever their properties say.
@@ -129,7 +129,7 @@ impl Scene {
         self.viewport = viewport;
         self.tree.node_mut(ROOT).set_size(viewport.design);
         self.layouts.note_window();
-        for slot in self.planes.measured_from_view() {
+        for slot in self.planes.depends_on_window() {
             self.touch(slot);
         }
     }
@@ -137,7 +137,11 @@ impl Scene {
     /// Where the camera may go in this window.
     pub fn camera_range(&self) -> Rect {
         let Settings { camera_bounds: Rect { min, max }, camera_holds_edges, .. } = self.settings;
-        Rect { min, max: if camera_holds_edges { (max - self.viewport.visible.size()).max(min) } else { max } }
+        if camera_holds_edges {
+            Rect { min, max: (max - self.viewport.visible.size()).max(min) }
+        } else {
+            Rect { min, max }
+        }
     }
 
     /// The camera, zoom and dolly.
@@ -163,7 +167,9 @@ impl Scene {
     /// Whether the picture may change as the clock runs on.
     pub fn is_animated(&mut self) -> bool {
         self.update();
-        self.planes.follows_clock(&self.tree) || self.animations.last_past(self.time) || self.has_running_behaviors()
+        self.planes.follows_clock(&self.tree)
+            || self.animations.any_runs_after(self.time)
+            || self.has_running_behaviors()
     }
 
     /// Works out all that drawing needs. Drawing does this itself; call it to pay the cost earlier,
@@ -172,7 +178,7 @@ impl Scene {
         self.solve();
         self.planes.rank(&mut self.tree);
         let mut planes = std::mem::take(&mut self.planes);
-        planes.catch_up(self);
+        planes.recompute_touched(self);
         self.planes = planes;
         for slot in self.touched.drain(..) {
             self.tree.links_mut(slot).touched = false;
@@ -190,8 +196,11 @@ impl Scene {
         self.solve_layouts();
     }
 
+    /// Marks a node's subtree to be recomputed in the next update.
     fn touch(&mut self, slot: Slot) {
-        if !std::mem::replace(&mut self.tree.links_mut(slot).touched, true) {
+        let links = self.tree.links_mut(slot);
+        if !links.touched {
+            links.touched = true;
             self.touched.push(slot);
         }
     }

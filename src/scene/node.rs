@@ -38,6 +38,7 @@ pub struct Node {
     cascade_opacity: bool,
 }
 
+/// The properties that plain sprites do without.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Extra {
     name: Box<str>,
@@ -50,6 +51,7 @@ struct Extra {
     rare: Option<Box<Rare>>,
 }
 
+/// The properties that even most named nodes do without.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Rare {
     position_z: f64,
@@ -231,11 +233,17 @@ impl Node {
 
     /// Sets [`Self::rotation`]. A number is an angle in the plane.
     pub fn set_rotation(&mut self, rotation: impl Into<Rotation>) {
-        let (angle, turn) = match rotation.into() {
-            Rotation::Angle(angle) => (angle, None),
-            turn => (0.0, Some(turn)),
+        let turn = match rotation.into() {
+            Rotation::Angle(angle) => {
+                self.angle = angle;
+                None
+            }
+            turn => {
+                self.angle = 0.0;
+                Some(turn)
+            }
         };
-        self.angle = angle;
+        // Compared first, so that a plain angle allocates nothing.
         if self.rare().turn != turn {
             self.rare_mut().turn = turn;
         }
@@ -321,7 +329,8 @@ impl Node {
 
     /// An axis on which the node is to repeat, and cannot.
     pub(crate) fn axis_without_period(&self) -> Option<usize> {
-        let (axes, period) = (self.layer()?.repeat.axes(), self.size() * self.scale);
+        let axes = self.layer()?.repeat.axes();
+        let period = self.size() * self.scale;
         (0..2).find(|&axis| axes[axis] && period[axis] == 0.0)
     }
 

@@ -61,14 +61,15 @@ impl Placed {
     }
 }
 
-/// One step of the way down the tree.
-struct Stance {
+/// What is worked out for each node on the way down the tree, from its parent's.
+struct Inherited {
     pose: Pose,
     motion: Motion,
+    /// Whether the node has a motion of its own, and not its parent's.
     starts_plane: bool,
 }
 
-impl Stance {
+impl Inherited {
     const NONE: Self = Self { pose: Pose::NONE, motion: Motion::STILL, starts_plane: false };
 }
 
@@ -87,18 +88,18 @@ impl Scene {
     pub fn placed(&mut self, id: NodeId) -> Result<Placed, TreeError> {
         let slot = self.tree.slot(id)?;
         self.solve();
-        let stance = self.descent(slot).fold(Stance::NONE, |parent, slot| self.stance(slot, &parent));
-        Ok(self.display(slot, self.tree.lineage(slot).count() - 1, &stance))
+        let inherited = self.descent(slot).fold(Inherited::NONE, |parent, slot| self.inherit(slot, &parent));
+        Ok(self.display(slot, self.tree.lineage(slot).count() - 1, &inherited))
     }
 
     /// Calls `visit` for every node under the root, parents first and siblings in order of arrival.
     pub fn visit(&mut self, mut visit: impl FnMut(&Self, Placed)) {
         self.solve();
-        let mut above = vec![self.stance(ROOT, &Stance::NONE)];
+        let mut stack = vec![self.inherit(ROOT, &Inherited::NONE)];
         for (slot, depth) in self.tree.walk(ROOT).skip(1) {
-            above.truncate(depth);
-            above.push(self.stance(slot, &above[depth - 1]));
-            visit(self, self.display(slot, depth, &above[depth]));
+            stack.truncate(depth);
+            stack.push(self.inherit(slot, &stack[depth - 1]));
+            visit(self, self.display(slot, depth, &stack[depth]));
         }
     }
 
@@ -112,18 +113,18 @@ impl Scene {
         order.filter(|&slot| drawn[slot as usize]).map(|slot| self.tree.id(slot)).collect()
     }
 
-    fn stance(&self, slot: Slot, parent: &Stance) -> Stance {
+    fn inherit(&self, slot: Slot, parent: &Inherited) -> Inherited {
         let own = parent.motion.of_child(self.tree.node(slot), &parent.pose);
-        Stance {
+        Inherited {
             pose: self.pose(slot, &parent.pose),
             motion: own.unwrap_or(parent.motion),
             starts_plane: own.is_some(),
         }
     }
 
-    fn display(&self, slot: Slot, depth: usize, Stance { pose, motion, starts_plane }: &Stance) -> Placed {
+    fn display(&self, slot: Slot, depth: usize, Inherited { pose, motion, starts_plane }: &Inherited) -> Placed {
         let drift = motion.own.by_camera * self.view.camera + motion.own.by_time * self.time;
-        let displacement = self.displace(motion);
+        let displacement = self.plane_transform(motion);
         Placed {
             id: self.tree.id(slot),
             depth,

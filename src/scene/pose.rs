@@ -67,13 +67,17 @@ impl Scene {
     #[inline(always)]
     pub(super) fn pose(&self, slot: Slot, parent: &Pose) -> Pose {
         let node = self.tree.node(slot);
-        let (mut position, mut scale, mut rotation) = (self.laid_out_position(slot), node.scale(), node.rotation());
+        let mut position = self.laid_out_position(slot);
+        let mut scale = node.scale();
+        let mut rotation = node.rotation();
         let tint = node.color().to_vec4();
         let mut color = tint.with_w(node.opacity());
         let effect = node.effect(self.time);
         if let Some(effect) = &effect {
-            (position, scale) = (effect.position(position), effect.scale(scale));
-            (rotation, color) = (effect.rotation(rotation), effect.color(color));
+            position = effect.position(position);
+            scale = effect.scale(scale);
+            rotation = effect.rotation(rotation);
+            color = effect.color(color);
         }
         if let Some(layer) = node.layer() {
             let parallax = self.tree.parent(slot).and_then(|parent| self.tree.node(parent).parallax());
@@ -101,9 +105,12 @@ impl Scene {
     }
 
     /// From a plane at rest to where the view and the clock put it. `None` if the dolly has passed it.
-    pub(super) fn displace(&self, motion: &Motion) -> Option<DAffine3> {
+    pub(super) fn plane_transform(&self, motion: &Motion) -> Option<DAffine3> {
         let shift = motion.shift(self);
-        motion.depth.map_or(Some(shift), |depth| Some(self.view.magnify(depth, &self.viewport)? * shift))
+        match motion.depth {
+            Some(depth) => Some(self.view.magnify(depth, &self.viewport)? * shift),
+            None => Some(shift),
+        }
     }
 }
 
@@ -157,17 +164,23 @@ impl Motion {
 
     /// The motion of a child, if it starts a plane of its own: a layer, or an outermost parallax node.
     pub(super) fn of_child(&self, child: &Node, parent: &Pose) -> Option<Self> {
-        let (own, depth) = match (child.layer(), self.depth) {
-            (Some(layer), Some(depth)) => {
-                let lag = layer.ratio - 1.0;
-                let by_time = self.sum.by_time * lag + layer.autoscroll;
-                (Drift { by_camera: self.sum.by_camera * lag, by_time }, depth * layer.ratio.x)
-            }
-            (_, None) if child.parallax().is_some() => (Drift { by_camera: DVec2::NEG_ONE, ..Drift::NONE }, 1.0),
-            _ => return None,
-        };
+        let own;
+        let depth;
+        if let Some(layer) = child.layer()
+            && let Some(outer_depth) = self.depth
+        {
+            let lag = layer.ratio - 1.0;
+            own = Drift { by_camera: self.sum.by_camera * lag, by_time: self.sum.by_time * lag + layer.autoscroll };
+            depth = outer_depth * layer.ratio.x;
+        } else if self.is_hud() && child.parallax().is_some() {
+            own = Drift { by_camera: DVec2::NEG_ONE, ..Drift::NONE };
+            depth = 1.0;
+        } else {
+            return None;
+        }
         let axes = parent.transform.matrix3;
-        let (by_x, by_y) = (axes.x_axis * own.by_camera.x, axes.y_axis * own.by_camera.y);
+        let by_x = axes.x_axis * own.by_camera.x;
+        let by_y = axes.y_axis * own.by_camera.y;
         let shift = self.shift + DMat3::from_cols(by_x, by_y, axes * own.by_time.extend(0.0));
         let sum = Drift { by_camera: self.sum.by_camera + own.by_camera, by_time: self.sum.by_time + own.by_time };
         Some(Self { shift, own, sum, depth: Some(depth) })

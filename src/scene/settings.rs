@@ -105,7 +105,8 @@ impl Settings {
 
     /// The axis that the camera mainly travels on: X, unless it is bounded there and has more room on Y.
     pub(crate) fn main_axis(&self) -> usize {
-        usize::from(self.camera_bounds.size().y > self.camera_bounds.size().x)
+        let size = self.camera_bounds.size();
+        if size.y > size.x { 1 } else { 0 }
     }
 
     /// The filter of nodes that have none of their own.
@@ -117,18 +118,25 @@ impl Settings {
 impl Viewport {
     pub(super) fn new(settings: &Settings, window: UVec2) -> Self {
         let window = window.max(UVec2::ONE);
-        let (pixels, wanted) = (window.as_dvec2(), settings.design_size);
+        let pixels = window.as_dvec2();
+        let wanted = settings.design_size;
         let fit = pixels / wanted;
         // A quotient that is a whole number must not be rounded up for its last bits.
         let follow = (pixels * DVec2::new(wanted.y, wanted.x) / DVec2::new(pixels.y, pixels.x) * (1.0 - 1e-14)).ceil();
-        let (scale, design) = match settings.policy {
-            Policy::ExactFit => (fit, wanted),
-            Policy::ShowAll => (DVec2::splat(fit.min_element()), wanted),
-            Policy::NoBorder => (DVec2::splat(fit.max_element()), wanted),
-            Policy::FixedHeight => (DVec2::splat(fit.y), wanted.with_x(follow.x)),
-            Policy::FixedWidth => (DVec2::splat(fit.x), wanted.with_y(follow.y)),
-            Policy::PixelPerfect => (DVec2::splat(fit.min_element().floor().max(1.0)), wanted),
-            Policy::NoScale => (DVec2::ONE, pixels),
+        let scale = match settings.policy {
+            Policy::ExactFit => fit,
+            Policy::ShowAll => DVec2::splat(fit.min_element()),
+            Policy::NoBorder => DVec2::splat(fit.max_element()),
+            Policy::FixedHeight => DVec2::splat(fit.y),
+            Policy::FixedWidth => DVec2::splat(fit.x),
+            Policy::PixelPerfect => DVec2::splat(fit.min_element().floor().max(1.0)),
+            Policy::NoScale => DVec2::ONE,
+        };
+        let design = match settings.policy {
+            Policy::FixedHeight => wanted.with_x(follow.x),
+            Policy::FixedWidth => wanted.with_y(follow.y),
+            Policy::NoScale => pixels,
+            Policy::ExactFit | Policy::ShowAll | Policy::NoBorder | Policy::PixelPerfect => wanted,
         };
         let centred = (pixels - design * scale) / 2.0;
         let origin = match settings.policy {
@@ -163,7 +171,8 @@ impl Viewport {
 
     /// The pixels between the bars.
     pub(crate) fn stage(&self) -> Rect {
-        let (low, high) = (self.to_pixel(self.visible.min), self.to_pixel(self.visible.max));
+        let low = self.to_pixel(self.visible.min);
+        let high = self.to_pixel(self.visible.max);
         let window = Rect { min: DVec2::ZERO, max: self.window.as_dvec2() };
         let edge = |corner: DVec2| window.clamp((corner - 0.5).ceil());
         Rect { min: edge(low.min(high)), max: edge(low.max(high)) }

@@ -1,4 +1,4 @@
-//! The tree by its slots, for the parts of this crate that go through every node.
+//! Access to the tree for the rest of the crate: by id for all modules, and by slot for `render` and `check`.
 
 use super::{Node, NodeId, ROOT, Scene, Slot, lifecycle::Phase};
 
@@ -22,7 +22,7 @@ impl Scene {
 
     /// Where a node stood in the list that the scene was made from. `None` for one that was added later.
     pub(crate) fn built_index(&self, id: NodeId) -> Option<u32> {
-        Some(id.slot).filter(|&slot| self.built_node(slot) == Some(id))
+        (self.built_node(id.slot) == Some(id)).then_some(id.slot)
     }
 
     /// The inverse of [`Self::built_index`]. `None` if that node has been cleaned up.

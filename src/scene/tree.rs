@@ -44,7 +44,7 @@ pub(super) struct Tree {
 impl Tree {
     /// Takes over `nodes` as they are, without links. The first is the root.
     pub fn new(nodes: Vec<Node>) -> Self {
-        Self { links: vec![Links::fresh(); nodes.len()], nodes, free: Vec::new() }
+        Self { links: vec![Links::unlinked(); nodes.len()], nodes, free: Vec::new() }
     }
 
     /// One more than the highest slot in use.
@@ -55,23 +55,25 @@ impl Tree {
     pub fn insert(&mut self, node: Node) -> Slot {
         let Some(slot) = self.free.pop() else {
             self.nodes.push(node);
-            self.links.push(Links::fresh());
+            self.links.push(Links::unlinked());
             return self.nodes.len() as Slot - 1;
         };
         *self.node_mut(slot) = node;
-        *self.links_mut(slot) = Links::fresh();
+        *self.links_mut(slot) = Links::unlinked();
         slot
     }
 
     pub fn release(&mut self, slot: Slot) {
         *self.node_mut(slot) = Node::new();
-        *self.links_mut(slot) = Links { generation: FREE, ..Links::fresh() };
+        *self.links_mut(slot) = Links { generation: FREE, ..Links::unlinked() };
         self.free.push(slot);
     }
 
     pub fn slot(&self, id: NodeId) -> Result<Slot, TreeError> {
-        let links = self.links.get(id.slot as usize).filter(|links| links.generation == id.generation);
-        links.map(|_| id.slot).ok_or(TreeError::StaleId)
+        match self.links.get(id.slot as usize) {
+            Some(links) if links.generation == id.generation => Ok(id.slot),
+            _ => Err(TreeError::StaleId),
+        }
     }
 
     pub fn id(&self, slot: Slot) -> NodeId {
@@ -101,7 +103,7 @@ impl Tree {
     }
 
     pub fn parent(&self, slot: Slot) -> Option<Slot> {
-        some(self.links(slot).parent)
+        linked(self.links(slot).parent)
     }
 
     /// The node, then its parent, and so on.
@@ -110,7 +112,7 @@ impl Tree {
     }
 
     pub fn children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
-        std::iter::successors(some(self.links(slot).first_child), |&child| some(self.links(child).next))
+        std::iter::successors(linked(self.links(slot).first_child), |&child| linked(self.links(child).next))
     }
 
     /// `top` and its subtree, parents first, each with its depth below `top`.
@@ -118,16 +120,20 @@ impl Tree {
         self.walk_to(top, usize::MAX)
     }
 
+    /// As [`Self::walk`], no further down than `max_depth`.
     pub fn walk_to(&self, top: Slot, max_depth: usize) -> impl Iterator<Item = (Slot, usize)> {
         std::iter::successors(Some((top, 0)), move |&(mut slot, mut depth)| {
-            if let Some(child) = some(self.links(slot).first_child).filter(|_| depth < max_depth) {
+            if depth < max_depth
+                && let Some(child) = linked(self.links(slot).first_child)
+            {
                 return Some((child, depth + 1));
             }
             while slot != top {
-                match some(self.links(slot).next) {
-                    Some(next) => return Some((next, depth)),
-                    None => (slot, depth) = (self.links(slot).parent, depth - 1),
+                if let Some(next) = linked(self.links(slot).next) {
+                    return Some((next, depth));
                 }
+                slot = self.links(slot).parent;
+                depth -= 1;
             }
             None
         })
@@ -135,8 +141,8 @@ impl Tree {
 
     /// Makes `child`, which has no parent, the last child of `parent`.
     pub fn link(&mut self, parent: Slot, child: Slot) {
-        self.unsort(parent);
-        let previous = match some(self.links(parent).first_child) {
+        self.invalidate_z_order(parent);
+        let previous = match linked(self.links(parent).first_child) {
             Some(first) => {
                 let last = std::mem::replace(&mut self.links_mut(first).previous, child);
                 self.links_mut(last).next = child;
@@ -148,55 +154,72 @@ impl Tree {
             }
         };
         let links = self.links_mut(child);
-        (links.parent, links.previous, links.next) = (parent, previous, NONE);
+        links.parent = parent;
+        links.previous = previous;
+        links.next = NONE;
     }
 
-    /// A child's `z` has changed.
-    pub fn unsort(&mut self, parent: Slot) {
+    /// Discards the children's order by `z`, so that it is sorted again when next needed.
+    pub fn invalidate_z_order(&mut self, parent: Slot) {
         self.links_mut(parent).first_drawn = NONE;
     }
 
     /// Takes `child` from `parent`.
     pub fn unlink(&mut self, parent: Slot, child: Slot) {
-        self.unsort(parent);
+        self.invalidate_z_order(parent);
         let Links { next, previous, .. } = *self.links(child);
         let first = self.links(parent).first_child;
-        self.links_mut(some(next).unwrap_or(first)).previous = previous;
+        self.links_mut(linked(next).unwrap_or(first)).previous = previous;
         if child == first {
             self.links_mut(parent).first_child = next;
         } else {
             self.links_mut(previous).next = next;
         }
         let links = self.links_mut(child);
-        (links.parent, links.previous, links.next) = (NONE, NONE, NONE);
+        links.parent = NONE;
+        links.previous = NONE;
+        links.next = NONE;
     }
 
     /// Every node under the root, in the order of drawing: by global z, then by the in-order walk.
     pub fn draw_order(&mut self) -> Vec<Slot> {
-        let (mut level, mut lifted) = (Vec::with_capacity(self.slots()), Vec::new());
-        // Each open node, unless it has been drawn, with the next of its children.
-        let (mut open, mut scratch) = (vec![(Some(ROOT), self.sorted_children(ROOT, &mut Vec::new()))], Vec::new());
-        while let Some((parent, next)) = open.last_mut() {
-            let child = some(*next);
-            if let Some(slot) = parent.take_if(|_| child.is_none_or(|child| self.node(child).z() >= 0)) {
+        /// A node on the way from the root to the present one.
+        struct Visit {
+            /// `None` once the node itself has been listed.
+            unlisted: Option<Slot>,
+            next_child: Slot,
+        }
+
+        // Most nodes have a global z of 0, and need no sorting.
+        let mut order = Vec::with_capacity(self.slots());
+        let mut with_global_z = Vec::new();
+        let mut scratch = Vec::new();
+        let mut stack = vec![Visit { unlisted: Some(ROOT), next_child: self.sorted_children(ROOT, &mut scratch) }];
+        while let Some(visit) = stack.last_mut() {
+            let child = linked(visit.next_child);
+            // A node comes after its children of negative `z`, and before the others.
+            if let Some(slot) = visit.unlisted
+                && child.is_none_or(|child| self.node(child).z() >= 0)
+            {
+                visit.unlisted = None;
                 match self.node(slot).global_z() {
-                    0.0 => level.push(slot),
-                    global_z => lifted.push((global_z, slot)),
+                    0.0 => order.push(slot),
+                    global_z => with_global_z.push((global_z, slot)),
                 }
             }
-            match child {
-                Some(child) => {
-                    *next = self.links(child).next_drawn;
-                    open.push((Some(child), self.sorted_children(child, &mut scratch)));
-                }
-                None => drop(open.pop()),
+            if let Some(child) = child {
+                visit.next_child = self.links(child).next_drawn;
+                stack.push(Visit { unlisted: Some(child), next_child: self.sorted_children(child, &mut scratch) });
+            } else {
+                stack.pop();
             }
         }
-        lifted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (below, above) = lifted.split_at(lifted.partition_point(|&(global_z, _)| global_z < 0.0));
-        level.splice(..0, below.iter().map(|&(_, slot)| slot));
-        level.extend(above.iter().map(|&(_, slot)| slot));
-        level
+        with_global_z.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let negative = with_global_z.partition_point(|&(global_z, _)| global_z < 0.0);
+        let (below, above) = with_global_z.split_at(negative);
+        order.splice(..0, below.iter().map(|&(_, slot)| slot));
+        order.extend(above.iter().map(|&(_, slot)| slot));
+        order
     }
 
     /// The first child by `z`, from which `next_drawn` leads to the others.
@@ -205,21 +228,22 @@ impl Tree {
             scratch.clear();
             scratch.extend(self.children(parent).map(|child| (self.node(child).z(), child)));
             scratch.sort_by_key(|&(z, _)| z);
-            self.links_mut(parent).first_drawn = scratch.iter().rfold(NONE, |next, &(_, child)| {
+            let mut next = NONE;
+            for &(_, child) in scratch.iter().rev() {
                 self.links_mut(child).next_drawn = next;
-                child
-            });
+                next = child;
+            }
+            self.links_mut(parent).first_drawn = next;
         }
         self.links(parent).first_drawn
     }
 }
 
 impl Links {
-    fn fresh() -> Self {
+    fn unlinked() -> Self {
         // One counter for all scenes, so that an id from before a reload is stale after it.
         static GENERATION: AtomicU32 = AtomicU32::new(FREE + 1);
         let generation = GENERATION.fetch_add(1, Ordering::Relaxed).max(FREE + 1);
-        let (phase, touched) = (Phase::Out, false);
         Self {
             generation,
             parent: NONE,
@@ -228,12 +252,13 @@ impl Links {
             previous: NONE,
             first_drawn: NONE,
             next_drawn: NONE,
-            phase,
-            touched,
+            phase: Phase::Out,
+            touched: false,
         }
     }
 }
 
-fn some(slot: Slot) -> Option<Slot> {
+/// A link as an option.
+fn linked(slot: Slot) -> Option<Slot> {
     (slot != NONE).then_some(slot)
 }

@@ -104,7 +104,7 @@ pub enum FindingKind {
 impl Content {
     /// For one that may paint beyond its node's box: how far, in fractions of that from its top left.
     #[inline]
-    pub(crate) fn reach(&self) -> Option<Rect> {
+    pub(crate) fn paint_extent(&self) -> Option<Rect> {
         match self {
             Self::Text(text) => Some(text.reach()),
             Self::Tiles(tiles) => Some(tiles.reach()),
@@ -127,8 +127,14 @@ impl Default for Layer {
 }
 
 impl Repeat {
-    pub(crate) fn on([x, y]: [bool; 2]) -> Self {
-        [[Self::No, Self::X], [Self::Y, Self::XY]][usize::from(y)][usize::from(x)]
+    /// The inverse of [`Self::axes`].
+    pub(crate) fn on(axes: [bool; 2]) -> Self {
+        match axes {
+            [false, false] => Self::No,
+            [true, false] => Self::X,
+            [false, true] => Self::Y,
+            [true, true] => Self::XY,
+        }
     }
 
     /// Whether X repeats, and whether Y does.

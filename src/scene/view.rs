@@ -36,7 +36,8 @@ impl Magnification {
     /// scene as it was, and no edge is uncovered on the way.
     #[must_use]
     pub fn about(self, point: DVec2, factor: f64) -> Self {
-        let (before, after) = (1.0 - self.factor.recip(), 1.0 - factor.recip());
+        let before = 1.0 - self.factor.recip();
+        let after = 1.0 - factor.recip();
         let focus = if after == 0.0 { point } else { point - (point - self.focus) * before / after };
         Self { factor, focus: Rect::UNIT.clamp(focus) }
     }
@@ -44,7 +45,8 @@ impl Magnification {
     /// `None` once the camera has passed a layer of this ratio.
     fn transform(self, ratio: f64, viewport: &Viewport) -> Option<DAffine3> {
         let distance = 1.0 - ratio * (1.0 - self.factor.recip());
-        let (scale, focus) = (distance.recip(), viewport.visible.point(self.focus));
+        let scale = distance.recip();
+        let focus = viewport.visible.point(self.focus);
         // Away from z = 0, what stays put is the point that shows at the focus.
         let along_sight = (viewport.design / 2.0 - focus) * viewport.toward_eye * (1.0 - scale);
         let transform = DAffine3::from_cols(

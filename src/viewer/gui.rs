@@ -66,7 +66,8 @@ impl Gui {
         need: Need,
         mut show: impl FnMut(&mut egui::Ui, &[TextureId]),
     ) -> Duration {
-        let (pixels, native) = (Vec2::from(size.map(|side| side as f32)), window.scale_factor() as f32);
+        let pixels = Vec2::from(size.map(|side| side as f32));
+        let native = window.scale_factor() as f32;
         let room = if need == Need::Panels { ROOM_FOR_PANELS } else { ROOM_FOR_MESSAGES };
         let scale = (pixels / room).min_elem().clamp(SMALLEST * native.min(1.5), native);
         self.context.options_mut(|options| options.zoom_factor = scale / native);
@@ -78,14 +79,20 @@ impl Gui {
 
         let mut output = self.context.run_ui(input, |ui| show(ui, &self.pane_ids));
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
+            for delta in &deltas {
+                self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta);
+            }
         }
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.renderer.free_texture(&id);
+        }
         self.input.handle_platform_output(window, output.platform_output);
         self.primitives = self.context.tessellate(output.shapes, scale);
         self.screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: scale };
-        let root = output.viewport_output.get(&egui::ViewportId::ROOT).filter(|_| need != Need::Messages);
-        root.map_or(Duration::MAX, |root| root.repaint_delay)
+        if need == Need::Messages {
+            return Duration::MAX;
+        }
+        output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay)
     }
 
     /// The first `count` panes, at `size`. The others give up their memory.

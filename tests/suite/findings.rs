@@ -38,7 +38,8 @@ fn assert_finds(text: &str, expected: &[&str]) {
 }
 
 fn shows_background(folder: &Folder, finding: &Value) -> bool {
-    let (size, camera) = (&finding["size"], &finding["camera"]);
+    let size = &finding["size"];
+    let camera = &finding["camera"];
     let view =
         [format!("{}x{}", size[0], size[1]), format!("{},{}", camera[0], camera[1]), finding["time"].to_string()];
     folder
@@ -208,11 +209,13 @@ fn a_layer_that_is_slower_than_the_one_behind_is_found() {
 
 /// Bands of opaque layers that hide the background in the start view, and may or may not elsewhere.
 fn random_cover(random: &mut fastrand::Rng) -> String {
-    let (mut layers, mut top) = (String::new(), 90 + random.i32(0..40));
+    let mut layers = String::new();
+    let mut top = 90 + random.i32(0..40);
     for (number, bottom) in [random.i32(50..80), random.i32(20..45), -random.i32(0..20)].into_iter().enumerate() {
-        let (ratio, left) =
-            ((random.f64() * 0.3 + 0.35 * number as f64, random.f64() * 0.15 * number as f64), -random.i32(0..60));
-        let (height, color) = (top - bottom, ["#3060c0", "#405070", "#204020"][number]);
+        let ratio = (random.f64() * 0.3 + 0.35 * number as f64, random.f64() * 0.15 * number as f64);
+        let left = -random.i32(0..60);
+        let height = top - bottom;
+        let color = ["#3060c0", "#405070", "#204020"][number];
         let body = match random.u8(0..8) {
             0 => format!("fill: {color:?}, size: ({}, {height})", random.i32(300..700)),
             1 => format!(
@@ -236,7 +239,8 @@ fn random_cover(random: &mut fastrand::Rng) -> String {
 
 #[test]
 fn every_gap_shows_in_a_picture_and_a_dense_sweep_finds_no_other() {
-    let (mut offscreen, mut with_gaps) = (Offscreen::new(&Gpu::headless().unwrap()), 0);
+    let mut offscreen = Offscreen::new(&Gpu::headless().unwrap());
+    let mut with_gaps = 0;
     let sizes = [(120, 90).into(), (210, 90).into()];
     for seed in 0..24 {
         let text = random_cover(&mut fastrand::Rng::with_seed(seed));
@@ -260,9 +264,12 @@ fn every_gap_shows_in_a_picture_and_a_dense_sweep_finds_no_other() {
                 assert!(has_step, "seed {seed}: {gap:?}\n{text}");
             }
         }
-        with_gaps += usize::from(is_reported);
+        if is_reported {
+            with_gaps += 1;
+            continue;
+        }
         let cameras = (0..=25).flat_map(|x| [0.0, 0.5, 1.0].map(|y| DVec2::new(f64::from(x) * 20.0, y * top)));
-        for camera in cameras.filter(|_| !is_reported) {
+        for camera in cameras {
             assert!(!is_bare(&picture(Witness { size: sizes[1], camera, time: 0.0 })), "seed {seed}: {camera}\n{text}");
         }
     }

@@ -11,7 +11,9 @@ struct Log(Arc<Mutex<Vec<String>>>);
 
 impl Log {
     fn node(&self, scene: &mut Scene, name: &str) -> NodeId {
-        let (node, log, name) = (scene.create(Node::new()), self.clone(), name.to_owned());
+        let node = scene.create(Node::new());
+        let log = self.clone();
+        let name = name.to_owned();
         let record = move |event, context: &mut Context<'_>| {
             let sign = match event {
                 Event::Enter => '+',
@@ -31,7 +33,9 @@ impl Log {
     /// a has the children b and d, and b has c.
     fn family(&self, scene: &mut Scene) -> [NodeId; 4] {
         let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| self.node(scene, name));
-        [(a, b), (b, c), (a, d)].into_iter().for_each(|(parent, child)| scene.add_child(parent, child).unwrap());
+        for (parent, child) in [(a, b), (b, c), (a, d)] {
+            scene.add_child(parent, child).unwrap();
+        }
         [a, b, c, d]
     }
 
@@ -82,7 +86,8 @@ fn a_node_added_during_an_enter_gets_each_event_once() {
     // To an ancestor that has entered, to the node that is entering, and to one that has yet to.
     for (parent, entering) in [(0, "+a +b +n +c +d"), (1, "+a +b +c +n +d"), (3, "+a +b +c +d +n")] {
         let (mut scene, log) = running_scene();
-        let (family, new) = (log.family(&mut scene), log.node(&mut scene, "n"));
+        let family = log.family(&mut scene);
+        let new = log.node(&mut scene, "n");
         on(&mut scene, family[1], Event::Enter, move |scene| scene.add_child(family[parent], new).unwrap());
         scene.add_child(scene.root(), family[0]).unwrap();
         let events = log.take();
@@ -105,12 +110,14 @@ fn whatever_callbacks_do_each_node_hears_a_sound_series_of_events() {
         [Event::Enter, Event::EnterTransitionFinished, Event::ExitTransitionStarted, Event::Exit, Event::Cleanup];
     let sound = regex::Regex::new(r"^(\+\*?/-)*x$").unwrap();
     for seed in 0..3000 {
-        let (mut random, (mut scene, log)) = (fastrand::Rng::with_seed(seed), running_scene());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut scene, log) = running_scene();
         let names = ["a", "b", "c", "d", "e", "f"];
         let nodes = names.map(|name| log.node(&mut scene, name));
         let root = scene.root();
         let mut random_change = || {
-            let (node, parent) = (nodes[random.usize(..6)], nodes.get(random.usize(..9)).copied().unwrap_or(root));
+            let node = nodes[random.usize(..6)];
+            let parent = nodes.get(random.usize(..9)).copied().unwrap_or(root);
             let kind = random.u8(..8);
             // Many of these are refused, which is part of the test.
             let change = move |scene: &mut Scene| match kind {

@@ -79,6 +79,7 @@ impl Hash for Key {
     }
 }
 
+/// One region of an image at one mip level, on the GPU.
 pub(super) struct Piece {
     source: WeakImage,
     source_size: UVec2,
@@ -178,10 +179,13 @@ impl Textures {
     /// If the atlas has grown, corrects the pieces in it and returns `true`: all quads must then be written again.
     pub fn follow_growth(&mut self) -> bool {
         let side = self.store.atlas_side();
-        if std::mem::replace(&mut self.atlas_side, side) == side {
+        if self.atlas_side == side {
             return false;
         }
-        self.pieces.values_mut().flat_map(|piece| &mut piece.parts).for_each(|part| part.follow_atlas(side));
+        self.atlas_side = side;
+        for part in self.pieces.values_mut().flat_map(|piece| &mut piece.parts) {
+            part.follow_atlas(side);
+        }
         true
     }
 
@@ -197,7 +201,7 @@ impl Textures {
     fn upload(&mut self, source: &Image, request: Request) {
         let Request { region, edges, form, .. } = request;
         let whole = request.for_whole(source.size());
-        let lender = self.should_share(source, request).then(|| self.lend(source, whole));
+        let lender = if self.should_share(source, request) { Some(self.lend(source, whole)) } else { None };
         let uploaded_before = self.store.uploaded;
         let largest = if form == Form::Parts { u32::MAX } else { self.store.largest_side() };
         let image = source.cut(region, request.size().min(UVec2::splat(largest)));
@@ -233,6 +237,7 @@ impl Textures {
         request.can_share(source.size()) && (is_lent || copied > MIN_SHARED_TEXELS + whole.1.texels() * 5 / 4)
     }
 
+    /// Uploads the whole image for its regions to borrow from.
     fn lend(&mut self, source: &Image, whole: Request) -> Key {
         self.require(Some(source), whole);
         let key = Key(source.id(), whole);
@@ -266,12 +271,17 @@ impl Textures {
     /// From the longest idle on, until the others are within their allowance.
     fn free_idle(&mut self) {
         let mut last_used: HashMap<Key, u64> = HashMap::default();
+        let mut note_use = |key: Key, frame: u64| {
+            let latest = last_used.entry(key).or_default();
+            *latest = frame.max(*latest);
+        };
         for (&key, piece) in &self.pieces {
             let [still, live] = piece.last_used.each_ref().map(|frame| frame.load(Relaxed));
-            let own = if Some(still) == self.still_frame { self.frame } else { still.max(live) };
-            let lender = if let Sharing::Borrows(lender) = piece.sharing { Some(lender) } else { None };
-            for key in lender.into_iter().chain([key]) {
-                last_used.entry(key).and_modify(|frame| *frame = own.max(*frame)).or_insert(own);
+            let frame = if Some(still) == self.still_frame { self.frame } else { still.max(live) };
+            note_use(key, frame);
+            // A lender counts as used whenever a borrower is, so it is never freed before them.
+            if let Sharing::Borrows(lender) = piece.sharing {
+                note_use(lender, frame);
             }
         }
         let is_idle = |&(_, &frame): &(&Key, &u64)| frame + RECENT_FRAMES < self.frame;
@@ -279,19 +289,20 @@ impl Textures {
             last_used.iter().filter(is_idle).map(|(key, &frame)| (frame, self.pieces[key].bytes)).collect();
         idle.sort_unstable_by(|a, b| b.cmp(a));
         let mut kept_bytes = 0;
-        let first_too_many = idle.into_iter().find(|(_, bytes)| {
+        for (frame, bytes) in idle {
             kept_bytes += bytes;
-            kept_bytes > MAX_IDLE_BYTES
-        });
-        // A lender counts as used whenever a borrower is, so it never goes before them.
-        if let Some((newest_freed, _)) = first_too_many {
-            self.free(|key, _| last_used[key] <= newest_freed);
+            if kept_bytes > MAX_IDLE_BYTES {
+                self.free(|key, _| last_used[key] <= frame);
+                break;
+            }
         }
     }
 
     fn free(&mut self, is_unwanted: impl Fn(&Key, &Piece) -> bool) {
         for (Key(image, request), piece) in self.pieces.extract_if(|key, piece| is_unwanted(key, piece)) {
-            piece.parts.iter().for_each(|part| self.store.free(part));
+            for part in &piece.parts {
+                self.store.free(part);
+            }
             if Some(piece.last_used[Usage::Still as usize].load(Relaxed)) == self.still_frame {
                 self.still_frame = None;
             }
@@ -330,9 +341,11 @@ fn painted(image: &Image, edges: [Edge; 2]) -> Region {
     if bounds.size == UVec2::ZERO {
         return bounds;
     }
-    let (mut start, mut end) = (bounds.origin.saturating_sub(UVec2::ONE), (bounds.end() + 1).min(image.size()));
+    let mut start = bounds.origin.saturating_sub(UVec2::ONE);
+    let mut end = (bounds.end() + 1).min(image.size());
     for axis in (0..2).filter(|&axis| edges[axis] == Edge::Wrap) {
-        (start[axis], end[axis]) = (0, image.size()[axis]);
+        start[axis] = 0;
+        end[axis] = image.size()[axis];
     }
     Region { origin: start, size: end - start }
 }

@@ -9,7 +9,7 @@ use crate::{
     art::{Edge, Image, Region},
     base::Rect,
     render::{
-        gpu::{convert, native_format},
+        gpu::{native_format, swap_channels_for},
         software,
     },
     scene::Filter,
@@ -36,22 +36,30 @@ pub(in crate::render) struct Part {
     pub uv_size: DVec2,
     /// For a part in the atlas, the side that its coordinates are for.
     atlas_side: Option<f64>,
-    holding: Holding,
+    ownership: Ownership,
 }
 
 /// What is freed with a part.
 #[derive(Clone, Copy)]
-enum Holding {
+enum Ownership {
     Page,
     Allocation(AllocId),
     /// It shows the pixels of another part.
     Nothing,
 }
 
+/// A texture, with its bind groups.
 struct Page {
     texture: wgpu::Texture,
     /// For `Linear`, and for `Nearest`.
     groups: [wgpu::BindGroup; 2],
+}
+
+/// Where in the textures a write goes.
+struct Destination {
+    page: PageId,
+    mip_level: u32,
+    corner: UVec2,
 }
 
 pub(super) struct Store {
@@ -77,7 +85,7 @@ impl Part {
             range: Rect { min, max }.intersect(range)?,
             uv_origin: self.uv_origin + self.uv_size * within.min,
             uv_size: self.uv_size * within.size(),
-            holding: Holding::Nothing,
+            ownership: Ownership::Nothing,
             ..*self
         })
     }
@@ -123,10 +131,10 @@ impl Store {
     }
 
     pub fn free(&mut self, part: &Part) {
-        match part.holding {
-            Holding::Page => drop(self.pages.remove(&part.page)),
-            Holding::Allocation(allocation) => self.atlas.deallocate(allocation),
-            Holding::Nothing => {}
+        match part.ownership {
+            Ownership::Page => drop(self.pages.remove(&part.page)),
+            Ownership::Allocation(allocation) => self.atlas.deallocate(allocation),
+            Ownership::Nothing => {}
         }
     }
 
@@ -137,13 +145,14 @@ impl Store {
 
     fn upload_part(&mut self, image: &Image, tile: Region, edges: [Edge; 2]) -> Part {
         let padded = tile.size + 2;
-        let allocation = (tile.size.max_element() <= SMALL).then(|| self.allocate(padded)).flatten();
+        let allocation = if tile.size.max_element() <= SMALL { self.allocate(padded) } else { None };
         let (page, corner) = match allocation {
             Some(allocation) => (ATLAS, UVec2::from(allocation.rectangle.min.to_u32().to_array())),
             None => (self.add_page(padded, [Edge::Clamp; 2], Form::Parts), UVec2::ZERO),
         };
-        self.write((page, 0, corner), image, tile, Some(edges));
-        let (texture, size) = (&self.pages[&page].texture, image.size().as_dvec2());
+        self.write(Destination { page, mip_level: 0, corner }, image, tile, Some(edges));
+        let texture = &self.pages[&page].texture;
+        let size = image.size().as_dvec2();
         let page_size = UVec2::new(texture.width(), texture.height()).as_dvec2();
         Part {
             range: Rect { min: tile.origin.as_dvec2() / size, max: tile.end().as_dvec2() / size },
@@ -151,15 +160,17 @@ impl Store {
             uv_origin: (corner.as_dvec2() + 1.0 - tile.origin.as_dvec2()) / page_size,
             uv_size: size / page_size,
             atlas_side: allocation.map(|_| page_size.x),
-            holding: allocation.map_or(Holding::Page, |allocation| Holding::Allocation(allocation.id)),
+            ownership: allocation.map_or(Ownership::Page, |allocation| Ownership::Allocation(allocation.id)),
         }
     }
 
     pub fn upload_padded(&mut self, image: &Image) -> Part {
-        let (size, padding) = (image.size().as_dvec2(), software::padding(image.size()));
+        let size = image.size().as_dvec2();
+        let padding = software::padding(image.size());
         let padded = image.padded(padding);
         let part = self.upload_part(&padded, padded.whole(), [Edge::Clamp; 2]);
-        let (texel, paint) = (part.uv_size / padded.size().as_dvec2(), image.paint_bounds());
+        let texel = part.uv_size / padded.size().as_dvec2();
+        let paint = image.paint_bounds();
         // Filtering spreads the paint by half a texel.
         let range = Rect { min: (paint.origin.as_dvec2() - 0.5) / size, max: (paint.end().as_dvec2() + 0.5) / size };
         Part { range, uv_origin: part.uv_origin + texel * padding.as_dvec2(), uv_size: texel * size, ..part }
@@ -172,7 +183,7 @@ impl Store {
             if level > 0 {
                 image = image.cut(image.whole(), (image.size() / 2).max(UVec2::ONE));
             }
-            self.write((page, level, UVec2::ZERO), &image, image.whole(), None);
+            self.write(Destination { page, mip_level: level, corner: UVec2::ZERO }, &image, image.whole(), None);
         }
         Part {
             range: Rect::UNIT,
@@ -180,7 +191,7 @@ impl Store {
             uv_origin: DVec2::ZERO,
             uv_size: DVec2::ONE,
             atlas_side: None,
-            holding: Holding::Page,
+            ownership: Ownership::Page,
         }
     }
 
@@ -194,7 +205,8 @@ impl Store {
             }
             self.atlas.grow(size2(side as i32, side as i32));
             let larger = self.new_page(UVec2::splat(side), [Edge::Clamp; 2], Form::Parts);
-            let (from, to) = (&self.pages[&ATLAS].texture, &larger.texture);
+            let from = &self.pages[&ATLAS].texture;
+            let to = &larger.texture;
             let mut encoder = self.device.create_command_encoder(&Default::default());
             encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
             self.queue.submit([encoder.finish()]);
@@ -202,46 +214,49 @@ impl Store {
         }
     }
 
-    /// Copies `tile` of `image` to a page, level and corner. With `border`, it takes one more pixel on each side.
-    fn write(
-        &mut self,
-        (page, mip_level, corner): (PageId, u32, UVec2),
-        image: &Image,
-        tile: Region,
-        border: Option<[Edge; 2]>,
-    ) {
-        let (reach, [across, down]) = border.map_or((0, [Edge::Clamp; 2]), |edges| (1, edges));
-        let (size, start, end) = (tile.size + 2 * reach, tile.origin.as_i64vec2(), tile.end().as_i64vec2());
+    /// Copies `tile` of `image` to a texture. With `border`, it takes one more pixel on each side.
+    fn write(&mut self, destination: Destination, image: &Image, tile: Region, border: Option<[Edge; 2]>) {
+        let Destination { page, mip_level, corner } = destination;
+        let margin = if border.is_some() { 1 } else { 0 };
+        let [across, down] = border.unwrap_or([Edge::Clamp; 2]);
+        let size = tile.size + 2 * margin;
+        let start = tile.origin.as_i64vec2();
+        let end = tile.end().as_i64vec2();
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() };
-        let (band_height, mut band) = ((STAGED / 4 / size.x).max(1), Vec::new());
+        let band_height = (STAGED / 4 / size.x).max(1);
+        let mut band = Vec::new();
         for top in (0..size.y).step_by(band_height as usize) {
             let height = band_height.min(size.y - top);
             band.clear();
-            for y in (top..top + height).map(|y| start.y + i64::from(y) - i64::from(reach)) {
+            for y in (top..top + height).map(|y| start.y + i64::from(y) - i64::from(margin)) {
                 let row = image.row(down.resolve(y, image.size().y));
-                let beyond = |x| border.map(|_| row.get(across.resolve(x, image.size().x)));
-                band.extend(beyond(start.x - 1));
+                if border.is_some() {
+                    band.push(row.get(across.resolve(start.x - 1, image.size().x)));
+                }
                 row.copy_to(&mut band, tile.columns());
-                band.extend(beyond(end.x));
+                if border.is_some() {
+                    band.push(row.get(across.resolve(end.x, image.size().x)));
+                }
             }
-            convert(&mut band, self.format);
+            swap_channels_for(&mut band, self.format);
             let origin = wgpu::Origin3d { x: corner.x, y: corner.y + top, z: 0 };
             let to = wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.pages[&page].texture.as_image_copy() };
             self.queue.write_texture(to, band.as_flattened(), layout, extent(size.with_y(height)));
-            self.stage(size_of_val(&*band));
+            self.note_staged(size_of_val(&*band));
         }
     }
 
-    /// wgpu keeps a copy of all that is written until the GPU has read it. Waiting for the last
+    /// wgpu keeps a copy of all that is written until the GPU has read it. PendingSheet for the last
     /// batch but one keeps that small, and the GPU busy.
-    fn stage(&mut self, bytes: usize) {
+    fn note_staged(&mut self, bytes: usize) {
         self.uploaded += bytes;
         self.staged += bytes;
         if self.staged >= STAGED as usize / 2 {
             self.staged = 0;
-            if let submission_index @ Some(_) = self.in_flight.replace(self.queue.submit([])) {
+            let submission = self.queue.submit([]);
+            if let Some(previous) = self.in_flight.replace(submission) {
                 // A lost device makes itself known when the frame is drawn.
-                let _ = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+                let _ = self.device.poll(wgpu::PollType::Wait { submission_index: Some(previous), timeout: None });
             }
         }
     }

@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec2};
 
 use super::{
     Planes, Slot,
+    geometry::{Frustum, Quad, projection},
     lattice::Lattice,
-    lens::{Frustum, Quad, projection},
 };
 use crate::{
     art::Edge,
@@ -17,9 +17,9 @@ use crate::{
 /// A layer that would need more copies than this is drawn as one quad that wraps, where it can be.
 const FEW_COPIES: usize = 64;
 
-/// One copy of an item.
+/// One copy of an item that a view sees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seen {
+pub(crate) struct VisibleItem {
     pub rank: u32,
     pub slot: Slot,
     /// Which copy of a repeating plane.
@@ -28,10 +28,11 @@ pub(crate) struct Seen {
     pub endless: [bool; 2],
 }
 
-/// Bounds the work that the copies of tiny repeats may cause in one frame.
+/// Bounds the work that the copies of tiny repeats may cause in one frame. It holds `None` once it is overdrawn.
 pub(crate) struct Budget(Option<usize>);
 
 impl Budget {
+    /// The most copies of repeating nodes in one frame.
     pub const COPIES: usize = 1_000_000;
     /// The most tiles in one frame.
     pub const TILES: usize = 2_000_000;
@@ -40,6 +41,7 @@ impl Budget {
         Self(Some(copies))
     }
 
+    /// Tells whether the budget had that many left.
     pub(super) fn spend(&mut self, quads: usize) -> bool {
         self.0 = self.0.and_then(|left| left.checked_sub(quads));
         self.0.is_some()
@@ -50,18 +52,18 @@ impl Budget {
     }
 }
 
-/// A scene as its window, view and clock show it now.
-pub(crate) struct Sight<'a> {
+/// Finds what shows of a scene with its present window, view and clock.
+pub(crate) struct Culler<'a> {
     pub scene: &'a Scene,
     /// For each plane that shows, from the root's space at rest to screen space.
-    pub lenses: Vec<Option<DAffine3>>,
+    pub to_screen: Vec<Option<DAffine3>>,
     /// The lattices of planes that move within a mirrored one, and so change with the camera and the clock.
     pub mirrored: BTreeMap<u32, Lattice>,
     /// For each plane, the number of the range of depths that it is drawn in.
     pub depth_ranges: Vec<u32>,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> Culler<'a> {
     /// With all planes in one range of depths. `scene` must be up to date.
     pub fn new(scene: &'a Scene) -> Self {
         Self::with_depth_ranges(scene, &[])
@@ -71,13 +73,13 @@ impl<'a> Sight<'a> {
     pub fn with_depth_ranges(scene: &'a Scene, boundaries: &[f64]) -> Self {
         let projection = projection(scene);
         let planes = &scene.planes.planes;
-        let mut lenses = vec![None; planes.len()];
+        let mut to_screen = vec![None; planes.len()];
         let mut mirrored = BTreeMap::new();
         let mut depth_ranges = vec![0; planes.len()];
         for (number, plane) in planes.iter().enumerate() {
             let Some(plane) = plane else { continue };
-            let displacement = scene.displace(&plane.motion);
-            lenses[number] = displacement.map(|displacement| projection * displacement).filter(DAffine3::is_finite);
+            let displacement = scene.plane_transform(&plane.motion);
+            to_screen[number] = displacement.map(|displacement| projection * displacement).filter(DAffine3::is_finite);
 
             let lead = |outer: &Motion| outer.shift(scene).translation - plane.motion.shift(scene).translation;
             if let Some(lattice) = plane.lattice.with_mirrors_moved(&plane.motion, lead) {
@@ -86,14 +88,16 @@ impl<'a> Sight<'a> {
             let depth = plane.motion.depth();
             depth_ranges[number] = boundaries.iter().filter(|&&boundary| boundary <= depth).count() as u32;
         }
-        Self { scene, lenses, mirrored, depth_ranges }
+        Self { scene, to_screen, mirrored, depth_ranges }
     }
 
     /// The indexed items that `frustum` sees, in draw order.
-    pub fn still(&self, frustum: &Frustum, budget: &mut Budget) -> Vec<Seen> {
-        let (planes, mut seen) = (self.planes(), Vec::new());
-        for (number, (plane, lens)) in planes.planes.iter().zip(&self.lenses).enumerate() {
-            let (Some(plane), Some(lens)) = (plane, lens) else { continue };
+    pub fn still(&self, frustum: &Frustum, budget: &mut Budget) -> Vec<VisibleItem> {
+        let planes = self.planes();
+        let mut seen = Vec::new();
+        for (number, plane) in planes.planes.iter().enumerate() {
+            let Some(plane) = plane else { continue };
+            let Some(to_screen) = &self.to_screen[number] else { continue };
             let Some(bounds) = plane.index.bounds() else { continue };
             let mut search = |frustum: &Frustum, cell, may_take: &mut dyn FnMut(Slot) -> bool| {
                 plane.index.search(frustum, &mut |slot| {
@@ -103,10 +107,11 @@ impl<'a> Sight<'a> {
                     }
                 });
             };
-            let (frustum, lattice) = (frustum.before(lens), self.lattice(number as u32));
+            let frustum = frustum.pulled_back(to_screen);
+            let lattice = self.lattice(number as u32);
             if lattice.repeats() {
-                lattice.cells(bounds, &frustum).for_each(budget, |cell, budget| {
-                    search(&frustum.before(&lattice.place(cell)), cell, &mut |slot| budget.spend(self.cost(slot)));
+                lattice.cells(bounds, &frustum).visit(budget, |cell, budget| {
+                    search(&frustum.pulled_back(&lattice.place(cell)), cell, &mut |slot| budget.spend(self.cost(slot)));
                 });
             } else {
                 search(&frustum, DVec2::ZERO, &mut |_| true);
@@ -117,12 +122,14 @@ impl<'a> Sight<'a> {
     }
 
     /// Adds the loose items that `frustum` sees, in draw order.
-    pub fn loose(&self, frustum: &Frustum, budget: &mut Budget, seen: &mut Vec<Seen>) {
+    pub fn loose(&self, frustum: &Frustum, budget: &mut Budget, seen: &mut Vec<VisibleItem>) {
         let planes = self.planes();
         // Neighbours in the draw order mostly share a plane.
         for slots in planes.loose.chunk_by(|&a, &b| planes.item(a).plane == planes.item(b).plane) {
-            let Some(lens) = &self.lenses[planes.item(slots[0]).plane as usize] else { continue };
-            let (lattice, frustum) = (self.lattice(planes.item(slots[0]).plane), frustum.before(lens));
+            let plane = planes.item(slots[0]).plane;
+            let Some(to_screen) = &self.to_screen[plane as usize] else { continue };
+            let lattice = self.lattice(plane);
+            let frustum = frustum.pulled_back(to_screen);
             if !lattice.repeats() {
                 let is_seen = |&&slot: &&Slot| frustum.sees(&planes.item(slot).quad);
                 seen.extend(slots.iter().filter(is_seen).map(|&slot| self.copy(slot, DVec2::ZERO)));
@@ -132,10 +139,13 @@ impl<'a> Sight<'a> {
                 let quad = planes.item(slot).quad;
                 let cells = lattice.cells(&quad.bounds(), &frustum);
                 if self.can_be_endless(slot) && cells.are_more_than(FEW_COPIES) {
-                    seen.push(Seen { endless: lattice.axes(), ..self.copy(slot, DVec2::ZERO) });
+                    seen.push(VisibleItem { endless: lattice.axes(), ..self.copy(slot, DVec2::ZERO) });
                 } else {
-                    cells.for_each(budget, |cell, budget| {
-                        seen.extend(budget.spend(self.cost(slot) - 1).then(|| self.copy(slot, cell)))
+                    cells.visit(budget, |cell, budget| {
+                        // The cell itself has been paid for with one quad.
+                        if budget.spend(self.cost(slot) - 1) {
+                            seen.push(self.copy(slot, cell));
+                        }
                     });
                 }
             }
@@ -144,13 +154,13 @@ impl<'a> Sight<'a> {
 
     /// All that the item may paint, in screen space and from its top left.
     #[inline]
-    pub fn quad(&self, seen: &Seen) -> Quad {
+    pub fn quad(&self, seen: &VisibleItem) -> Quad {
         let item = self.planes().item(seen.slot);
         let quad = match seen.cell {
             DVec2::ZERO => item.quad,
             cell => item.quad.transformed(&self.lattice(item.plane).place(cell)),
         };
-        quad.transformed(self.lenses[item.plane as usize].as_ref().expect("only planes that show are searched"))
+        quad.transformed(self.to_screen[item.plane as usize].as_ref().expect("only planes that show are searched"))
     }
 
     /// What filtering reads beyond the edges of a node's image.
@@ -160,8 +170,10 @@ impl<'a> Sight<'a> {
         if plane.owner == slot { plane.lattice.edges(&self.planes().item(slot).quad) } else { [Edge::Clamp; 2] }
     }
 
+    /// Whether one quad that wraps can stand for all the copies of the node.
     fn can_be_endless(&self, slot: Slot) -> bool {
-        let (node, axes) = (self.scene.node_at(slot), self.planes().plane_of(slot).lattice.axes());
+        let node = self.scene.node_at(slot);
+        let axes = self.planes().plane_of(slot).lattice.axes();
         let is_uniform = match node.content() {
             Content::Image(_) | Content::Fill(_) => true,
             Content::Gradient(_) => !axes[1],
@@ -179,8 +191,8 @@ impl<'a> Sight<'a> {
         self.mirrored.get(&plane).unwrap_or_else(|| &self.planes().plane(plane).lattice)
     }
 
-    pub(super) fn copy(&self, slot: Slot, cell: DVec2) -> Seen {
-        Seen { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2] }
+    pub(super) fn copy(&self, slot: Slot, cell: DVec2) -> VisibleItem {
+        VisibleItem { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2] }
     }
 
     fn planes(&self) -> &'a Planes {

@@ -18,6 +18,6 @@ impl Scene {
     /// How much zoom and dolly magnify a node at its depth. Valid after an update.
     pub(crate) fn magnification(&self, node: NodeId) -> f64 {
         let motion = &self.planes.plane_of(node.slot).motion;
-        self.displace(motion).map_or(1.0, |transform| transform.matrix3.x_axis.x)
+        self.plane_transform(motion).map_or(1.0, |transform| transform.matrix3.x_axis.x)
     }
 }

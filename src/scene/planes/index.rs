@@ -7,9 +7,10 @@ use glam::{DVec3, Vec2};
 
 use super::{
     Slot,
-    lens::{Bounds, Frustum, Quad},
+    geometry::{Bounds, Frustum, Quad},
 };
 
+/// The most slots in a box that has no children.
 const LEAF: usize = 32;
 
 #[derive(Default)]
@@ -25,8 +26,12 @@ impl Index {
         let centre = |slot| quad(slot).point(0.5, 0.5).truncate().as_vec2();
         let mut entries: Vec<(Vec2, Slot)> = slots.map(|slot| (centre(slot), slot)).collect();
         let mut boxes = vec![Bounds::EMPTY; 2 * entries.len().div_ceil(LEAF).next_power_of_two() - 1];
-        let (low, high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        let (low, high) = entries.iter().fold((low, high), |(low, high), (at, _)| (low.min(*at), high.max(*at)));
+        let mut low = Vec2::INFINITY;
+        let mut high = Vec2::NEG_INFINITY;
+        for &(centre, _) in &entries {
+            low = low.min(centre);
+            high = high.max(centre);
+        }
         split(&mut entries, [low, high], &mut boxes, 0, &quad);
         Self { slots: entries.iter().map(|&(_, slot)| slot).collect(), boxes }
     }
@@ -54,7 +59,10 @@ impl Index {
             return;
         }
         if slots.len() <= LEAF {
-            return slots.iter().copied().for_each(found);
+            for &slot in slots {
+                found(slot);
+            }
+            return;
         }
         let (first, second) = slots.split_at(slots.len() / 2);
         self.descend(2 * number + 1, first, frustum, found);
@@ -74,10 +82,15 @@ fn split(
         boxes[number] = entries.iter().fold(Bounds::EMPTY, |all, &(_, slot)| all.union(&quad(slot).bounds()));
         return;
     }
-    let (axis, half) = (usize::from(high.y - low.y > high.x - low.x), entries.len() / 2);
-    let middle = entries.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis])).1.0[axis];
-    let (mut first_high, mut second_low) = (high, low);
-    (first_high[axis], second_low[axis]) = (middle, middle);
+    let size = high - low;
+    let axis = if size.y > size.x { 1 } else { 0 };
+    let half = entries.len() / 2;
+    let (_, &mut (median, _), _) = entries.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let middle = median[axis];
+    let mut first_high = high;
+    let mut second_low = low;
+    first_high[axis] = middle;
+    second_low[axis] = middle;
     let (first, second) = entries.split_at_mut(half);
     split(first, [low, first_high], boxes, 2 * number + 1, quad);
     split(second, [second_low, high], boxes, 2 * number + 2, quad);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::lens::Quad;
+use super::geometry::Quad;
 use crate::{
     base::{Color, color::premultiply},
     scene::{Node, Repeat, pose::Pose},
@@ -15,15 +15,17 @@ pub(crate) struct Item {
     pub(super) quad: Quad,
     /// The displayed colour, premultiplied.
     pub tint: Color,
+    /// The number of its plane.
     pub plane: u32,
+    /// The cell of a sprite sheet that its actions show.
     pub frame: u16,
-    pub(super) home: Home,
+    pub(super) storage: Storage,
     pub(super) activity: Activity,
 }
 
 /// Where culling finds an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
+pub(super) enum Storage {
     Nowhere,
     Index,
     Loose,
@@ -49,42 +51,50 @@ impl Item {
         tint: Color::WHITE,
         plane: u32::MAX,
         frame: 0,
-        home: Home::Nowhere,
+        storage: Storage::Nowhere,
         activity: Activity::Hidden,
     };
 
     /// Of a node in `pose`.
     #[inline(always)]
     pub(super) fn new(node: &Node, pose: &Pose, plane: u32) -> Self {
-        let (size, axes) = (node.size(), pose.transform.matrix3);
+        let size = node.size();
+        let axes = pose.transform.matrix3;
         let top_left = pose.transform.translation + axes.y_axis * size.y;
         let quad = Quad { origin: top_left, u: axes.x_axis * size.x, v: axes.y_axis * -size.y };
-        let Quad { origin, u, v } = node.content().reach().map_or(quad, |reach| quad.part(reach));
+        let Quad { origin, u, v } = node.content().paint_extent().map_or(quad, |extent| quad.part(extent));
         let has_area = size.x != 0.0 && size.y != 0.0 && (origin + u + v).is_finite();
         let repeats = node.layer().is_some_and(|layer| layer.repeat != Repeat::No);
-        let activity = match pose.visible && node.draws() && pose.color.w > 0.0 && has_area {
-            false => Activity::Hidden,
-            true if pose.animated => Activity::Animated,
-            true if repeats || node.shader().is_some() || node.has_animated_tiles() => Activity::Live,
-            true => Activity::Resting,
+        let is_drawn = pose.visible && node.draws() && pose.color.w > 0.0 && has_area;
+        let activity = if !is_drawn {
+            Activity::Hidden
+        } else if pose.animated {
+            Activity::Animated
+        } else if repeats || node.shader().is_some() || node.has_animated_tiles() {
+            Activity::Live
+        } else {
+            Activity::Resting
         };
         Self {
             quad: Quad { origin, u, v },
             tint: Color::from_vec4(premultiply(pose.color)),
             plane,
             frame: pose.frame,
-            home: Home::Nowhere,
+            storage: Storage::Nowhere,
             activity,
         }
     }
 
     pub(super) fn looks_like(&self, other: &Self) -> bool {
-        let looks = |item: &Self| (item.quad, item.tint, item.plane, item.frame, item.activity);
-        looks(self) == looks(other)
+        self.quad == other.quad
+            && self.tint == other.tint
+            && self.plane == other.plane
+            && self.frame == other.frame
+            && self.activity == other.activity
     }
 
     /// An index keeps listing an item that has left it until it is built again.
     pub(super) fn is_indexed_in(&self, plane: usize) -> bool {
-        self.home == Home::Index && self.plane as usize == plane
+        self.storage == Storage::Index && self.plane as usize == plane
     }
 }

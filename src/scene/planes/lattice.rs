@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::{
     Budget,
-    lens::{Bounds, Frustum, Limits, Quad},
+    geometry::{Bounds, Frustum, Limits, Quad},
 };
 use crate::{
     art::Edge,
@@ -23,15 +23,24 @@ pub(crate) struct Lattice([Option<Period>; 2]);
 struct Period {
     /// From one copy to the next, in the root's space.
     step: DVec3,
-    /// Flips a copy within its own cell, and is carried along by the layer that has this motion.
-    mirror: Option<Box<(DAffine3, Motion)>>,
+    mirror: Option<Box<Mirror>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Mirror {
+    /// Flips a copy within its own cell.
+    flip: DAffine3,
+    /// Of the mirrored layer, which carries the line of the flip along.
+    motion: Motion,
 }
 
 impl Lattice {
     pub(super) const NONE: Self = Self([None, None]);
 
+    /// The lattice of `node`, which starts a plane inside the one that has this lattice.
     pub(super) fn of_child(&self, node: &Node, parent: &Pose, pose: &Pose, motion: &Motion) -> Self {
-        let (layer, axes) = (node.layer().unwrap_or_default(), parent.transform.matrix3);
+        let layer = node.layer().unwrap_or_default();
+        let axes = parent.transform.matrix3;
         let own: [_; 2] = std::array::from_fn(|axis| {
             let step = axes.col(axis) * (node.size() * pose.scale)[axis];
             if !layer.repeat.axes()[axis] || step == DVec3::ZERO {
@@ -39,12 +48,14 @@ impl Lattice {
             }
             let mirror = layer.mirror.then(|| {
                 // The flip is along one axis of the parent and keeps the other, even if they are skewed.
-                let (along, kept) = (axes.col(axis), axes.col(1 - axis));
+                let along = axes.col(axis);
+                let kept = axes.col(1 - axis);
                 let across = along.reject_from(kept) / along.reject_from(kept).length_squared();
                 let flip =
                     DMat3::IDENTITY - DMat3::from_cols(along * across.x, along * across.y, along * across.z) * 2.0;
                 let centre = pose.transform.transform_point3((node.size() / 2.0).extend(0.0));
-                Box::new((DAffine3::from_mat3_translation(flip, centre - flip * centre), *motion))
+                let flip = DAffine3::from_mat3_translation(flip, centre - flip * centre);
+                Box::new(Mirror { flip, motion: *motion })
             });
             Some(Period { step, mirror })
         });
@@ -52,15 +63,23 @@ impl Lattice {
         let is_replaced = |outer: &Period| {
             own.iter().flatten().any(|own| own.step.normalize().cross(outer.step.normalize()).length() < 1e-9)
         };
-        Self([0, 1].map(|axis| own[axis].clone().or_else(|| self.0[axis].clone().filter(|outer| !is_replaced(outer)))))
+        Self([0, 1].map(|axis| match (&own[axis], &self.0[axis]) {
+            (Some(own), _) => Some(own.clone()),
+            (None, Some(outer)) if !is_replaced(outer) => Some(outer.clone()),
+            (None, _) => None,
+        }))
     }
 
     /// For a plane that moves otherwise than a layer that mirrors it. `lead` tells how far that layer is ahead.
     pub(super) fn with_mirrors_moved(&self, motion: &Motion, lead: impl Fn(&Motion) -> DVec3) -> Option<Self> {
-        self.0.iter().flatten().flat_map(|period| &period.mirror).find(|mirror| mirror.1 != *motion)?;
+        let mut mirrors = self.0.iter().flatten().flat_map(|period| &period.mirror);
+        if mirrors.all(|mirror| mirror.motion == *motion) {
+            return None;
+        }
         let mut moved = self.clone();
-        for (flip, carrier) in moved.0.iter_mut().flatten().filter_map(|period| period.mirror.as_deref_mut()) {
-            flip.translation += lead(carrier) - flip.matrix3 * lead(carrier);
+        for mirror in moved.0.iter_mut().flatten().filter_map(|period| period.mirror.as_deref_mut()) {
+            let lead = lead(&mirror.motion);
+            mirror.flip.translation += lead - mirror.flip.matrix3 * lead;
         }
         Some(moved)
     }
@@ -77,10 +96,10 @@ impl Lattice {
     pub(super) fn place(&self, cell: DVec2) -> DAffine3 {
         let mut place = DAffine3::IDENTITY;
         for (period, number) in self.0.iter().zip(cell.to_array()) {
-            if let Some(mirror) =
-                period.as_ref().and_then(|period| period.mirror.as_ref()).filter(|_| number % 2.0 != 0.0)
+            if let Some(Period { mirror: Some(mirror), .. }) = period
+                && number % 2.0 != 0.0
             {
-                place = mirror.0 * place;
+                place = mirror.flip * place;
             }
         }
         let [x, y] = self.steps();
@@ -102,9 +121,11 @@ impl Lattice {
     /// The cells in which `frustum` may see something of `bounds`.
     pub(super) fn cells(&self, bounds: &Bounds, frustum: &Frustum) -> Cells {
         let mirrors = self.0.iter().flatten().filter_map(|period| period.mirror.as_ref());
-        let bounds = mirrors.fold(*bounds, |bounds, mirror| bounds.union(&bounds.transformed(&mirror.0)));
+        let bounds = mirrors.fold(*bounds, |bounds, mirror| bounds.union(&bounds.transformed(&mirror.flip)));
+        let steps = self.steps();
         // Copies that lie exactly behind each other, or do not exist, count as one.
-        Cells(frustum.limits(&bounds, self.steps(), self.steps().map(|step| frustum.is_blind_to(step).then_some(0.0))))
+        let ends = steps.map(|step| frustum.ignores_step(step).then_some(0.0));
+        Cells(frustum.limits(&bounds, steps, ends))
     }
 
     pub(super) fn mirrors(&self) -> [bool; 2] {
@@ -116,11 +137,12 @@ impl Lattice {
     }
 }
 
+/// The cells of a lattice that lie within some limits.
 pub(super) struct Cells(Limits);
 
 impl Cells {
     /// Calls `visit` for each cell while `budget` lasts.
-    pub fn for_each(&self, budget: &mut Budget, mut visit: impl FnMut(DVec2, &mut Budget)) {
+    pub fn visit(&self, budget: &mut Budget, mut visit: impl FnMut(DVec2, &mut Budget)) {
         for row in whole_numbers(self.0.t_range()) {
             if !budget.spend(1) {
                 return;
@@ -136,12 +158,14 @@ impl Cells {
 
     pub fn are_more_than(&self, limit: usize) -> bool {
         let mut budget = Budget::new(limit);
-        self.for_each(&mut budget, |_, _| {});
+        self.visit(&mut budget, |_, _| {});
         budget.is_overdrawn()
     }
 }
 
 fn whole_numbers(range: Option<(f64, f64)>) -> impl Iterator<Item = f64> {
-    let (first, count) = range.map_or((0.0, 0.0), |(low, high)| (low.ceil(), high.floor() - low.ceil() + 1.0));
+    let (low, high) = range.unwrap_or((1.0, 0.0));
+    let first = low.ceil();
+    let count = high.floor() - first + 1.0;
     (0..count as u64).map(move |index| first + index as f64)
 }

@@ -6,10 +6,10 @@
 
 mod cull;
 mod depth;
+mod geometry;
 mod index;
 mod item;
 mod lattice;
-mod lens;
 mod overflow;
 mod picking;
 mod survey;
@@ -19,16 +19,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{DMat2, DVec2};
 use rayon::prelude::*;
 
-pub(crate) use cull::{Budget, Seen, Sight};
-pub(crate) use lens::{Frustum, Quad};
+pub(crate) use cull::{Budget, Culler, VisibleItem};
+pub(crate) use geometry::{Frustum, Quad};
 
 pub(crate) use lattice::Lattice;
-pub(crate) use picking::Dab;
+pub(crate) use picking::PixelHit;
 pub(crate) use survey::{Stamp, Surveyed};
 
 use self::{
     index::Index,
-    item::{Activity, Home, Item},
+    item::{Activity, Item, Storage},
 };
 use super::{
     PARALLEL_SHARE, ROOT, Scene, Slot,
@@ -45,23 +45,26 @@ pub(crate) struct Planes {
     items: Vec<Item>,
     /// Each slot's place in the draw order. Empty when the order has to be worked out again.
     ranks: Vec<u32>,
+    /// By number. `None` for a number that waits in `free_planes`.
     planes: Vec<Option<Plane>>,
     free_planes: Vec<u32>,
     /// The items that are in no index, because they change. In draw order.
     loose: Vec<Slot>,
+    /// How many items are in an index.
     indexed: usize,
     /// Changes whenever what the indexes hold does, and is never the same for two scenes.
     revision: u64,
     /// Whether an item has changed since the loose ones were last reviewed.
-    stirred: bool,
+    loose_changed: bool,
 }
 
 struct Plane {
+    /// The node that starts it: a layer, an outermost parallax node, or the root.
     owner: Slot,
     motion: Motion,
     lattice: Lattice,
     /// Whether the plane's place depends on the window's size by way of a reference point.
-    measured_from_view: bool,
+    depends_on_window: bool,
     index: Index,
 }
 
@@ -99,7 +102,7 @@ impl Planes {
                 self.ranks[slot as usize] = rank;
             }
             self.invalidate();
-            self.stirred = true;
+            self.loose_changed = true;
         }
     }
 
@@ -108,13 +111,13 @@ impl Planes {
         for slot in slots {
             if (slot as usize) < self.items.len() {
                 self.close_plane(slot);
-                self.put(slot, Item::NONE);
+                self.set_item(slot, Item::NONE);
             }
         }
     }
 
-    pub(super) fn measured_from_view(&self) -> Vec<Slot> {
-        self.planes.iter().flatten().filter(|plane| plane.measured_from_view).map(|plane| plane.owner).collect()
+    pub(super) fn depends_on_window(&self) -> Vec<Slot> {
+        self.planes.iter().flatten().filter(|plane| plane.depends_on_window).map(|plane| plane.owner).collect()
     }
 
     /// How the first parallax node, and so a layer of ratio 1 in it, moves for a step of the camera.
@@ -123,16 +126,16 @@ impl Planes {
     }
 
     pub(super) fn follows_clock(&self, tree: &Tree) -> bool {
-        self.planes.iter().flatten().any(|plane| plane.motion.follows_clock())
-            || self
-                .loose
-                .iter()
-                .map(|&slot| tree.node(slot))
-                .any(|node| node.has_animated_tiles() || node.shader().is_some_and(|shader| shader.reads_time()))
+        let has_autoscroll = self.planes.iter().flatten().any(|plane| plane.motion.follows_clock());
+        let reads_clock = |&slot: &Slot| {
+            let node = tree.node(slot);
+            node.has_animated_tiles() || node.shader().is_some_and(|shader| shader.reads_time())
+        };
+        has_autoscroll || self.loose.iter().any(reads_clock)
     }
 
     /// Recomputes the subtrees that `scene` has touched.
-    pub(super) fn catch_up(&mut self, scene: &Scene) {
+    pub(super) fn recompute_touched(&mut self, scene: &Scene) {
         let tree = &scene.tree;
         self.items.resize(tree.slots(), Item::NONE);
         let mut poses = Vec::new();
@@ -142,26 +145,28 @@ impl Planes {
             let Some(inherited) = Self::clean_pose(scene, parent) else { continue };
             // Plain leaves depend on nothing else that changes here, so many of them can be worked out at once.
             let leaf = |&slot: &Slot| {
-                let (node, plane) = (tree.node(slot), self.item(parent?).plane);
+                let node = tree.node(slot);
+                let plane = self.item(parent?).plane;
                 let is_plain = self.item(slot).plane == plane && node.layer().is_none() && node.parallax().is_none();
-                (is_plain && tree.children(slot).next().is_none())
-                    .then(|| Item::new(node, &scene.pose(slot, &inherited), plane))
+                if !is_plain || tree.children(slot).next().is_some() {
+                    return None;
+                }
+                Some(Item::new(node, &scene.pose(slot, &inherited), plane))
             };
             let leaves: Vec<_> = siblings.par_iter().with_min_len(PARALLEL_SHARE).map(leaf).collect();
             for (&top, leaf) in siblings.iter().zip(leaves) {
-                match leaf {
-                    Some(item) => self.put(top, item),
-                    None if parent.is_none() && top != ROOT => {}
-                    None => {
-                        for (slot, depth) in tree.walk(top) {
-                            poses.truncate(depth);
-                            poses.push(self.refresh(scene, slot, poses.last().unwrap_or(&inherited)));
-                        }
+                let is_in_tree = parent.is_some() || top == ROOT;
+                if let Some(item) = leaf {
+                    self.set_item(top, item);
+                } else if is_in_tree {
+                    for (slot, depth) in tree.walk(top) {
+                        poses.truncate(depth);
+                        poses.push(self.refresh(scene, slot, poses.last().unwrap_or(&inherited)));
                     }
                 }
             }
         }
-        if std::mem::take(&mut self.stirred) {
+        if std::mem::take(&mut self.loose_changed) {
             self.review_loose();
         }
     }
@@ -170,16 +175,20 @@ impl Planes {
     fn clean_pose(scene: &Scene, slot: Option<Slot>) -> Option<Pose> {
         let Some(slot) = slot else { return Some(Pose::NONE) };
         let is_clean = scene.tree.lineage(slot).all(|slot| !scene.tree.links(slot).touched);
-        (is_clean && scene.tree.lineage(slot).last() == Some(ROOT))
-            .then(|| scene.descent(slot).fold(Pose::NONE, |parent, slot| scene.pose(slot, &parent)))
+        if !is_clean || scene.tree.lineage(slot).last() != Some(ROOT) {
+            return None;
+        }
+        Some(scene.descent(slot).fold(Pose::NONE, |parent, slot| scene.pose(slot, &parent)))
     }
 
+    /// Works out a node's item again, and returns its pose for its children.
     fn refresh(&mut self, scene: &Scene, slot: Slot, parent: &Pose) -> Pose {
         let pose = scene.pose(slot, parent);
-        let item = Item::new(scene.tree.node(slot), &pose, self.assign_plane(scene, slot, parent, &pose));
+        let plane = self.assign_plane(scene, slot, parent, &pose);
+        let item = Item::new(scene.tree.node(slot), &pose, plane);
         // What the node draws is no part of its item, and may have changed if it was touched itself.
         if scene.tree.links(slot).touched || !item.looks_like(self.item(slot)) {
-            self.put(slot, item);
+            self.set_item(slot, item);
         }
         pose
     }
@@ -187,34 +196,42 @@ impl Planes {
     /// The plane of a node: its parent's, or one of its own, which this brings up to date.
     fn assign_plane(&mut self, scene: &Scene, slot: Slot, parent: &Pose, pose: &Pose) -> u32 {
         let node = scene.tree.node(slot);
-        let (motion, lattice, measured_from_view) = match scene.tree.parent(slot) {
-            None => (Motion::STILL, Lattice::NONE, false),
-            Some(above) => {
-                let outer = self.plane_of(above);
-                let Some(motion) = outer.motion.of_child(node, parent) else {
-                    self.close_plane(slot);
-                    return self.item(above).plane;
-                };
-                let reference = scene.tree.node(above).parallax().unwrap_or_default().reference;
-                (motion, outer.lattice.of_child(node, parent, pose, &motion), reference != DVec2::ZERO)
+        let Some(above) = scene.tree.parent(slot) else {
+            return self.set_plane(slot, Motion::STILL, Lattice::NONE, false);
+        };
+        let outer = self.plane_of(above);
+        let Some(motion) = outer.motion.of_child(node, parent) else {
+            self.close_plane(slot);
+            return self.item(above).plane;
+        };
+        let lattice = outer.lattice.of_child(node, parent, pose, &motion);
+        let reference = scene.tree.node(above).parallax().unwrap_or_default().reference;
+        self.set_plane(slot, motion, lattice, reference != DVec2::ZERO)
+    }
+
+    /// Makes or updates the plane that `owner` starts, and returns its number. Its index is kept.
+    fn set_plane(&mut self, owner: Slot, motion: Motion, lattice: Lattice, depends_on_window: bool) -> u32 {
+        let number = match self.own_plane(owner).or_else(|| self.free_planes.pop()) {
+            Some(number) => number,
+            None => {
+                self.planes.push(None);
+                self.planes.len() as u32 - 1
             }
         };
-        let number = self.own_plane(slot).or_else(|| self.free_planes.pop()).unwrap_or_else(|| {
-            self.planes.push(None);
-            self.planes.len() as u32 - 1
-        });
         let old = self.planes[number as usize].take();
         if old.as_ref().is_none_or(|old| old.lattice != lattice && !old.index.is_empty()) {
             self.invalidate();
         }
         let index = old.map(|old| old.index).unwrap_or_default();
-        self.planes[number as usize] = Some(Plane { owner: slot, motion, lattice, measured_from_view, index });
+        self.planes[number as usize] = Some(Plane { owner, motion, lattice, depends_on_window, index });
         number
     }
 
+    /// The number of the plane that the node starts, if it starts one.
     fn own_plane(&self, slot: Slot) -> Option<u32> {
         let number = self.item(slot).plane;
-        self.planes.get(number as usize)?.as_ref().filter(|plane| plane.owner == slot).map(|_| number)
+        let plane = self.planes.get(number as usize)?.as_ref()?;
+        (plane.owner == slot).then_some(number)
     }
 
     fn close_plane(&mut self, owner: Slot) {
@@ -233,21 +250,23 @@ impl Planes {
     }
 
     /// Replaces an item, which thereby leaves its index.
-    fn put(&mut self, slot: Slot, mut item: Item) {
-        let was = self.item(slot).home;
-        if was == Home::Index {
+    fn set_item(&mut self, slot: Slot, mut item: Item) {
+        let was = self.item(slot).storage;
+        if was == Storage::Index {
             self.indexed -= 1;
             self.invalidate();
         }
-        if was != Home::Nowhere && item.activity == Activity::Resting {
+        if was != Storage::Nowhere && item.activity == Activity::Resting {
             item.activity = Activity::Moving;
         }
-        if was == Home::Loose || item.activity != Activity::Hidden {
-            item.home = Home::Loose;
-            self.loose.extend((was != Home::Loose).then_some(slot));
+        if was == Storage::Loose || item.activity != Activity::Hidden {
+            item.storage = Storage::Loose;
+            if was != Storage::Loose {
+                self.loose.push(slot);
+            }
         }
         // An animated item that moves on gives no cause to review the loose ones.
-        self.stirred |= was != Home::Loose || item.activity != Activity::Animated;
+        self.loose_changed |= was != Storage::Loose || item.activity != Activity::Animated;
         self.items[slot as usize] = item;
     }
 
@@ -259,12 +278,21 @@ impl Planes {
         self.loose.retain(|&slot| {
             let item = &mut self.items[slot as usize];
             match item.activity {
-                Activity::Hidden => item.home = Home::Nowhere,
-                Activity::Resting if settles => arrivals[item.plane as usize].push(slot),
-                Activity::Moving => (item.activity, self.stirred) = (Activity::Resting, true),
+                Activity::Hidden => {
+                    item.storage = Storage::Nowhere;
+                    return false;
+                }
+                Activity::Resting if settles => {
+                    arrivals[item.plane as usize].push(slot);
+                    return false;
+                }
+                Activity::Moving => {
+                    item.activity = Activity::Resting;
+                    self.loose_changed = true;
+                }
                 Activity::Resting | Activity::Animated | Activity::Live => {}
             }
-            item.home == Home::Loose && !(settles && arrivals[item.plane as usize].last() == Some(&slot))
+            item.storage == Storage::Loose
         });
         self.loose.shrink_to(2 * self.loose.len());
         self.loose.sort_by_key(|&slot| self.ranks[slot as usize]);
@@ -277,13 +305,15 @@ impl Planes {
     fn settle(&mut self, arrivals: &[Vec<Slot>]) {
         let items = &self.items;
         self.planes.par_iter_mut().zip(arrivals).enumerate().for_each(|(number, (plane, arrivals))| {
-            if let Some(plane) = plane.as_mut().filter(|_| !arrivals.is_empty()) {
+            if let Some(plane) = plane
+                && !arrivals.is_empty()
+            {
                 let staying = plane.index.slots().filter(|&slot| items[slot as usize].is_indexed_in(number));
                 plane.index = Index::new(staying.chain(arrivals.iter().copied()), |slot| items[slot as usize].quad);
             }
         });
         for &slot in arrivals.iter().flatten() {
-            self.items[slot as usize].home = Home::Index;
+            self.items[slot as usize].storage = Storage::Index;
             self.indexed += 1;
         }
         self.invalidate();

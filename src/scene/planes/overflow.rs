@@ -2,33 +2,43 @@
 
 use foldhash::HashMap;
 
-use super::{Budget, Frustum, Sight, Slot};
+use super::{Budget, Culler, Frustum, Slot, VisibleItem};
 use crate::scene::{Content, Scene};
 
 impl Scene {
     /// The node that is most to blame, if the present view has too many copies or tiles to be drawn.
     pub(crate) fn overflowing_node(&mut self) -> Option<Slot> {
         self.update();
-        let sight = Sight::new(self);
+        let culler = Culler::new(self);
         let frustum = Frustum::new(self.viewport().stage(), 0.0);
-        let mut budgets = [Budget::new(Budget::COPIES), Budget::new(Budget::COPIES)];
-        let mut seen = sight.still(&frustum, &mut budgets[0]);
-        sight.loose(&frustum, &mut budgets[1], &mut seen);
-        if budgets.iter().any(Budget::is_overdrawn) {
-            let mut copies: HashMap<Slot, usize> = HashMap::default();
-            let repeating =
-                seen.iter().map(|seen| self.planes.plane_of(seen.slot)).filter(|plane| plane.lattice.repeats());
-            repeating.for_each(|plane| *copies.entry(plane.owner).or_default() += 1);
-            return copies.into_iter().max_by_key(|&(owner, count)| (count, owner)).map(|(owner, _)| owner);
+        let mut still_budget = Budget::new(Budget::COPIES);
+        let mut loose_budget = Budget::new(Budget::COPIES);
+        let mut seen = culler.still(&frustum, &mut still_budget);
+        culler.loose(&frustum, &mut loose_budget, &mut seen);
+        if still_budget.is_overdrawn() || loose_budget.is_overdrawn() {
+            return self.layer_with_most_copies(&seen);
         }
 
-        let mut tiles_left = Budget::TILES;
-        let overflows = |seen: &&super::Seen| {
-            let Content::Tiles(tiles) = self.node_at(seen.slot).content() else { return false };
-            let Some(visible) = frustum.visible_range(&sight.quad(seen), [false; 2]) else { return false };
-            let count = |_: &_, _| tiles_left.checked_sub(1).map(|left| tiles_left = left);
-            tiles.each(tiles.reach().part(visible), self.time(), count).is_none()
-        };
-        seen.iter().find(overflows).map(|seen| seen.slot)
+        let mut tile_budget = Budget::new(Budget::TILES);
+        for seen in &seen {
+            let Content::Tiles(tiles) = self.node_at(seen.slot).content() else { continue };
+            let Some(visible) = frustum.visible_range(&culler.quad(seen), [false; 2]) else { continue };
+            tiles.each(tiles.reach().part(visible), self.time(), |_, _| tile_budget.spend(1).then_some(()));
+            if tile_budget.is_overdrawn() {
+                return Some(seen.slot);
+            }
+        }
+        None
+    }
+
+    fn layer_with_most_copies(&self, seen: &[VisibleItem]) -> Option<Slot> {
+        let mut copies: HashMap<Slot, usize> = HashMap::default();
+        for seen in seen {
+            let plane = self.planes.plane_of(seen.slot);
+            if plane.lattice.repeats() {
+                *copies.entry(plane.owner).or_default() += 1;
+            }
+        }
+        copies.into_iter().max_by_key(|&(owner, count)| (count, owner)).map(|(owner, _)| owner)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec4};
 
-use super::{Budget, Frustum, Quad, Seen, Sight, Slot};
+use super::{Budget, Culler, Frustum, Quad, Slot, VisibleItem};
 use crate::{
     base::{Color, Rect, color::premultiply},
     scene::{Content, NodeId, Scene},
@@ -10,7 +10,7 @@ use crate::{
 
 /// What one node puts on one pixel.
 #[derive(Clone, Copy)]
-pub(crate) struct Dab {
+pub(crate) struct PixelHit {
     pub slot: Slot,
     /// Of the node's plane.
     pub owner: Slot,
@@ -21,48 +21,50 @@ pub(crate) struct Dab {
 impl Scene {
     /// The topmost drawn node whose box shows at a pixel position, counted from the window's top left.
     pub fn hit_test(&mut self, pixel: DVec2) -> Option<NodeId> {
-        self.dabs(pixel).last().map(|dab| self.tree.id(dab.slot))
+        self.pixel_hits(pixel).last().map(|hit| self.tree.id(hit.slot))
     }
 
     /// As [`Self::hit_test`], but it looks through the transparent pixels of images and fills.
     pub fn pick(&mut self, pixel: DVec2) -> Option<NodeId> {
-        let painted = self.dabs(pixel).into_iter().rfind(|dab| dab.color.is_none_or(|color| color.w > 0.0));
-        painted.map(|dab| self.tree.id(dab.slot))
+        let painted = self.pixel_hits(pixel).into_iter().rfind(|hit| hit.color.is_none_or(|color| color.w > 0.0));
+        painted.map(|hit| self.tree.id(hit.slot))
     }
 
     /// The boxes of all copies of all drawn nodes in view, in screen space and from the back to the front.
     pub(crate) fn boxes_in_view(&mut self) -> Vec<(NodeId, Quad)> {
         self.update();
-        let sight = Sight::new(self);
-        let seen = sight.all(&Frustum::new(self.viewport.stage(), 0.0));
-        seen.iter().map(|seen| (self.tree.id(seen.slot), sight.node_box(seen))).collect()
+        let culler = Culler::new(self);
+        let seen = culler.all(&Frustum::new(self.viewport.stage(), 0.0));
+        seen.iter().map(|seen| (self.tree.id(seen.slot), culler.node_box(seen))).collect()
     }
 
     /// One for each node whose box shows at `pixel`, from the back to the front.
-    pub(crate) fn dabs(&mut self, pixel: DVec2) -> Vec<Dab> {
+    pub(crate) fn pixel_hits(&mut self, pixel: DVec2) -> Vec<PixelHit> {
         if self.viewport.stage().clamp(pixel) != pixel {
             return Vec::new();
         }
         self.update();
-        let (sight, frustum) = (Sight::new(self), Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0));
-        let dab = |seen: &Seen| {
+        let culler = Culler::new(self);
+        let frustum = Frustum::new(Rect { min: pixel, max: pixel + 1e-6 }, 0.0);
+        let hit = |seen: &VisibleItem| {
             // Tiles may lie far outside their node's box.
             let at = match self.node_at(seen.slot).content() {
                 Content::Tiles(tiles) => {
-                    tiles.reach().point(frustum.visible_range(&sight.quad(seen), seen.endless)?.min)
+                    tiles.reach().point(frustum.visible_range(&culler.quad(seen), seen.endless)?.min)
                 }
-                _ => frustum.visible_range(&sight.node_box(seen), seen.endless)?.point(DVec2::splat(0.5)),
+                _ => frustum.visible_range(&culler.node_box(seen), seen.endless)?.point(DVec2::splat(0.5)),
             };
             let tint = self.planes.item(seen.slot).tint.to_vec4();
             let color = self.color_at(seen.slot, at).map(|color| color * tint);
-            Some(Dab { slot: seen.slot, owner: self.planes.plane_of(seen.slot).owner, color })
+            Some(PixelHit { slot: seen.slot, owner: self.planes.plane_of(seen.slot).owner, color })
         };
-        sight.all(&frustum).iter().filter_map(dab).collect()
+        culler.all(&frustum).iter().filter_map(hit).collect()
     }
 
     /// `at` is in fractions of the node's box, from its top left.
     fn color_at(&self, slot: Slot, at: DVec2) -> Option<Vec4> {
-        let (node, plain) = (self.node_at(slot), |color: &Color| premultiply(color.to_vec4()));
+        let node = self.node_at(slot);
+        let plain = |color: &Color| premultiply(color.to_vec4());
         match node.content() {
             _ if node.shader().is_some() => None,
             Content::Image(image) => {
@@ -76,8 +78,9 @@ impl Scene {
     }
 }
 
-impl Sight<'_> {
-    fn all(&self, frustum: &Frustum) -> Vec<Seen> {
+impl Culler<'_> {
+    /// The indexed and the loose items that `frustum` sees, in draw order.
+    fn all(&self, frustum: &Frustum) -> Vec<VisibleItem> {
         let budget = &mut Budget::new(Budget::COPIES);
         let mut seen = self.still(frustum, budget);
         self.loose(frustum, budget, &mut seen);
@@ -85,8 +88,9 @@ impl Sight<'_> {
         seen
     }
 
-    pub(super) fn node_box(&self, seen: &Seen) -> Quad {
+    /// The node's own box in screen space, without what text or tiles paint beyond it.
+    pub(super) fn node_box(&self, seen: &VisibleItem) -> Quad {
         let quad = self.quad(seen);
-        self.scene.node_at(seen.slot).content().reach().map_or(quad, |reach| quad.part(reach.inverse()))
+        self.scene.node_at(seen.slot).content().paint_extent().map_or(quad, |extent| quad.part(extent.inverse()))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DVec2, DVec3};
 
-use super::{Quad, Sight, Slot, item::Activity};
+use super::{Culler, Quad, Slot, item::Activity};
 use crate::{
     base::Rect,
     scene::{Content, NodeId, Scene},
@@ -46,29 +46,38 @@ impl Scene {
     /// The planes that draw something.
     pub(crate) fn survey(&mut self) -> Vec<Surveyed> {
         self.update();
-        let (sight, planes) = (Sight::new(self), &self.planes);
+        let culler = Culler::new(self);
+        let planes = &self.planes;
         let mut members = vec![Vec::new(); planes.planes.len()];
-        for (slot, item) in (0..).zip(&planes.items).filter(|(_, item)| item.activity != Activity::Hidden) {
-            members[item.plane as usize].push(slot);
+        for (slot, item) in (0..).zip(&planes.items) {
+            if item.activity != Activity::Hidden {
+                members[item.plane as usize].push(slot);
+            }
         }
-        (0..).zip(members).filter_map(|(number, slots)| sight.survey(number, &slots)).collect()
+        (0..).zip(members).filter_map(|(number, slots)| culler.survey(number, &slots)).collect()
     }
 }
 
-impl Sight<'_> {
+impl Culler<'_> {
     fn survey(&self, number: u32, slots: &[Slot]) -> Option<Surveyed> {
-        let (planes, lens) = (self.scene.planes(), self.lenses[number as usize]?);
+        let planes = self.scene.planes();
+        let to_screen = self.to_screen[number as usize]?;
         let plane = planes.plane(number);
-        let distance = planes.item(*slots.first()?).quad.transformed(&lens).origin.z;
-        let moves = lens.matrix3 * plane.motion.by_camera_and_clock() / distance;
-        let steps = plane.lattice.steps().map(|step| lens.matrix3 * step / distance);
+        let distance = planes.item(*slots.first()?).quad.transformed(&to_screen).origin.z;
+        let moves = to_screen.matrix3 * plane.motion.by_camera_and_clock() / distance;
+        let steps = plane.lattice.steps().map(|step| to_screen.matrix3 * step / distance);
         let is_along = |vector: DVec3, axis: usize| vector[1 - axis].abs() + vector.z.abs() < 1e-9;
-        let copies = plane.lattice.mirrors().map(|mirrors| 1 + u8::from(mirrors));
+        let copies = plane.lattice.mirrors().map(|mirrors| if mirrors { 2_u8 } else { 1 });
 
         let cells = (0..copies[1]).flat_map(|y| (0..copies[0]).map(move |x| DVec2::new(x.into(), y.into())));
         let stamp = |slot: Slot, cell| {
-            let (item, quad @ Quad { origin, u, v }) = (planes.item(slot), self.node_box(&self.copy(slot, cell)));
-            (!quad.recedes() && (origin.z - distance).abs() < 1e-9).then(|| Stamp {
+            let item = planes.item(slot);
+            let quad = self.node_box(&self.copy(slot, cell));
+            let Quad { origin, u, v } = quad;
+            if quad.recedes() || (origin.z - distance).abs() >= 1e-9 {
+                return None;
+            }
+            Some(Stamp {
                 slot,
                 rank: planes.ranks[slot as usize],
                 frame: item.frame,
@@ -79,12 +88,16 @@ impl Sight<'_> {
             })
         };
         let stamps: Vec<_> = cells.flat_map(|cell| slots.iter().filter_map(move |&slot| stamp(slot, cell))).collect();
+        let period = |axis: usize| {
+            let length = steps[axis][axis].abs() * f64::from(copies[axis]);
+            (length > 0.0).then_some(length)
+        };
         Some(Surveyed {
             owner: plane.owner,
             is_hud: plane.motion.is_hud(),
             by_camera: DVec2::new(moves.x_axis.x, moves.y_axis.y),
             by_time: moves.z_axis.truncate(),
-            period: [0, 1].map(|axis| Some(steps[axis][axis].abs() * f64::from(copies[axis])).filter(|&p| p > 0.0)),
+            period: [0, 1].map(period),
             is_mirrored: copies != [1, 1],
             is_square: (0..2).all(|axis| is_along(moves.col(axis), axis) && is_along(steps[axis], axis))
                 && distance > 0.01

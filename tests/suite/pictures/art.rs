@@ -18,9 +18,13 @@ pub fn noise(x: u32, y: u32) -> [u8; 4] {
 
 /// Empty, opaque and soft areas, with lone specks and pinholes that a coarse map of them could miss.
 pub fn scenery(rng: &mut Rng, width: u32, height: u32) -> RgbaImage {
-    let (shape, phase, waves) = (rng.u8(..6), rng.f64() * 6.0, rng.u8(1..4));
-    let (level, softness) = (0.2 + rng.f64() * 0.6, [0.01, 3.0, 20.0][rng.usize(..3)]);
-    let (patch, salt) = (rng.u32(5..48), rng.u32(..1000));
+    let shape = rng.u8(..6);
+    let phase = rng.f64() * 6.0;
+    let waves = rng.u8(1..4);
+    let level = 0.2 + rng.f64() * 0.6;
+    let softness = [0.01, 3.0, 20.0][rng.usize(..3)];
+    let patch = rng.u32(5..48);
+    let salt = rng.u32(..1000);
     let base = noise(salt, 0);
     let mut image = RgbaImage::from_fn(width, height, |x, y| {
         let wave = (f64::from(x) / f64::from(width) * f64::from(waves) * std::f64::consts::TAU + phase).sin();

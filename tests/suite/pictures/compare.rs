@@ -34,7 +34,8 @@ pub fn compare(label: &str, actual: &RgbaImage, expected: &[RgbaImage], toleranc
     assert_eq!(actual.dimensions(), expected[0].dimensions(), "{label}");
     let distance = |x, y| {
         let found = premultiplied(actual[(x, y)]);
-        let (mut above, mut below) = ([u8::MAX; 4], [u8::MAX; 4]);
+        let mut above = [u8::MAX; 4];
+        let mut below = [u8::MAX; 4];
         for picture in expected {
             for (channel, wanted) in premultiplied(picture[(x, y)]).into_iter().enumerate() {
                 above[channel] = above[channel].min(found[channel].saturating_sub(wanted));

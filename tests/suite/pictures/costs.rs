@@ -16,9 +16,14 @@ fn frame(offscreen: &mut Offscreen, scene: &mut Scene) -> FrameStats {
 /// Four layers of sprites in no order, `screens` long, whose images and `global_z` interleave.
 fn level(easel: &Easel, screens: u32, more_layers: &str) -> Scene {
     let mut rng = Rng::with_seed(4);
-    (0..8).for_each(|index| easel.folder.paint(&format!("{index}.png"), 8 + index, 8, noise));
+    for index in 0..8 {
+        easel.folder.paint(&format!("{index}.png"), 8 + index, 8, noise);
+    }
     let mut sprite = |_| {
-        let (image, x, y, z) = (rng.u8(..8), rng.u32(..screens * 320), rng.u32(..180), rng.i8(-1..2));
+        let image = rng.u8(..8);
+        let x = rng.u32(..screens * 320);
+        let y = rng.u32(..180);
+        let z = rng.i8(-1..2);
         format!(r#"(image: "{image}.png", position: ({x}, {y}), global_z: {z}),"#)
     };
     let layer =
@@ -31,7 +36,8 @@ fn level(easel: &Easel, screens: u32, more_layers: &str) -> Scene {
 fn scrolling_costs_what_is_visible() {
     let easel = Easel::new();
     for screens in [4, 100] {
-        let (mut scene, mut offscreen) = (level(&easel, screens, ""), Offscreen::new(&easel.gpu));
+        let mut scene = level(&easel, screens, "");
+        let mut offscreen = Offscreen::new(&easel.gpu);
         let mut rewrites = 0;
         for _ in 0..60 {
             scene.view_mut().camera.x += 5.0;
@@ -71,8 +77,12 @@ fn a_reload_uploads_only_the_image_that_changed() {
     let easel = Easel::new();
     let paint = |name, shade: u8| easel.folder.paint(name, 600, 100, |_, _| [shade, 0, 0, 200]);
     easel.folder.write("scene.ron", r#"(children: [(image: "a.png"), (image: "b.png"), (image: "c.png")])"#);
-    [("a.png", 1), ("b.png", 2), ("c.png", 3)].into_iter().for_each(|(name, shade)| paint(name, shade));
-    let (mut loader, mut offscreen, mut scene) = (Loader::default(), Offscreen::new(&easel.gpu), Scene::default());
+    for (name, shade) in [("a.png", 1), ("b.png", 2), ("c.png", 3)] {
+        paint(name, shade);
+    }
+    let mut loader = Loader::default();
+    let mut offscreen = Offscreen::new(&easel.gpu);
+    let mut scene = Scene::default();
     let mut images_uploaded = || {
         scene.reload(loader.open(&Source::File(easel.folder.path("scene.ron"))).into_result().unwrap());
         frame(&mut offscreen, &mut scene).upload_bytes / BYTES
@@ -94,7 +104,8 @@ fn thousands_of_nodes_keep_their_order() {
     for motion in ["", "actions: [MoveBy(1, (0, 0))],"] {
         // Each covers the pixel of the next too, and so must be drawn before it.
         let node = |index: u32| {
-            let (x, y) = (index % 100, index / 100);
+            let x = index % 100;
+            let y = index / 100;
             let content = match index {
                 5000 => r#"image: "late.png""#,
                 7000 => r#"image: "dot.png", shader: "same.wgsl""#,

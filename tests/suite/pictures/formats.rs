@@ -97,11 +97,13 @@ fn interlaced_png() {
     }
     // The encoder cannot interlace, so the lines go into a zlib stream of one stored block.
     let (sum, sums) = lines.iter().fold((1, 0), |(a, b), &byte| (a + u32::from(byte), b + a + u32::from(byte)));
-    let (length, adler) = (lines.len() as u16, ((sums % 65_521) << 16) | (sum % 65_521));
+    let length = lines.len() as u16;
+    let adler = ((sums % 65_521) << 16) | (sum % 65_521);
     let stream = [&[0x78, 1, 1][..], &length.to_le_bytes(), &(!length).to_le_bytes(), &lines, &adler.to_be_bytes()];
 
     let mut info = png::Info::with_size(SIDE, SIDE);
-    (info.color_type, info.interlaced) = (ColorType::Rgba, true);
+    info.color_type = ColorType::Rgba;
+    info.interlaced = true;
     let mut bytes = Vec::new();
     let encoder = png::Encoder::with_info(&mut bytes, info).unwrap();
     encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &stream.concat()).unwrap();
@@ -133,7 +135,8 @@ fn jpeg_is_upright_as_its_exif_data_says() {
         let mut encoder = JpegEncoder::new_with_quality(&mut bytes, 100);
         encoder.set_exif_metadata(exif).unwrap();
         encoder.write_image(&stored, 64, 32, ExtendedColorType::Rgb8).unwrap();
-        let (name, (width, height)) = (format!("{orientation}.jpg"), if orientation < 5 { (64, 32) } else { (32, 64) });
+        let name = format!("{orientation}.jpg");
+        let (width, height) = if orientation < 5 { (64, 32) } else { (32, 64) };
         let picture = draw(&mut easel, &name, &bytes, (width, height));
         let color = |x, y| quarters[shown[(y * 2 / height * 2 + x * 2 / width) as usize]];
         assert_pixels(&name, &picture, Tolerance { levels: 2, pixels: 0 }, color);

@@ -72,7 +72,8 @@ fn tour(label: &str, easel: &mut Easel, open: impl Fn(&Easel) -> Scene) {
 
 /// Tours a scene of these layers, which may use the images `0.png` to `7.png`.
 fn tour_layers(layers: &str) {
-    let (mut easel, mut rng) = (Easel::new(), Rng::with_seed(1));
+    let mut easel = Easel::new();
+    let mut rng = Rng::with_seed(1);
     for index in 0..8 {
         art::scenery(&mut rng, 10 + index, 17 - index).save(easel.folder.path(&format!("{index}.png"))).unwrap();
     }
@@ -119,7 +120,9 @@ fn hundreds_of_sprites_of_which_some_move() {
 fn more_than_a_thousand_layers_in_view() {
     let mut rng = Rng::with_seed(3);
     let layer = |index: u32| {
-        let (x, y, ratio) = (rng.f64() * 160.0, rng.f64() * 120.0, rng.f64() * 0.1);
+        let x = rng.f64() * 160.0;
+        let y = rng.f64() * 120.0;
+        let ratio = rng.f64() * 0.1;
         format!(r#"(image: "{}.png", scale: 0.7, offset: ({x}, {y}), ratio: {ratio}),"#, index % 8)
     };
     tour_layers(&(0..1100).map(layer).collect::<String>());

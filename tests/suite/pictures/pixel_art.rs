@@ -35,7 +35,8 @@ fn no_layer_reverses_as_the_camera_creeps() {
         scene.view_mut().camera.x = camera;
         let picture = easel.picture(&mut scene);
         for ((row, ratio), last) in (0..).zip(RATIOS).zip(&mut last) {
-            let (large, small) = (71 - row * 12, 65 - row * 12);
+            let large = 71 - row * 12;
+            let small = 65 - row * 12;
             let moved = [
                 (0..3).map(|x| u32::from(picture[(x, large)][0])).sum(),
                 180 - (0..240).find(|&x| picture[(x, small)].0 != BLACK).unwrap(),

@@ -51,7 +51,8 @@ fn check(recipe: Recipe, seeds: u64) {
         let expected = model.paint(&Dump(folder.dump(&words(&shot))));
         let options = format!("{shot} --zoom {} --dolly {}", model.zoom, model.dolly);
         for backend in BACKENDS {
-            let (label, actual) = (format!("seed {seed} on {backend}"), render_on(backend, &folder, &words(&options)));
+            let label = format!("seed {seed} on {backend}");
+            let actual = render_on(backend, &folder, &words(&options));
             if let Err(report) = compare(&label, &actual, &expected, TOLERANCE) {
                 let evidence = evidence_folder(&label);
                 for file in fs::read_dir(folder.path("")).unwrap().map(Result::unwrap) {

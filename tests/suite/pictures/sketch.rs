@@ -48,7 +48,9 @@ pub struct Sketch {
 impl Sketch {
     /// Seven seeds in a row have each policy once.
     pub fn new(recipe: Recipe, seed: u64) -> Self {
-        let (rng, folder, looks) = (Rng::with_seed(seed), Folder::new(), HashMap::new());
+        let rng = Rng::with_seed(seed);
+        let folder = Folder::new();
+        let looks = HashMap::new();
         let mut pen = Pen { rng, recipe, folder, looks, filter: Filter::Linear, nodes: 0 };
         let policy = POLICIES[seed as usize % POLICIES.len()];
         let perspective = pen.chance(0.7);
@@ -67,7 +69,8 @@ impl Sketch {
         pen.folder.write("scene.ron", format!("Scene({fields}children: [\n{}])\n", children.concat()));
 
         let size = if pen.chance(0.25) { DESIGN } else { UVec2::new(pen.rng.u32(120..260), pen.rng.u32(90..200)) };
-        let (camera, time) = (pen.pair(-150.0, 150.0), pen.number(0.0, 5.0));
+        let camera = pen.pair(-150.0, 150.0);
+        let time = pen.number(0.0, 5.0);
         let shot = format!("--size {}x{} --camera {},{} --time {time}", size.x, size.y, camera.x, camera.y / 8.0);
         let [zoom, dolly] = [(); 2].map(|()| if pen.chance(recipe.magnified) { pen.number(0.6, 2.2) } else { 1.0 });
         let window = Window::new(size, DESIGN, policy, perspective);
@@ -112,7 +115,8 @@ impl Pen {
     fn layer(&mut self) -> String {
         let size = if self.chance(self.recipe.large) { self.pair(70.0, 260.0) } else { self.pair(28.0, 60.0) };
         let mut draft = self.draft(self.whole(size).as_dvec2());
-        let (ratio, offset) = (self.pair(-0.4, 1.6), self.pair(-50.0, 70.0));
+        let ratio = self.pair(-0.4, 1.6);
+        let offset = self.pair(-50.0, 70.0);
         let repeat = self.pick(["No", "X", "X", "Y", "XY"]);
         let repeats = BVec2::new(repeat.contains('X'), repeat.contains('Y'));
         let mirror = repeats.any() && self.chance(0.35);
@@ -166,7 +170,8 @@ impl Pen {
     }
 
     fn content(&mut self, name: &str, size: DVec2) -> (Paint, String) {
-        let (top, bottom) = (self.color(), self.color());
+        let top = self.color();
+        let bottom = self.color();
         let (paint, fields) = match self.rng.u8(..10) {
             0 => (Paint::Gradient { top, bottom: top }, format!("fill: {}", hex(top))),
             1 => (Paint::Gradient { top, bottom }, format!("gradient: (top: {}, bottom: {})", hex(top), hex(bottom))),
@@ -184,9 +189,11 @@ impl Pen {
         for (x, y, pixel) in pixels.enumerate_pixels_mut() {
             pixel[3] *= u8::from(x.min(y).min(width - 1 - x).min(height - 1 - y) >= rim);
         }
-        let (mut file, mut fields) = (pixels.clone(), format!("image: \"{name}.png\""));
+        let mut file = pixels.clone();
+        let mut fields = format!("image: \"{name}.png\"");
         if self.chance(0.3) {
-            let (left, top) = (self.rng.u32(..20), self.rng.u32(..20));
+            let left = self.rng.u32(..20);
+            let top = self.rng.u32(..20);
             file = art::scenery(&mut self.rng, width + 24, height + 24);
             imageops::replace(&mut file, &pixels, left.into(), top.into());
             fields += &format!(", region: ({left}, {top}, {width}, {height})");
@@ -212,11 +219,13 @@ impl Pen {
         if self.chance(self.recipe.deep) {
             draft.fields.push(format!("position_z: {}", self.number(-60.0, 30.0)));
         }
-        let (angle, DVec2 { x, y }) = (self.number(-180.0, 180.0), self.pair(-35.0, 35.0));
+        let angle = self.number(-180.0, 180.0);
+        let DVec2 { x, y } = self.pair(-35.0, 35.0);
         let turn = if self.chance(self.recipe.deep) {
             format!("rotation_3d: ({}, {}, {angle})", x * 1.5, y * 1.5)
         } else if self.chance(self.recipe.turned) {
-            let (skew, both) = (format!("skew: ({x}, {y})"), format!("rotation_skew: ({x}, {y})"));
+            let skew = format!("skew: ({x}, {y})");
+            let both = format!("rotation_skew: ({x}, {y})");
             self.pick([format!("rotation: {angle}"), "rotation: 90".to_owned(), skew, both])
         } else {
             return;

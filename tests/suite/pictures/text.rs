@@ -28,7 +28,8 @@ fn text_fills_its_box_and_stays_inside() {
     let mut easel = Easel::new();
     let picture = easel.draw(&scene(r#"text: "Hedgehog\nHill", font_size: 40"#));
     let corner = &easel.folder.dump(&[])["nodes"][0]["corners"][1];
-    let (right, bottom) = (corner[0].as_f64().unwrap(), 160.0 - corner[1].as_f64().unwrap());
+    let right = corner[0].as_f64().unwrap();
+    let bottom = 160.0 - corner[1].as_f64().unwrap();
     assert_eq!(bottom, 110.0);
     let [columns, rows] = ink(&picture, 0..160);
     assert!((10..16).contains(&columns.start) && (right - 6.0..right).contains(&columns.end.into()), "{columns:?}");

@@ -65,7 +65,8 @@ impl Model {
         let centre = |x: u32, y: u32| UVec2::new(x, y).as_dvec2() + 0.5;
         let mut canvases = LEEWAY.map(|_| vec![premultiply(self.background); index(0, size.y)]);
         for (name, color) in dump.draw_order() {
-            let (look, tint) = (&self.looks[name], (color * color.w).with_w(color.w));
+            let look = &self.looks[name];
+            let tint = (color * color.w).with_w(color.w);
             let copies = match &look.layer {
                 Some(layer) => dump.copies(name, layer, self.zoom, self.dolly),
                 None => vec![dump.corners(name)],
@@ -76,7 +77,8 @@ impl Model {
             for (canvas, (slip, bias)) in canvases.iter_mut().zip(LEEWAY) {
                 for quad @ Quad { bounds: [from, to], .. } in &quads {
                     for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
-                        let (pixel, under) = (centre(x, y) + slip, &mut canvas[index(x, y)]);
+                        let pixel = centre(x, y) + slip;
+                        let under = &mut canvas[index(x, y)];
                         if quad.covers(pixel) {
                             *under = blend(look.blend, brush.sample(quad, pixel, bias) * tint, *under);
                         }

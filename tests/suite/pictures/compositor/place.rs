@@ -46,8 +46,10 @@ impl Dump {
         let focus = DVec2::new(left + width / 2.0, bottom + height / 2.0);
         let magnify = |point: DVec3| (focus + (point.truncate() - focus) * zoom / distance).extend(point.z);
 
-        let (parallax, side) = (self.corners(&layer.parallax.0), layer.parallax.1);
-        let (x_axis, y_axis) = ((parallax[1] - parallax[0]) / side, (parallax[3] - parallax[0]) / side);
+        let parallax = self.corners(&layer.parallax.0);
+        let side = layer.parallax.1;
+        let x_axis = (parallax[1] - parallax[0]) / side;
+        let y_axis = (parallax[3] - parallax[0]) / side;
         let axes = DMat3::from_cols(x_axis, y_axis, x_axis.cross(y_axis));
         let middle = self.corners(&layer.name).into_iter().sum::<DVec3>() / 4.0;
         let local = self.corners(name).map(|corner| axes.inverse() * (corner - middle));

@@ -20,7 +20,8 @@ impl Quad {
     pub fn new(corners: Corners, window: &Window) -> Option<Self> {
         let seen = corners.map(|corner| window.project(corner));
         let [bottom_left, _, top_right, top_left] = seen;
-        let (across, down) = (top_right - top_left, bottom_left - top_left);
+        let across = top_right - top_left;
+        let down = bottom_left - top_left;
         let to_pixel = DMat3::from_cols(across, down, top_left);
         let pixels = seen.map(|corner| corner.truncate() / corner.z);
         let bounds = match seen.iter().filter(|corner| corner.z >= NEAR).count() {
@@ -42,7 +43,8 @@ impl Quad {
     }
 
     pub fn covers(&self, pixel: DVec2) -> bool {
-        let (depth, uv) = ((self.to_uv * pixel.extend(1.0)).z.recip(), self.uv(pixel));
+        let depth = (self.to_uv * pixel.extend(1.0)).z.recip();
+        let uv = self.uv(pixel);
         depth >= NEAR && uv.cmpge(DVec2::ZERO).all() && uv.cmplt(DVec2::ONE).all()
     }
 }

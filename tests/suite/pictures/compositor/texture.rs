@@ -22,7 +22,8 @@ impl Texture {
     pub fn shrunk(&self, size: UVec2) -> Self {
         let first_covered = |texel: UVec2| (2 * texel * self.size + size) / (2 * size);
         let mean = |texel: UVec2| {
-            let (from, to) = (first_covered(texel).as_ivec2(), first_covered(texel + 1).as_ivec2());
+            let from = first_covered(texel).as_ivec2();
+            let to = first_covered(texel + 1).as_ivec2();
             let covered = (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| IVec2::new(x, y)));
             covered.map(|old| self.texel(old)).sum::<DVec4>() / f64::from((to - from).element_product())
         };
@@ -42,7 +43,8 @@ impl Texture {
 
     pub fn linear(&self, uv: DVec2) -> DVec4 {
         let point = uv * self.size.as_dvec2() - 0.5;
-        let (first, share) = (point.floor().as_ivec2(), point - point.floor());
+        let first = point.floor().as_ivec2();
+        let share = point - point.floor();
         let row = |y| self.texel(first + IVec2::new(0, y)).lerp(self.texel(first + IVec2::new(1, y)), share.x);
         row(0).lerp(row(1), share.y)
     }

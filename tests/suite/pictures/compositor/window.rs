@@ -14,7 +14,8 @@ pub struct Window {
 
 impl Window {
     pub fn new(size: UVec2, design: UVec2, policy: &str, perspective: bool) -> Self {
-        let (pixels, wanted) = (size.as_dvec2(), design.as_dvec2());
+        let pixels = size.as_dvec2();
+        let wanted = design.as_dvec2();
         let fit = pixels / wanted;
         let (scale, design) = match policy {
             "ExactFit" => (fit, design),

@@ -14,15 +14,15 @@ use crate::{
     },
 };
 
-/// What a mask may take to make. Beyond it, the smallest pieces are left out, and count as see-through.
+/// What a mask may take to make. Beyond it, the smallest members are left out, and count as see-through.
 const MOST_RECTS: usize = 400_000;
 const MOST_COST: usize = 4_000_000;
 
 /// All is in pixels, at the start camera.
-pub(super) struct Stratum {
+pub(super) struct PlaneCoverage {
     pub plane: Surveyed,
     /// From the largest to the smallest.
-    pub pieces: Vec<Piece>,
+    pub members: Vec<NodeCoverage>,
     /// Around all their paint.
     pub bounds: Option<Rect>,
     /// The first and the last of their places in the draw order.
@@ -32,25 +32,26 @@ pub(super) struct Stratum {
 }
 
 /// A node with paint.
-pub(super) struct Piece {
+pub(super) struct NodeCoverage {
     pub stamp: Stamp,
     pub shape: Arc<Shape>,
     pub paint: Rect,
+    /// Whether some of it hides what lies behind.
     pub hides: bool,
     pub is_tiles: bool,
 }
 
-impl Stratum {
+impl PlaneCoverage {
     pub fn new(scene: &Scene, mut plane: Surveyed, shapes: &Shapes) -> Self {
         let stamps = std::mem::take(&mut plane.stamps);
         let ranks =
             stamps.iter().fold([u32::MAX, 0], |[first, last], stamp| [first.min(stamp.rank), last.max(stamp.rank)]);
         let is_animated = stamps.iter().any(|stamp| stamp.is_animated);
-        let piece = |stamp: Stamp| {
+        let member = |stamp: Stamp| {
             let node = scene.node_at(stamp.slot);
             let shape = shapes.of(node, &stamp);
             let hides = can_hide(node, &stamp) && !shape.solid.is_empty();
-            Some(Piece {
+            Some(NodeCoverage {
                 paint: stamp.place(shape.paint?),
                 is_tiles: matches!(node.content(), Content::Tiles(_)),
                 stamp,
@@ -58,17 +59,17 @@ impl Stratum {
                 hides,
             })
         };
-        let mut pieces: Vec<_> = stamps.into_iter().filter_map(piece).collect();
-        pieces.sort_by(|a, b| b.area().total_cmp(&a.area()));
-        let bounds = pieces.iter().map(|piece| piece.paint).reduce(Rect::union);
-        Self { plane, pieces, bounds, ranks, is_animated, see_through: OnceLock::new() }
+        let mut members: Vec<_> = stamps.into_iter().filter_map(member).collect();
+        members.sort_by(|a, b| b.area().total_cmp(&a.area()));
+        let bounds = members.iter().map(|member| member.paint).reduce(Rect::union);
+        Self { plane, members, bounds, ranks, is_animated, see_through: OnceLock::new() }
     }
 
     /// Where it is not known to hide what is behind it.
     pub fn see_through(&self) -> &Mask {
         self.see_through.get_or_init(|| {
-            let solid = self.pieces.iter().filter(|piece| piece.hides);
-            let solid = solid.flat_map(|piece| piece.shape.solid.iter().map(|&rect| piece.stamp.place(rect)));
+            let solid = self.members.iter().filter(|member| member.hides);
+            let solid = solid.flat_map(|member| member.shape.solid.iter().map(|&rect| member.stamp.place(rect)));
             let mut rects: Vec<_> = solid.take(MOST_RECTS).collect();
             while Mask::cost(&rects) > MOST_COST {
                 rects.truncate(rects.len() / 4);
@@ -79,24 +80,25 @@ impl Stratum {
 
     /// All that it may paint.
     pub fn painted(&self) -> Mask {
-        let rects: Vec<_> = self.pieces.iter().map(|piece| piece.paint).collect();
+        let rects: Vec<_> = self.members.iter().map(|member| member.paint).collect();
         let is_simple = Mask::cost(&rects) <= MOST_COST / 100;
-        Mask::inside(if is_simple { &rects } else { self.bounds.as_slice() }, self.plane.period)
+        let rects = if is_simple { &rects } else { self.bounds.as_slice() };
+        Mask::inside(rects, self.plane.period)
     }
 
     /// The stretches of `axis` that have paint, in order.
     pub fn extents(&self, axis: usize) -> Vec<Span> {
-        merged(self.pieces.iter().map(|piece| piece.paint.span(axis)).collect())
+        merged(self.members.iter().map(|member| member.paint.span(axis)).collect())
     }
 
     /// A measure of how much it can hide.
-    pub fn bulk(&self) -> f64 {
+    pub fn hiding_area(&self) -> f64 {
         let copies = if self.plane.period == [None; 2] { 1.0 } else { 16.0 };
-        self.pieces.iter().filter(|piece| piece.hides).map(Piece::area).sum::<f64>() * copies
+        self.members.iter().filter(|member| member.hides).map(NodeCoverage::area).sum::<f64>() * copies
     }
 }
 
-impl Piece {
+impl NodeCoverage {
     fn area(&self) -> f64 {
         self.paint.size().element_product()
     }

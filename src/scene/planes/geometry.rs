@@ -21,6 +21,7 @@ pub(crate) struct Quad {
     pub v: DVec3,
 }
 
+/// A box along the axes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bounds {
     pub min: DVec3,
@@ -86,12 +87,12 @@ impl Bounds {
 
     pub fn transformed(&self, transform: &DAffine3) -> Self {
         let centre = transform.transform_point3((self.min + self.max) / 2.0);
-        let reach = transform.matrix3.abs() * (self.max - self.min) / 2.0;
-        Self { min: centre - reach, max: centre + reach }
+        let half_size = transform.matrix3.abs() * (self.max - self.min) / 2.0;
+        Self { min: centre - half_size, max: centre + half_size }
     }
 
     /// The highest value that `side` takes in the box.
-    fn reach(&self, side: DVec4) -> f64 {
+    fn max_along(&self, side: DVec4) -> f64 {
         let normal = side.truncate();
         (normal * self.min).max(normal * self.max).element_sum() + side.w
     }
@@ -118,7 +119,7 @@ impl Frustum {
     }
 
     /// The points that `transform` takes into this frustum.
-    pub(super) fn before(&self, transform: &DAffine3) -> Self {
+    pub(super) fn pulled_back(&self, transform: &DAffine3) -> Self {
         let pull = |side: DVec4| {
             let normal = side.truncate();
             (transform.matrix3.transpose() * normal).extend(normal.dot(transform.translation) + side.w)
@@ -126,7 +127,8 @@ impl Frustum {
         Self { sides: self.sides.map(pull), horizon: pull(self.horizon) }
     }
 
-    pub(super) fn is_blind_to(&self, step: DVec3) -> bool {
+    /// Whether a move by `step` changes nothing about what is inside.
+    pub(super) fn ignores_step(&self, step: DVec3) -> bool {
         self.sides.iter().all(|side| side.truncate().dot(step) == 0.0)
     }
 
@@ -139,7 +141,7 @@ impl Frustum {
     }
 
     pub(super) fn sees_box(&self, bounds: &Bounds) -> bool {
-        self.sides.iter().all(|&side| bounds.reach(side) >= 0.0)
+        self.sides.iter().all(|&side| bounds.max_along(side) >= 0.0)
     }
 
     /// The smallest range of `s` and `t` that holds all that is seen of `quad`, which has no end on the `endless` axes.
@@ -147,7 +149,8 @@ impl Frustum {
         let point = Bounds { min: quad.origin, max: quad.origin };
         let limits = self.limits(&point, [quad.u, quad.v], endless.map(|endless| (!endless).then_some(1.0)));
         let transposed = Limits(limits.0.iter().map(|limit| DVec3::new(limit.y, limit.x, limit.z)).collect());
-        let ((left, right), (top, bottom)) = (transposed.t_range()?, limits.t_range()?);
+        let (left, right) = transposed.t_range()?;
+        let (top, bottom) = limits.t_range()?;
         let range = Rect { min: DVec2::new(left, top), max: DVec2::new(right, bottom) };
         range.size().is_finite().then_some(range)
     }
@@ -155,11 +158,18 @@ impl Frustum {
     /// Where `bounds`, moved by `s` and `t` times the two `steps`, can be seen. Each runs from 0 to its end, if it has one.
     pub(super) fn limits(&self, bounds: &Bounds, steps: [DVec3; 2], ends: [Option<f64>; 2]) -> Limits {
         let recedes = (0..2).any(|axis| ends[axis].is_none() && self.horizon.truncate().dot(steps[axis]) != 0.0);
-        let sides = self.sides.into_iter().chain(recedes.then_some(self.horizon));
-        let along = |side: DVec4| DVec2::from(steps.map(|step| side.truncate().dot(step)));
-        let mut limits: Vec<_> = sides.map(|side| along(side).extend(bounds.reach(side))).collect();
+        let limit =
+            |side: DVec4| DVec2::from(steps.map(|step| side.truncate().dot(step))).extend(bounds.max_along(side));
+        let mut limits = Vec::with_capacity(10);
+        limits.extend(self.sides.map(limit));
+        if recedes {
+            limits.push(limit(self.horizon));
+        }
         for (axis, end) in [DVec3::X, DVec3::Y].into_iter().zip(ends) {
-            limits.extend(end.into_iter().flat_map(|end| [axis, (-axis).with_z(end)]));
+            if let Some(end) = end {
+                limits.push(axis);
+                limits.push((-axis).with_z(end));
+            }
         }
         Limits(limits)
     }
@@ -171,7 +181,8 @@ impl Limits {
         let with_sign = |sign: f64| self.0.iter().filter(move |limit| limit.x * sign > 0.0);
         let pairs =
             with_sign(1.0).flat_map(|lower| with_sign(-1.0).map(move |upper| lower / lower.x - upper / upper.x));
-        range(pairs.chain(self.0.iter().copied().filter(|limit| limit.x == 0.0)).map(|limit| (limit.y, limit.z)))
+        let without_s = self.0.iter().copied().filter(|limit| limit.x == 0.0);
+        range(pairs.chain(without_s).map(|limit| (limit.y, limit.z)))
     }
 
     pub fn s_range(&self, t: f64) -> Option<(f64, f64)> {
@@ -181,7 +192,8 @@ impl Limits {
 
 /// The `x` for which `slope × x + height ≥ 0` holds for all `lines`.
 fn range(lines: impl Iterator<Item = (f64, f64)>) -> Option<(f64, f64)> {
-    let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+    let mut low = f64::NEG_INFINITY;
+    let mut high = f64::INFINITY;
     for (slope, height) in lines {
         if slope > 0.0 {
             low = low.max(-height / slope);

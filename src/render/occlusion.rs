@@ -32,8 +32,9 @@ pub(super) struct Sheet<'a> {
     pub hides: bool,
 }
 
-pub(super) struct Cover {
-    stage: Rect,
+/// The cells of the screen that the sheets so far hide.
+pub(super) struct OcclusionGrid {
+    content: Rect,
     cell: IVec2,
     /// By row of cells.
     hidden: Vec<Cells>,
@@ -47,11 +48,11 @@ struct Strip {
     is_whole: bool,
 }
 
-impl Cover {
-    pub fn new(stage: Rect) -> Self {
-        let size = stage.size().as_uvec2();
+impl OcclusionGrid {
+    pub fn new(content: Rect) -> Self {
+        let size = content.size().as_uvec2();
         let cell = CELL.max(IVec2::splat(size.x.div_ceil(Cells::BITS) as i32));
-        Self { stage, cell, hidden: vec![0; size.y.div_ceil(cell.y as u32) as usize] }
+        Self { content, cell, hidden: vec![0; size.y.div_ceil(cell.y as u32) as usize] }
     }
 
     /// The rectangles in which `sheet` is opaque, and those in which it blends. Sheets come from the front to the back.
@@ -59,47 +60,59 @@ impl Cover {
         // The pixels whose centres a rasteriser with the usual 8 bits of subpixel precision finds inside.
         let snap = |corner: DVec2| ((corner * 256.0).round() / 256.0 - 0.5).ceil();
         let pixels = Rect { min: snap(sheet.pixels.min), max: snap(sheet.pixels.max) };
-        let Some(pixels) = pixels.intersect(self.stage) else { return Default::default() };
+        let Some(pixels) = pixels.intersect(self.content) else { return Default::default() };
         let (first_column, columns) = self.strips(sheet, pixels, 0);
         let (first_row, rows) = self.strips(sheet, pixels, 1);
         let whole_columns = mask(first_column, columns.iter().map(|column| column.is_whole));
-        let mut merged = [Merger::default(), Merger::default()];
+        let mut opaque_cells = RectMerger::default();
+        let mut blended_cells = RectMerger::default();
         let mut blocks = [Vec::new(), Vec::new()];
         for (row, strip) in (first_row..).zip(&rows) {
             let hidden = &mut self.hidden[row];
-            let (mut opaque, mut blended) = (0, 0);
+            let mut opaque: Cells = 0;
+            let mut blended: Cells = 0;
             if gather(sheet.coverage, strip, &mut blocks) {
                 let [painted, see_through] = &blocks;
-                for (column, strip) in (first_column..).zip(&columns).filter(|(column, _)| *hidden >> column & 1 == 0) {
+                for (column, strip) in (first_column..).zip(&columns) {
+                    let cell = 1 << column;
+                    if *hidden & cell != 0 {
+                        continue;
+                    }
                     if sheet.hides && !strip.meets(see_through) {
-                        opaque |= 1 << column;
+                        opaque |= cell;
                     } else if strip.meets(painted) {
-                        blended |= 1 << column;
+                        blended |= cell;
                     }
                 }
             }
-            *hidden |= if strip.is_whole { opaque & whole_columns } else { 0 };
-            merged[0].add(row, opaque);
-            merged[1].add(row, blended);
+            if strip.is_whole {
+                *hidden |= opaque & whole_columns;
+            }
+            opaque_cells.add(row, opaque);
+            blended_cells.add(row, blended);
         }
-        merged.map(|merger| {
-            let corner = |cell: IVec2| pixels.clamp(self.stage.min + (cell * self.cell).as_dvec2());
+        [opaque_cells, blended_cells].map(|merger| {
+            let corner = |cell: IVec2| pixels.clamp(self.content.min + (cell * self.cell).as_dvec2());
             merger.rectangles.into_iter().map(|[min, max]| Rect { min: corner(min), max: corner(max) }).collect()
         })
     }
 
     /// The first cell that `pixels` reach on `axis`, and a strip for each from there on.
     fn strips(&self, sheet: &Sheet<'_>, pixels: Rect, axis: usize) -> (usize, Vec<Strip>) {
-        let (cell, base, length) = (f64::from(self.cell[axis]), self.stage.min[axis], sheet.coverage.size[axis]);
+        let cell = f64::from(self.cell[axis]);
+        let base = self.content.min[axis];
+        let length = sheet.coverage.size[axis];
         let cells = ((pixels.min[axis] - base) / cell) as usize..((pixels.max[axis] - base) / cell).ceil() as usize;
         let strip = |number: usize| {
             let start = base + number as f64 * cell;
-            let end = (start + cell).min(self.stage.max[axis]);
-            let (from, to) = (start.max(pixels.min[axis]), end.min(pixels.max[axis]));
+            let end = (start + cell).min(self.content.max[axis]);
+            let from = start.max(pixels.min[axis]);
+            let to = end.min(pixels.max[axis]);
             let [a, b] =
                 [from + 0.5, to - 0.5].map(|at| (at - sheet.origin[axis]) / sheet.size[axis] * f64::from(length));
             // Filtering reads half a texel further, and a sampler rounds.
-            let (first, last) = ((a.min(b) - 0.51).floor() as i64, (a.max(b) + 0.51).floor() as i64);
+            let first = (a.min(b) - 0.51).floor() as i64;
+            let last = (a.max(b) + 0.51).floor() as i64;
             let inside = Edge::Clamp.resolve(first, length)..Edge::Clamp.resolve(last, length) + 1;
             let beyond = match sheet.edges[axis] {
                 Edge::Wrap if first < 0 => length - 1..length,
@@ -120,7 +133,9 @@ fn gather(coverage: &Coverage, strip: &Strip, blocks: &mut [Vec<u64>; 2]) -> boo
     }
     for block in strip.blocks().flatten() {
         for (all, row) in blocks.iter_mut().zip(coverage.row(block * Coverage::BLOCK)) {
-            all.iter_mut().zip(row).for_each(|(all, bits)| *all |= bits);
+            for (all, bits) in all.iter_mut().zip(row) {
+                *all |= bits;
+            }
         }
     }
     blocks[0].iter().any(|&bits| bits != 0)
@@ -136,44 +151,49 @@ impl Strip {
     fn meets(&self, bits: &[u64]) -> bool {
         self.blocks().any(|Range { start, end }| {
             (start / 64..end.div_ceil(64)).any(|word| {
-                let (below, above) = (start.saturating_sub(word * 64), (word * 64 + 64).saturating_sub(end));
+                let below = start.saturating_sub(word * 64);
+                let above = (word * 64 + 64).saturating_sub(end);
                 bits[word as usize] & u64::MAX << below & u64::MAX >> above != 0
             })
         })
     }
 }
 
+/// The cells for which `bits`, counted from column `first`, are set.
 fn mask(first: usize, bits: impl Iterator<Item = bool>) -> Cells {
     (first..).zip(bits).fold(0, |mask, (column, bit)| mask | Cells::from(bit) << column)
 }
 
 /// Joins cells into runs, and each run to an equal one above it.
 #[derive(Default)]
-struct Merger {
+struct RectMerger {
     /// Each is its first cell, and the one past its last.
     rectangles: Vec<[IVec2; 2]>,
     /// Those that reach down to the latest row, from left to right.
     open: Vec<usize>,
 }
 
-impl Merger {
+impl RectMerger {
     fn add(&mut self, row: usize, mut cells: Cells) {
-        let (row, above) = (row as i32, self.open.len());
+        let row = row as i32;
+        let above = self.open.len();
         let mut candidate = 0;
         while cells != 0 {
             let start = cells.trailing_zeros();
             let end = start + (cells >> start).trailing_ones();
             cells &= Cells::MAX.unbounded_shl(end);
-            let (start, end) = (start as i32, end as i32);
+            let start = start as i32;
+            let end = end as i32;
             while candidate < above && self.rectangles[self.open[candidate]][0].x < start {
                 candidate += 1;
             }
-            let same = self.open[..above].get(candidate).copied();
-            let index = same.filter(|&index| self.rectangles[index].map(|corner| corner.x) == [start, end]);
-            let index = index.unwrap_or_else(|| {
-                self.rectangles.push([IVec2::new(start, row), IVec2::new(end, row)]);
-                self.rectangles.len() - 1
-            });
+            let index = match self.open[..above].get(candidate) {
+                Some(&index) if self.rectangles[index].map(|corner| corner.x) == [start, end] => index,
+                _ => {
+                    self.rectangles.push([IVec2::new(start, row), IVec2::new(end, row)]);
+                    self.rectangles.len() - 1
+                }
+            };
             self.rectangles[index][1].y = row + 1;
             self.open.push(index);
         }
