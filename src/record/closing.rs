@@ -9,7 +9,7 @@ pub(super) struct Closing {
     /// In pixels, with any nudge.
     pub distances: Vec<DVec2>,
     /// The movers that do not come round, and so have to dissolve.
-    pub open: Vec<usize>,
+    pub dissolving: Vec<usize>,
 }
 
 /// Movers that go equally far on one axis. They go on doing so, since one may be the windows of the other's tower.
@@ -25,8 +25,8 @@ pub(super) fn close(movers: &[Mover], trip: Trip, max_change: f64) -> Closing {
     for axis in 0..2 {
         close_axis(movers, &mut distances, axis, max_change);
     }
-    let open = (0..movers.len()).filter(|&index| !movers[index].comes_round(distances[index])).collect();
-    Closing { distances, open }
+    let dissolving = (0..movers.len()).filter(|&index| !movers[index].comes_round(distances[index])).collect();
+    Closing { distances, dissolving }
 }
 
 fn close_axis(movers: &[Mover], distances: &mut [DVec2], axis: usize, max_change: f64) {
@@ -37,24 +37,25 @@ fn close_axis(movers: &[Mover], distances: &mut [DVec2], axis: usize, max_change
     let mut groups: Vec<_> = equals.map(|members| Group { members, length: lengths[members[0]] }).collect();
 
     // The room for nudges goes first to those that must come round, and to the fastest, whose dissolving shows most.
-    let mut turns: Vec<_> = (0..groups.len()).rev().collect();
-    turns.sort_by_key(|&turn| groups[turn].members.iter().all(|&index| movers[index].drifts()));
+    let mut order: Vec<_> = (0..groups.len()).rev().collect();
+    order.sort_by_key(|&rank| groups[rank].members.iter().all(|&index| movers[index].drifts()));
     let mut least_factor = 1.0_f64;
     let mut most_factor = 1.0_f64;
-    for turn in turns {
-        let Group { members, length } = groups[turn];
+    for rank in order {
+        let Group { members, length } = groups[rank];
         let periods: Option<Vec<_>> = members.iter().map(|&index| movers[index].period[axis]).collect();
-        let Some(period) = periods.and_then(|periods| common_multiple(&periods, length * max_change)) else { continue };
+        let Some(periods) = periods else { continue };
+        let Some(period) = common_multiple(&periods, length * max_change) else { continue };
         let rounded = (length / period).round() * period;
         let factor = rounded / length;
         let is_gentle = most_factor.max(factor) <= least_factor.min(factor) * max_change;
-        let slower = turn.checked_sub(1).map_or(0.0, |previous| groups[previous].length);
-        let faster = groups.get(turn + 1).map_or(f64::INFINITY, |next| next.length);
+        let slower = rank.checked_sub(1).map_or(0.0, |previous| groups[previous].length);
+        let faster = groups.get(rank + 1).map_or(f64::INFINITY, |next| next.length);
         let keeps_order = slower + STILL < rounded && rounded < faster - STILL;
         if is_gentle && keeps_order && (rounded - length).abs() > STILL {
             least_factor = least_factor.min(factor);
             most_factor = most_factor.max(factor);
-            groups[turn].length = rounded;
+            groups[rank].length = rounded;
             for &index in members {
                 distances[index][axis] = rounded.copysign(distances[index][axis]);
             }
@@ -62,6 +63,7 @@ fn close_axis(movers: &[Mover], distances: &mut [DVec2], axis: usize, max_change
     }
 }
 
+/// The least length, up to `most`, that is a whole number of each of `periods`.
 fn common_multiple(periods: &[f64], most: f64) -> Option<f64> {
     let longest = periods.iter().copied().fold(0.0, f64::max);
     let fits =

@@ -1,18 +1,18 @@
 //! What moves by the clock within a layer: endless actions, animated tiles and shaders.
 
-use super::{brief, movers};
+use super::{movers, plan::Nudge, round_for_note};
 use crate::{
     art::Shader,
-    scene::{Action, Content, Node, Scene, Slot},
+    scene::{Action, Content, Node, NodeId, Scene},
 };
 
-/// What became of them in one loop.
+/// What fitting the cycles into one loop did.
 #[derive(Default)]
-pub(super) struct Fitted {
-    /// Each node whose cycles were stretched, with an account of that.
-    pub nudged: Vec<(Slot, String)>,
+pub(super) struct FittedCycles {
+    /// The nodes whose cycles were stretched.
+    pub nudged: Vec<Nudge>,
     /// The nodes that do not come round, and so have to dissolve.
-    pub open: Vec<Slot>,
+    pub dissolving: Vec<NodeId>,
     /// Whether some would not play as usual before the clock's start.
     pub needs_lead: bool,
 }
@@ -20,9 +20,13 @@ pub(super) struct Fitted {
 /// The different lengths of the cycles in `scene`, in seconds and in rising order.
 pub(super) fn lengths(scene: &Scene) -> Vec<f64> {
     let mut lengths = Vec::new();
-    for node in scene.slots().map(|slot| scene.node_at(slot)) {
+    for node in scene.node_ids().map(|id| &scene[id]) {
         for mut action in node.actions().iter().cloned() {
-            each_lap(&mut action, &mut |lap| lengths.extend(cycle_length(lap)));
+            for_each_lap(&mut action, &mut |lap| {
+                if let Some(length) = cycle_length(lap) {
+                    lengths.push(length);
+                }
+            });
         }
         lengths.extend(tile_cycles(node));
     }
@@ -39,38 +43,45 @@ pub(super) fn stretch_factor(length: f64, seconds: f64, max_change: f64) -> Opti
 
 /// The time at which all that plays only once is over.
 pub(super) fn settling_time(scene: &Scene) -> f64 {
-    scene.slots().flat_map(|slot| scene.node_at(slot).actions()).map(lead_in).fold(0.0, f64::max)
+    scene.node_ids().flat_map(|id| scene[id].actions()).map(lead_in).fold(0.0, f64::max)
 }
 
 /// Stretches the cycles that nearly fit into `seconds`, so that they do.
-pub(super) fn fit(scene: &mut Scene, seconds: f64, max_change: f64) -> Fitted {
-    let mut fitted = Fitted::default();
-    for slot in scene.slots().collect::<Vec<_>>() {
-        let node = scene.node_at(slot);
+pub(super) fn fit(scene: &mut Scene, seconds: f64, max_change: f64) -> FittedCycles {
+    let mut fitted = FittedCycles::default();
+    for id in scene.node_ids().collect::<Vec<_>>() {
+        let node = &scene[id];
         let reads_time = node.shader().is_some_and(Shader::reads_time);
-        let mut is_open = reads_time || tile_cycles(node).any(|length| stretch_factor(length, seconds, 1.0).is_none());
+        let mut dissolves =
+            reads_time || tile_cycles(node).any(|length| stretch_factor(length, seconds, 1.0).is_none());
         fitted.needs_lead |= reads_time || !node.actions().is_empty();
 
         let mut actions = node.actions().to_vec();
         let mut changes = Vec::new();
         let mut fit_lap = |lap: &mut Action| {
-            let length = cycle_length(lap);
-            match length.and_then(|length| Some((length, stretch_factor(length, seconds, max_change)?))) {
-                None => is_open = true,
-                Some((length, factor)) if (factor - 1.0).abs() > 1e-9 => {
+            let Some(length) = cycle_length(lap) else {
+                dissolves = true;
+                return;
+            };
+            match stretch_factor(length, seconds, max_change) {
+                None => dissolves = true,
+                Some(factor) if (factor - 1.0).abs() > 1e-9 => {
                     lap.stretch(factor);
-                    changes.push(format!("a cycle of {} s to {} s", brief(length), brief(length * factor)));
+                    let stretched = round_for_note(length * factor);
+                    changes.push(format!("a cycle of {} s to {stretched} s", round_for_note(length)));
                 }
                 Some(_) => {}
             }
         };
-        actions.iter_mut().for_each(|action| each_lap(action, &mut fit_lap));
-        if is_open {
-            fitted.open.push(slot);
+        for action in &mut actions {
+            for_each_lap(action, &mut fit_lap);
+        }
+        if dissolves {
+            fitted.dissolving.push(id);
         }
         if !changes.is_empty() {
-            fitted.nudged.push((slot, changes.join(", ")));
-            movers::edit(scene, slot, |node| node.set_actions(actions));
+            fitted.nudged.push(Nudge { node: id, changes });
+            movers::edit(scene, id, |node| node.set_actions(actions));
         }
     }
     fitted
@@ -87,11 +98,15 @@ fn tile_cycles(node: &Node) -> impl Iterator<Item = f64> {
 }
 
 /// Visits what each `Forever` repeats.
-fn each_lap(action: &mut Action, visit: &mut impl FnMut(&mut Action)) {
+fn for_each_lap(action: &mut Action, visit: &mut impl FnMut(&mut Action)) {
     match action {
         Action::Forever(lap) if lap.duration().is_finite() && lap.duration() > 0.0 => visit(lap),
         _ if action.duration().is_finite() => {}
-        _ => action.parts_mut().iter_mut().for_each(|part| each_lap(part, visit)),
+        _ => {
+            for part in action.parts_mut() {
+                for_each_lap(part, visit);
+            }
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 
 use image::RgbaImage;
 
-use super::{OutputFile, film::Film};
+use super::{OutputFile, frames::FrameSource};
 use crate::{
     art::own_mark,
     base::{Color, Diagnostic, color::premultiply},
@@ -34,22 +34,28 @@ impl Codec {
                 format!("{BT709} -c:v libx264 -preset fast -crf 20 -maxrate 4M -bufsize 8M -movflags +faststart -f mp4")
             }
             Self::Webm => format!("{BT709} -c:v libvpx-vp9 -crf 30 -b:v 4M -cpu-used 5 -row-mt 1 -f webm"),
-            Self::Webp => format!("-c:v libwebp -quality 70 -loop {} -f webp", u8::from(!loops)),
+            Self::Webp => {
+                // 0 stands for no end.
+                let plays = if loops { 0 } else { 1 };
+                format!("-c:v libwebp -quality 70 -loop {plays} -f webp")
+            }
         }
     }
 }
 
-pub(super) fn write(film: &mut Film<'_>, output: &OutputFile, codec: Codec) -> Result<(), Diagnostic> {
+pub(super) fn write(source: &mut FrameSource<'_>, output: &OutputFile, codec: Codec) -> Result<(), Diagnostic> {
     let mut draft = output.draft()?;
-    let mut complaints = draft.attempt(|_| tempfile::tempfile())?;
-    let log = draft.attempt(|_| complaints.try_clone())?;
-    let mut ffmpeg = start(film, codec, draft.path(), log).map_err(|error| cannot_start(&output.path, &error))?;
+    let mut error_file = draft.attempt(|_| tempfile::tempfile())?;
+    let stderr = draft.attempt(|_| error_file.try_clone())?;
+    let mut ffmpeg = start(source, codec, draft.path(), stderr).map_err(|error| cannot_start(&output.path, &error))?;
 
     let mut pipe = ffmpeg.stdin.take().expect("it was asked for");
-    let drops_alpha = codec != Codec::Webp && !film.is_opaque();
+    let drops_alpha = codec != Codec::Webp && !source.is_opaque();
     let mut had_alpha = false;
-    let played = film.play(|mut picture| {
-        had_alpha |= drops_alpha && put_on_black(&mut picture);
+    let played = source.play(|mut picture| {
+        if drops_alpha {
+            had_alpha |= put_on_black(&mut picture);
+        }
         pipe.write_all(&picture)
     });
     drop(pipe);
@@ -58,14 +64,14 @@ pub(super) fn write(film: &mut Film<'_>, output: &OutputFile, codec: Codec) -> R
         drop(ffmpeg.kill());
     }
     let status = draft.attempt(|_| ffmpeg.wait())?;
-    film.report(film.frames())?;
+    source.report_progress(source.frames())?;
 
-    let mut complaint = String::new();
-    drop(complaints.rewind().and_then(|()| complaints.read_to_string(&mut complaint)));
+    let mut error_text = String::new();
+    drop(error_file.rewind().and_then(|()| error_file.read_to_string(&mut error_text)));
     let failed =
         |cause: &str| Diagnostic::error(format!("ffmpeg could not write `{}`: {cause}", output.path.display()));
     // Some versions only print that the disk is full, and then exit as if all were well.
-    if let Some(cause) = complaint.lines().next() {
+    if let Some(cause) = error_text.lines().next() {
         return Err(failed(cause));
     }
     played?;
@@ -77,21 +83,21 @@ pub(super) fn write(film: &mut Film<'_>, output: &OutputFile, codec: Codec) -> R
         draft.attempt(|_| finish_webp(&mut File::options().read(true).write(true).open(path)?))?;
     }
     if had_alpha {
-        film.notes.push("what is see-through lies on black, as in the window; a .webp or .apng keeps it".to_owned());
+        source.notes.push("what is see-through lies on black, as in the window; a .webp or .apng keeps it".to_owned());
     }
     draft.commit()
 }
 
-fn start(film: &Film<'_>, codec: Codec, file: &Path, log: File) -> io::Result<Child> {
-    let size = film.size();
-    let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", size.x, size.y, film.plan.fps);
+fn start(source: &FrameSource<'_>, codec: Codec, file: &Path, stderr: File) -> io::Result<Child> {
+    let size = source.size();
+    let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", size.x, size.y, source.plan.fps);
     // With the prefix, no name is taken for an option or a protocol.
     let mut output = OsString::from("file:");
     output.push(file);
     let mut command = Command::new("ffmpeg");
     command.args(["-v", "error", "-y"]).args(input.split_whitespace());
-    command.args(codec.arguments(film.plan.loops()).split_whitespace()).arg(output);
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log).spawn()
+    command.args(codec.arguments(source.plan.loops()).split_whitespace()).arg(output);
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(stderr).spawn()
 }
 
 fn cannot_start(path: &Path, error: &io::Error) -> Diagnostic {

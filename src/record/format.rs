@@ -36,11 +36,14 @@ impl Format {
             ("webm", Self::Video(Codec::Webm)),
             ("webp", Self::Video(Codec::Webp)),
         ];
-        let named = known.into_iter().find(|(extension, _)| has_extension(path, &[extension]));
-        named.map(|(_, format)| format).or(png::is_folder(path).then_some(Self::Pngs)).ok_or_else(|| {
-            Diagnostic::error(format!("`{}` is of no format that can be recorded", path.display()))
-                .hint("end its name in .gif, .apng, .mp4, .webm or .webp; or in .png or `/`, for numbered pictures")
-        })
+        if let Some((_, format)) = known.into_iter().find(|(extension, _)| has_extension(path, &[extension])) {
+            return Ok(format);
+        }
+        if png::is_folder(path) {
+            return Ok(Self::Pngs);
+        }
+        Err(Diagnostic::error(format!("`{}` is of no format that can be recorded", path.display()))
+            .hint("end its name in .gif, .apng, .mp4, .webm or .webp; or in .png or `/`, for numbered pictures"))
     }
 
     pub fn nearest_fps(self, wanted: Option<f64>) -> f64 {
@@ -56,10 +59,10 @@ impl Format {
     pub fn usual_size(self, settings: &Settings) -> UVec2 {
         let is_video = matches!(self, Self::Video(Codec::Mp4 | Codec::Webm));
         let side = if is_video || self == Self::Pngs { VIDEO_SIDE } else { PICTURE_SIDE };
-        let scale = match (settings.effective_filter(), side / settings.design_size.max_element()) {
-            (Filter::Nearest, fit) if fit >= 0.5 => fit.floor().max(1.0),
-            (_, fit) => fit.min(1.0),
-        };
+        let fit = side / settings.design_size.max_element();
+        let is_pixel_art = settings.effective_filter() == Filter::Nearest;
+        let scale = if is_pixel_art && fit >= 0.5 { fit.floor().max(1.0) } else { fit.min(1.0) };
+        // Video in 4:2:0 has even sides.
         let step = if is_video { 2.0 } else { 1.0 };
         ((settings.design_size * scale / step).round().max(DVec2::ONE) * step).as_uvec2()
     }
@@ -67,12 +70,12 @@ impl Format {
     pub fn check(self, size: UVec2) -> Result<(), Diagnostic> {
         if size.max_element() > MAX_SIDE {
             let message = format!("a recording has at most {MAX_SIDE} px a side");
-            return Err(Diagnostic::error(message).hint("give a smaller `--size`"));
+            return Err(Diagnostic::error(message).hint("give a smaller size"));
         }
         if self == Self::Video(Codec::Mp4) && size % 2 != UVec2::ZERO {
             let even = size + size % 2;
             return Err(Diagnostic::error("players take an MP4 only with an even width and height")
-                .hint(format!("give `--size {}x{}`", even.x, even.y)));
+                .hint(format!("give a size of {}x{}", even.x, even.y)));
         }
         Ok(())
     }

@@ -4,7 +4,9 @@
 //! use multiplane::{Gpu, record::{Options, Recording}};
 //! let scene = multiplane::open("forest.ron")?;
 //! let recording = Recording::new(&scene, "forest.gif".as_ref(), &Options::default())?;
-//! recording.notes().iter().for_each(|note| println!("{note}"));
+//! for note in recording.notes() {
+//!     println!("{note}");
+//! }
 //! recording.write(&Gpu::headless()?, |_frames_done| true)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -12,11 +14,12 @@
 mod closing;
 mod cycles;
 mod ffmpeg;
-mod film;
 mod format;
+mod frames;
 mod gif;
 mod movers;
 mod plan;
+mod planner;
 mod png;
 mod route;
 
@@ -24,7 +27,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, UVec2};
 
-use self::{film::Film, format::Format, plan::Plan};
+use self::{format::Format, frames::FrameSource, plan::Plan};
 use crate::{
     base::Diagnostic,
     files::{Existing, Guard, save::Draft},
@@ -113,13 +116,21 @@ impl Options {
 
     fn check(&self, format: Format) -> Result<(), Diagnostic> {
         if self.to.is_some() && self.speed.is_some() && self.duration.is_some() {
-            let message = "`--to`, `--speed` and `--duration` cannot all be kept";
+            let message = "an end point, a speed and a duration cannot all be kept";
             return Err(Diagnostic::error(message).hint("give two of them"));
         }
         if self.max_bytes.is_some() && format != Format::Gif {
-            return Err(Diagnostic::error("only a GIF takes a limit on its bytes").hint("leave out `--max-bytes`"));
+            return Err(Diagnostic::error("only a GIF takes a limit on its bytes").hint("leave out the limit"));
         }
         Ok(())
+    }
+
+    fn gif_limit(&self) -> Option<gif::Limit> {
+        if self.size.is_some() {
+            self.max_bytes.map(|bytes| gif::Limit { bytes, may_shrink: false })
+        } else {
+            Some(gif::Limit { bytes: self.max_bytes.unwrap_or(Self::USUAL_MAX_BYTES), may_shrink: true })
+        }
     }
 
     /// The factor by which a speed may change.
@@ -147,14 +158,12 @@ impl Recording {
         scene.view_mut().zoom = Magnification::new(options.zoom.unwrap_or(1.0));
         scene.view_mut().dolly = Magnification::new(options.dolly.unwrap_or(1.0));
 
-        let may_shrink = options.size.is_none();
-        let max_bytes = options.max_bytes.or(may_shrink.then_some(Options::USUAL_MAX_BYTES));
-        let limit = max_bytes.filter(|_| format == Format::Gif).map(|bytes| gif::Limit { bytes, may_shrink });
+        let limit = if format == Format::Gif { options.gif_limit() } else { None };
         let fps = format.nearest_fps(options.fps);
         let mut plan = Plan::new(&mut scene, options, fps);
         if plan.frames > MAX_FRAMES {
             return Err(Diagnostic::error("the loop would have more than a million frames")
-                .hint("give a higher `--speed` or a shorter `--duration`"));
+                .hint("give a higher speed or a shorter duration"));
         }
         if options.fps.is_some_and(|wanted| (wanted - fps).abs() > 1e-9) {
             plan.notes.push(format!("it plays at {fps:.1} frames a second, the nearest that a GIF can"));
@@ -180,24 +189,27 @@ impl Recording {
         self.plan.frames
     }
 
-    /// Draws and writes the frames. `goes_on` hears how many are done, and stops the work by returning `false`.
+    /// Draws and writes the frames. `on_progress` is told how many are done, and stops the work by returning `false`.
     /// After that, as after any failure, nothing is written and an older file is intact.
-    pub fn write(self, gpu: &Gpu, mut goes_on: impl FnMut(u32) -> bool) -> Result<Recorded, Diagnostic> {
-        let mut film = Film::new(self.scene, self.plan, gpu, &mut goes_on);
+    pub fn write(self, gpu: &Gpu, mut on_progress: impl FnMut(u32) -> bool) -> Result<Recorded, Diagnostic> {
+        let mut source = FrameSource::new(self.scene, self.plan, gpu, &mut on_progress);
         let mut paths = vec![self.file.path.clone()];
         let mut leftover = None;
         match self.format {
-            Format::Gif => gif::write(&mut film, &self.file, self.limit)?,
-            Format::Apng => png::write_animated(&mut film, &self.file)?,
-            Format::Video(codec) => ffmpeg::write(&mut film, &self.file, codec)?,
+            Format::Gif => gif::write(&mut source, &self.file, self.limit)?,
+            Format::Apng => png::write_animated(&mut source, &self.file)?,
+            Format::Video(codec) => ffmpeg::write(&mut source, &self.file, codec)?,
             Format::Pngs => {
-                let names = png::Numbering::new(&self.file.path, film.frames());
-                paths = png::write_numbered(&mut film, &self.file, &names)?;
-                leftover = Some(names.path(film.frames() + 1)).filter(|next| next.exists());
+                let names = png::Numbering::new(&self.file.path, source.frames());
+                paths = png::write_numbered(&mut source, &self.file, &names)?;
+                let next = names.path(source.frames() + 1);
+                if next.exists() {
+                    leftover = Some(next);
+                }
             }
         }
         let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
-        Ok(Recorded { path: paths.swap_remove(0), size: film.size(), bytes, leftover, notes: film.notes })
+        Ok(Recorded { path: paths.swap_remove(0), size: source.size(), bytes, leftover, notes: source.notes })
     }
 }
 
@@ -207,8 +219,8 @@ impl OutputFile {
     }
 }
 
-/// A number for a note: three digits that count, without zeros at the end.
-fn brief(number: f64) -> f64 {
+/// To three significant digits, but with all those before the point, and without a sign on zero.
+fn round_for_note(number: f64) -> f64 {
     let scale = 10_f64.powf((2.0 - number.abs().log10().floor()).clamp(0.0, 6.0));
     (number * scale).round() / scale + 0.0
 }

@@ -3,15 +3,23 @@
 use foldhash::HashMap;
 use glam::DVec2;
 
-use super::brief;
-use crate::scene::{Action, Layer, Node, Scene, Slot, planes::Surveyed};
+use super::round_for_note;
+use crate::scene::{Action, Layer, Node, NodeId, Scene, planes::Surveyed};
 
 /// In pixels. Less than this is no move.
 pub(super) const STILL: f64 = 1e-4;
 
-/// All is in pixels.
+/// What the layers of a scene do.
+pub(super) struct Survey {
+    /// Those whose moves can show.
+    pub movers: Vec<Mover>,
+    /// Whether every layer that draws, the still ones too, repeats on Y and drifts along it.
+    pub all_drift_on_y: bool,
+}
+
+/// A layer that moves with the camera or the clock. All lengths are in pixels.
 pub(super) struct Mover {
-    pub slot: Slot,
+    pub node: NodeId,
     /// Its move for a point of the camera's travel, and for a second. Both are 0 on an axis along which it is all alike.
     pub by_camera: DVec2,
     pub by_time: DVec2,
@@ -22,44 +30,46 @@ pub(super) struct Mover {
 /// A steady move of the camera, in points, and the seconds that it takes.
 #[derive(Clone, Copy)]
 pub(super) struct Trip {
-    pub way: DVec2,
+    pub offset: DVec2,
     pub seconds: f64,
 }
 
-/// Those whose moves can show.
-pub(super) fn survey(scene: &mut Scene) -> Vec<Mover> {
-    let planes = survey_with_faded(scene);
-    let mover = |plane: &Surveyed| {
-        // One that is tilted, or spans several depths, has no one period.
-        let is_plain = plane.is_square && plane.is_whole && scene.node_at(plane.owner).layer().is_some();
-        let shows_moves = |axis: usize| {
-            let is_uniform = plane.stamps.iter().all(|stamp| stamp.is_uniform(scene, plane.period[axis], axis));
-            f64::from(!is_plain || !is_uniform)
-        };
-        let shown = DVec2::new(shows_moves(0), shows_moves(1));
-        Mover {
-            slot: plane.owner,
-            by_camera: if plane.is_square { plane.by_camera * shown } else { DVec2::ONE },
-            by_time: plane.by_time * shown,
-            period: plane.period.map(|period| period.filter(|_| is_plain)),
-        }
+pub(super) fn survey(scene: &mut Scene) -> Survey {
+    let mut planes = survey_with_faded(scene);
+    planes.retain(|plane| !plane.is_hud);
+    let mut movers: Vec<_> = planes.iter().map(|plane| Mover::new(scene, plane)).collect();
+    movers.retain(|mover| mover.drifts() || mover.follows_camera(0) || mover.follows_camera(1));
+
+    let drifts_on_y = |plane: &Surveyed| {
+        has_one_period(scene, plane) && plane.period[1].is_some() && plane.by_time.y.abs() > plane.by_time.x.abs()
     };
-    let movers = planes.iter().filter(|plane| !plane.is_hud).map(mover);
-    movers.filter(|mover| mover.drifts() || mover.follows_camera(0) || mover.follows_camera(1)).collect()
+    let all_drift_on_y = !movers.is_empty() && planes.iter().all(drifts_on_y);
+    Survey { movers, all_drift_on_y }
+}
+
+fn owner(scene: &Scene, plane: &Surveyed) -> NodeId {
+    scene.id_at(plane.owner)
+}
+
+/// A plane that is tilted, or spans several depths, has none.
+fn has_one_period(scene: &Scene, plane: &Surveyed) -> bool {
+    plane.is_square && plane.is_whole && scene[owner(scene, plane)].layer().is_some()
 }
 
 /// A node that is faded out now may show later, so it is surveyed without its fades.
 fn survey_with_faded(scene: &mut Scene) -> Vec<Surveyed> {
-    let fading = scene.slots().filter(|&slot| scene.node_at(slot).actions().iter().any(fades));
-    let originals: Vec<(Slot, Node)> = fading.map(|slot| (slot, scene.node_at(slot).clone())).collect();
-    for (slot, original) in &originals {
+    let fading = scene.node_ids().filter(|&id| scene[id].actions().iter().any(fades));
+    let originals: Vec<(NodeId, Node)> = fading.map(|id| (id, scene[id].clone())).collect();
+    for (id, original) in &originals {
         let mut actions = original.actions().to_vec();
-        actions.iter_mut().for_each(remove_fades);
-        edit(scene, *slot, |node| *node = original.clone().with_actions(actions).with_opacity(1.0_f32));
+        for action in &mut actions {
+            remove_fades(action);
+        }
+        edit(scene, *id, |node| *node = original.clone().with_actions(actions).with_opacity(1.0_f32));
     }
     let planes = scene.survey();
-    for (slot, original) in originals {
-        edit(scene, slot, |node| *node = original);
+    for (id, original) in originals {
+        edit(scene, id, |node| *node = original);
     }
     planes
 }
@@ -71,13 +81,32 @@ fn fades(action: &Action) -> bool {
 fn remove_fades(action: &mut Action) {
     match *action {
         Action::FadeTo(seconds, _) | Action::FadeBy(seconds, _) => *action = Action::Delay(seconds),
-        _ => action.parts_mut().iter_mut().for_each(remove_fades),
+        _ => {
+            for part in action.parts_mut() {
+                remove_fades(part);
+            }
+        }
     }
 }
 
 impl Mover {
+    fn new(scene: &Scene, plane: &Surveyed) -> Self {
+        let has_one_period = has_one_period(scene, plane);
+        let share_shown = |axis: usize| {
+            let is_uniform = plane.stamps.iter().all(|stamp| stamp.is_uniform(scene, plane.period[axis], axis));
+            if has_one_period && is_uniform { 0.0 } else { 1.0 }
+        };
+        let shown = DVec2::new(share_shown(0), share_shown(1));
+        Self {
+            node: owner(scene, plane),
+            by_camera: if plane.is_square { plane.by_camera * shown } else { DVec2::ONE },
+            by_time: plane.by_time * shown,
+            period: if has_one_period { plane.period } else { [None; 2] },
+        }
+    }
+
     pub fn distance(&self, trip: Trip) -> DVec2 {
-        self.by_camera * trip.way + self.by_time * trip.seconds
+        self.by_camera * trip.offset + self.by_time * trip.seconds
     }
 
     pub fn follows_camera(&self, axis: usize) -> bool {
@@ -106,54 +135,65 @@ pub(super) fn nudge(scene: &mut Scene, movers: &[Mover], trip: Trip, distances: 
     if (0..movers.len()).all(|index| wanted_gain(index) == DVec2::ZERO) {
         return;
     }
-    let depth = |index: usize| scene.lineage(scene.id_at(movers[index].slot)).count();
+    let depth = |index: usize| scene.lineage(movers[index].node).count();
     let mut by_depth: Vec<_> = (0..movers.len()).map(|index| (depth(index), index)).collect();
     by_depth.sort_unstable();
     let original = drifts(scene);
     // An outer layer carries those in it along, so they are measured after it.
     for level in by_depth.chunk_by(|a, b| a.0 == b.0) {
+        // A trial autoscroll of 1 tells how many pixels a point is in each layer. It is taken out again below.
         let before = drifts(scene);
         for &(_, index) in level {
-            add_autoscroll(scene, movers[index].slot, DVec2::ONE);
+            add_autoscroll(scene, movers[index].node, DVec2::ONE);
         }
         let after = drifts(scene);
         for &(_, index) in level {
-            let slot = movers[index].slot;
-            let pixels_per_point = after[&slot] - before[&slot];
-            let missing = original[&slot] + wanted_gain(index) - before[&slot];
+            let id = movers[index].node;
+            let pixels_per_point = after[&id] - before[&id];
+            let missing = original[&id] + wanted_gain(index) - before[&id];
             let is_missing = (missing * trip.seconds).abs().cmpgt(DVec2::splat(STILL));
-            add_autoscroll(scene, slot, DVec2::select(is_missing, missing / pixels_per_point, DVec2::ZERO) - 1.0);
+            let correction = DVec2::select(is_missing, missing / pixels_per_point, DVec2::ZERO);
+            add_autoscroll(scene, id, correction - DVec2::ONE);
         }
     }
 }
 
 /// The pixels a second that each plane moves by itself.
-fn drifts(scene: &mut Scene) -> HashMap<Slot, DVec2> {
-    survey_with_faded(scene).iter().map(|plane| (plane.owner, plane.by_time)).collect()
+fn drifts(scene: &mut Scene) -> HashMap<NodeId, DVec2> {
+    let planes = survey_with_faded(scene);
+    planes.iter().map(|plane| (owner(scene, plane), plane.by_time)).collect()
 }
 
 /// What going `distance` in `trip` comes to in the layer's own numbers. Empty if that is as far as it goes anyway.
 pub(super) fn describe_nudge(scene: &Scene, mover: &Mover, trip: Trip, distance: DVec2) -> Vec<String> {
-    let Some(layer) = scene.node_at(mover.slot).layer() else { return Vec::new() };
+    let Some(layer) = scene[mover.node].layer() else { return Vec::new() };
     let mut changes = Vec::new();
     for axis in (0..2).filter(|&axis| distance[axis] != mover.distance(trip)[axis]) {
         let factor = distance[axis] / mover.distance(trip)[axis];
-        let ratio = if trip.way[axis] == 0.0 { 0.0 } else { layer.ratio[axis] };
+        let ratio = if trip.offset[axis] == 0.0 { 0.0 } else { layer.ratio[axis] };
         for (field, old) in [("ratio", ratio), ("autoscroll", layer.autoscroll[axis])] {
+            if old == 0.0 {
+                continue;
+            }
             let exact = old * factor;
-            let new = if brief(exact) == brief(old) { (exact * 1e6).round() / 1e6 } else { brief(exact) };
+            // A change too small for three digits is given with more.
+            let new = if round_for_note(exact) == round_for_note(old) {
+                (exact * 1e6).round() / 1e6
+            } else {
+                round_for_note(exact)
+            };
             let on_axis = if axis == 0 { "" } else { " on Y" };
-            changes.extend((old != 0.0).then(|| format!("{field} {} to {new}{on_axis}", brief(old))));
+            changes.push(format!("{field} {} to {new}{on_axis}", round_for_note(old)));
         }
     }
     changes
 }
 
-fn add_autoscroll(scene: &mut Scene, slot: Slot, speed: DVec2) {
+fn add_autoscroll(scene: &mut Scene, id: NodeId, speed: DVec2) {
     let faster = |layer: Layer| Layer { autoscroll: layer.autoscroll + speed, ..layer };
-    edit(scene, slot, |node| node.set_layer(node.layer().map(faster)));
+    edit(scene, id, |node| node.set_layer(node.layer().map(faster)));
 }
 
-pub(super) fn edit(scene: &mut Scene, slot: Slot, change: impl FnOnce(&mut Node)) {
-    scene.edit_in_place(scene.id_at(slot), change).expect("a layer stays one, and a plain node too");
+pub(super) fn edit(scene: &mut Scene, id: NodeId, change: impl FnOnce(&mut Node)) {
+    scene.edit_in_place(id, change).expect("a layer stays one, and a plain node too");
 }

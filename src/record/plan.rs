@@ -6,13 +6,17 @@
 use glam::DVec2;
 
 use super::{
-    Options, brief, cycles, movers,
-    route::{Kind, Planner, Route},
+    Options, cycles, movers,
+    planner::Planner,
+    round_for_note,
+    route::{Kind, Route},
 };
-use crate::scene::{Scene, Slot};
+use crate::scene::{NodeId, Scene};
 
 /// The nodes that the notes name, of those that are nudged and of those that dissolve.
 const MAX_NAMED: usize = 12;
+const SHORTENED: &str =
+    "that is as much of its range as a pleasant pace allows; give an end point, a speed or a longer duration for more";
 
 pub(super) struct Plan {
     pub frames: u32,
@@ -25,17 +29,24 @@ pub(super) struct Plan {
     start: f64,
 }
 
+/// The changes to one node's speeds, in words.
+pub(super) struct Nudge {
+    pub node: NodeId,
+    pub changes: Vec<String>,
+}
+
 impl Plan {
     /// Makes the nudges in `scene`.
     pub fn new(scene: &mut Scene, options: &Options, fps: f64) -> Self {
         scene.set_time(cycles::settling_time(scene));
-        let movers = movers::survey(scene);
-        let planner = Planner::new(scene, &movers, options, fps);
+        let survey = movers::survey(scene);
+        let movers = &survey.movers;
+        let planner = Planner::new(scene, &survey, options, fps);
         let route = planner.choose();
-        let frames = (route.trip.seconds * fps).round() as u32;
+        let frames = route.frames(fps);
         let mut plan = Self { frames, fps, dissolve_frames: 0, notes: Vec::new(), route, start: 0.0 };
         if route.kind == Kind::NoLoop {
-            plan.notes.push(plan.summary());
+            plan.note_route();
             return plan;
         }
 
@@ -43,30 +54,35 @@ impl Plan {
         let mut nudged = Vec::new();
         for (mover, &distance) in movers.iter().zip(&closing.distances) {
             let changes = movers::describe_nudge(scene, mover, route.net_trip(), distance);
-            nudged.extend((!changes.is_empty()).then(|| (mover.slot, changes.join(", "))));
+            if !changes.is_empty() {
+                nudged.push(Nudge { node: mover.node, changes });
+            }
         }
-        movers::nudge(scene, &movers, route.net_trip(), &closing.distances);
+        movers::nudge(scene, movers, route.net_trip(), &closing.distances);
         let fitted = cycles::fit(scene, route.trip.seconds, options.max_change());
         nudged.extend(fitted.nudged);
-        let mut open: Vec<_> = closing.open.iter().map(|&index| movers[index].slot).chain(fitted.open).collect();
-        open.sort_unstable();
-        open.dedup();
+        let mut dissolving: Vec<_> = closing.dissolving.iter().map(|&index| movers[index].node).collect();
+        dissolving.extend(fitted.dissolving);
+        dissolving.sort_unstable();
+        dissolving.dedup();
 
-        if !open.is_empty() {
-            plan.dissolve_frames = (route.dissolve_seconds() * fps) as u32;
+        if !dissolving.is_empty() {
+            plan.dissolve_frames = route.dissolve_frames(fps);
         }
         let lead = if fitted.needs_lead { plan.dissolve_seconds() } else { 0.0 };
         plan.start = cycles::settling_time(scene) + lead;
 
-        plan.notes.push(plan.summary());
+        plan.note_route();
         if route.kind == Kind::Sweep {
-            plan.notes.push(match planner.obstacle(route.trip.way) {
-                Some(mover) => format!("no one-way loop closes, since {} does not repeat", scene.label(mover.slot)),
+            plan.notes.push(match planner.layer_left_behind(route.trip.offset) {
+                Some(mover) => {
+                    format!("no one-way loop closes, since {} does not repeat", scene.node_label(mover.node))
+                }
                 None => "no one-way loop closes with these ratios at this speed".to_owned(),
             });
         }
-        plan.tell_nudges(scene, &nudged);
-        plan.tell_dissolves(scene, &open);
+        plan.note_nudges(scene, &nudged);
+        plan.note_dissolves(scene, &dissolving);
         plan
     }
 
@@ -83,9 +99,10 @@ impl Plan {
     }
 
     /// How much of the frame one loop earlier is mixed into `frame`, from 0 to 1.
-    pub fn dissolved(&self, frame: u32) -> f32 {
+    pub fn dissolve_share(&self, frame: u32) -> f32 {
         let frames_in = (frame + 1 + self.dissolve_frames).saturating_sub(self.frames);
         let progress = frames_in as f32 / (self.dissolve_frames + 1) as f32;
+        // Smoothstep.
         progress * progress * (3.0 - 2.0 * progress)
     }
 
@@ -93,37 +110,44 @@ impl Plan {
         f64::from(self.dissolve_frames) / self.fps
     }
 
-    fn summary(&self) -> String {
-        let Route { kind, from, trip } = self.route;
-        let [from, to] = [from, from + trip.way].map(|at| format!("{},{}", brief(at.x), brief(at.y)));
+    fn note_route(&mut self) {
+        let Route { kind, from, trip, is_shortened } = self.route;
+        let [from, to] =
+            [from, from + trip.offset].map(|at| format!("{},{}", round_for_note(at.x), round_for_note(at.y)));
         let travel = match kind {
-            _ if trip.way == DVec2::ZERO => format!("rests at {from}"),
+            _ if trip.offset == DVec2::ZERO => format!("rests at {from}"),
             Kind::Sweep => format!("sweeps from {from} to {to} and back"),
             Kind::OneWay | Kind::NoLoop => format!("goes from {from} to {to}"),
         };
-        let start =
-            if self.start > 0.0 { format!(", from {} s on the clock", brief(self.start)) } else { String::new() };
-        format!("the camera {travel} in {} s{start}", brief(trip.seconds))
+        let start = if self.start > 0.0 {
+            format!(", from {} s on the clock", round_for_note(self.start))
+        } else {
+            String::new()
+        };
+        self.notes.push(format!("the camera {travel} in {} s{start}", round_for_note(trip.seconds)));
+        if is_shortened {
+            self.notes.push(SHORTENED.to_owned());
+        }
     }
 
-    fn tell_nudges(&mut self, scene: &Scene, nudged: &[(Slot, String)]) {
-        for (slot, changes) in nudged.iter().take(MAX_NAMED) {
-            self.notes.push(format!("nudged {}: {changes}", scene.label(*slot)));
+    fn note_nudges(&mut self, scene: &Scene, nudged: &[Nudge]) {
+        for Nudge { node, changes } in nudged.iter().take(MAX_NAMED) {
+            self.notes.push(format!("nudged {}: {}", scene.node_label(*node), changes.join(", ")));
         }
         if nudged.len() > MAX_NAMED {
             self.notes.push(format!("nudged {} more", nudged.len() - MAX_NAMED));
         }
     }
 
-    fn tell_dissolves(&mut self, scene: &Scene, open: &[Slot]) {
+    fn note_dissolves(&mut self, scene: &Scene, dissolving: &[NodeId]) {
         if self.dissolve_frames == 0 {
             return;
         }
-        let mut names: Vec<_> = open.iter().take(MAX_NAMED).map(|&slot| scene.label(slot)).collect();
-        if open.len() > MAX_NAMED {
-            names.push(format!("{} more", open.len() - MAX_NAMED));
+        let mut names: Vec<_> = dissolving.iter().take(MAX_NAMED).map(|&node| scene.node_label(node)).collect();
+        if dissolving.len() > MAX_NAMED {
+            names.push(format!("{} more", dissolving.len() - MAX_NAMED));
         }
-        let seconds = brief(self.dissolve_seconds());
+        let seconds = round_for_note(self.dissolve_seconds());
         self.notes.push(format!("what cannot come round dissolves in the last {seconds} s: {}", names.join(", ")));
     }
 }

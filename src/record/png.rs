@@ -8,7 +8,7 @@ use std::{
 
 use regex::Regex;
 
-use super::{OutputFile, film::Film};
+use super::{OutputFile, frames::FrameSource};
 use crate::{
     art::{encode_png, own_mark},
     base::Diagnostic,
@@ -25,19 +25,19 @@ pub(super) struct Numbering {
     after: String,
 }
 
-pub(super) fn write_animated(film: &mut Film<'_>, output: &OutputFile) -> Result<(), Diagnostic> {
+pub(super) fn write_animated(source: &mut FrameSource<'_>, output: &OutputFile) -> Result<(), Diagnostic> {
     let mut draft = output.draft()?;
     let mut out = draft.attempt(|file| file.try_clone().map(BufWriter::new))?;
-    let mut encoder = png::Encoder::new(&mut out, film.size().x, film.size().y);
+    let mut encoder = png::Encoder::new(&mut out, source.size().x, source.size().y);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Balanced);
-    let plays = if film.plan.loops() { 0 } else { 1 };
+    let plays = if source.plan.loops() { 0 } else { 1 };
     let mut writer = draft.attempt(|_| {
-        encoder.set_animated(film.frames(), plays)?;
-        encoder.set_frame_delay(100, (film.plan.fps * 100.0).round() as u16)?;
+        encoder.set_animated(source.frames(), plays)?;
+        encoder.set_frame_delay(100, (source.plan.fps * 100.0).round() as u16)?;
         Ok(encoder.write_header()?)
     })?;
-    let encoded = film.play(|picture| Ok(writer.write_image_data(&picture)?))?;
+    let encoded = source.play(|picture| Ok(writer.write_image_data(&picture)?))?;
     draft.attempt(|_| encoded)?;
     draft.attempt(|_| Ok(writer.finish()?))?;
     draft.attempt(|_| out.flush())?;
@@ -50,11 +50,11 @@ pub(super) fn is_folder(path: &Path) -> bool {
 
 /// No picture takes its place until all are written.
 pub(super) fn write_numbered(
-    film: &mut Film<'_>,
+    source: &mut FrameSource<'_>,
     output: &OutputFile,
     names: &Numbering,
 ) -> Result<Vec<PathBuf>, Diagnostic> {
-    let paths: Vec<_> = (1..=film.frames()).map(|number| names.path(number)).collect();
+    let paths: Vec<_> = (1..=source.frames()).map(|number| names.path(number)).collect();
     for path in &paths {
         output.guard.check(path, Existing::Replace)?;
     }
@@ -62,18 +62,19 @@ pub(super) fn write_numbered(
     if is_new_folder {
         fs::create_dir(&names.folder).map_err(|error| cannot_write(&output.path, &error))?;
     }
-    let written = write_all(film, &output.guard, &paths);
+    let written = write_all(source, &output.guard, &paths);
     if written.is_err() && is_new_folder {
         drop(fs::remove_dir(&names.folder));
     }
     written.map(|()| paths)
 }
 
-fn write_all(film: &mut Film<'_>, guard: &Guard, paths: &[PathBuf]) -> Result<(), Diagnostic> {
+fn write_all(source: &mut FrameSource<'_>, guard: &Guard, paths: &[PathBuf]) -> Result<(), Diagnostic> {
     let mut drafts = Vec::new();
-    let encoded = film.play(|picture| {
+    let encoded = source.play(|picture| {
         let png = own_mark::add_to_png(encode_png(&picture).map_err(io::Error::other)?);
-        drafts.push(guard.prepare(&paths[drafts.len()], &png, Existing::Replace).map_err(io::Error::other)?);
+        let path = &paths[drafts.len()];
+        drafts.push(guard.prepare(path, &png, Existing::Replace).map_err(io::Error::other)?);
         Ok(())
     })?;
     encoded.map_err(|error| error.downcast().unwrap_or_else(|error| cannot_write(&paths[0], &error)))?;

@@ -8,7 +8,7 @@ const END: u16 = 257;
 const FIRST_PHRASE: u16 = 258;
 const MAX_CODES: usize = 4096;
 /// The search for one phrase gives up after this many steps that do not lengthen it.
-const MAX_DETOUR: usize = 48;
+const MAX_IDLE_STEPS: usize = 48;
 
 /// A set of palette entries.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +81,7 @@ impl Compressor {
     /// Its code and its length, which is at most `pixels`.
     fn longest_phrase(&mut self, choice: impl Fn(usize) -> Choice, pixels: usize) -> (u16, usize) {
         let mut best = (CLEAR, 0);
-        let mut detour = 0;
+        let mut idle_steps = 0;
         self.pending.clear();
         // `CLEAR` stands for the empty phrase.
         self.pending.push(best);
@@ -89,26 +89,35 @@ impl Compressor {
             if length > best.1 {
                 best = (code, length);
             } else {
-                detour += 1;
+                idle_steps += 1;
             }
-            if length == pixels || detour > MAX_DETOUR {
+            if length == pixels || idle_steps > MAX_IDLE_STEPS {
                 break;
             }
             let Choice { allowed, preferred } = choice(length);
             let mut others = allowed.intersection(self.branches[usize::from(code)]);
-            let [first, second] = preferred.map(|entry| others.remove(entry).then_some(entry));
+            let [first, second] = preferred;
+            let has_first = others.remove(first);
+            let has_second = others.remove(second);
             let longer = &self.longer[usize::from(code)];
             // The last one pushed is followed first.
             let mut push = |entry: u8| self.pending.push((longer[usize::from(entry)], length + 1));
             others.for_each(&mut push);
-            second.into_iter().chain(first).for_each(push);
+            if has_second {
+                push(second);
+            }
+            if has_first {
+                push(first);
+            }
         }
         best
     }
 
     fn spell(&self, mut code: u16, phrase: &mut [u8]) {
         for entry in phrase.iter_mut().rev() {
-            (code, *entry) = self.parts[usize::from(code)];
+            let (prefix, last) = self.parts[usize::from(code)];
+            *entry = last;
+            code = prefix;
         }
     }
 
@@ -162,7 +171,9 @@ impl Entries {
 impl FromIterator<u8> for Entries {
     fn from_iter<I: IntoIterator<Item = u8>>(entries: I) -> Self {
         let mut set = Self::default();
-        entries.into_iter().for_each(|entry| set.insert(entry));
+        for entry in entries {
+            set.insert(entry);
+        }
         set
     }
 }

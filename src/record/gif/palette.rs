@@ -25,14 +25,19 @@ pub(super) struct Palette {
     /// All the entries, or all but [`TRANSPARENT`].
     capacity: usize,
     /// For each of the 2²⁴ colours, 1 more than its entry once it has been met.
-    known: Vec<u16>,
+    entry_cache: Vec<u16>,
 }
 
 impl Palette {
     /// If the `samples` have few colours, it is exact. The colours of `dissolving` frames get what room that leaves.
     pub fn new(samples: &[RgbaImage], dissolving: &[RgbaImage], may_be_clear: bool) -> Self {
         let mut distinct = HashSet::default();
-        let are_few = solid_pixels(samples).all(|color| !distinct.insert(color) || distinct.len() <= ENTRIES);
+        for color in solid_pixels(samples) {
+            if distinct.insert(color) && distinct.len() > ENTRIES {
+                break;
+            }
+        }
+        let are_few = distinct.len() <= ENTRIES;
         // A clear background that no sample shows may still show later, but is not worth an exact colour.
         let is_clear = |sample: &RgbaImage| sample.pixels().any(|pixel| pixel[3] < SOLID);
         let needs_transparent = may_be_clear && (distinct.len() != ENTRIES || samples.iter().any(is_clear));
@@ -50,7 +55,7 @@ impl Palette {
             colors.sort_unstable();
             colors
         };
-        Self { colors, capacity, known: vec![0; 1 << 24] }
+        Self { colors, capacity, entry_cache: vec![0; 1 << 24] }
     }
 
     /// The entry of each pixel.
@@ -60,10 +65,10 @@ impl Palette {
                 return TRANSPARENT;
             }
             let key = u32::from_be_bytes([0, r, g, b]) as usize;
-            if self.known[key] == 0 {
-                self.known[key] = 1 + self.learn([r, g, b]) as u16;
+            if self.entry_cache[key] == 0 {
+                self.entry_cache[key] = 1 + self.nearest_or_new_entry([r, g, b]) as u16;
             }
-            (self.known[key] - 1) as u8
+            (self.entry_cache[key] - 1) as u8
         };
         picture.as_chunks().0.iter().map(entry).collect()
     }
@@ -94,7 +99,7 @@ impl Palette {
     }
 
     #[cold]
-    fn learn(&mut self, color: Rgb) -> usize {
+    fn nearest_or_new_entry(&mut self, color: Rgb) -> usize {
         match self.colors.iter().map(|&other| squared_distance(color, other)).zip(0..).min() {
             Some((distance, entry)) if distance == 0 || self.colors.len() == self.capacity => entry,
             _ => {
@@ -121,10 +126,8 @@ fn quantize(pixels: impl Iterator<Item = Rgb> + Clone, count: usize) -> Vec<Rgb>
     if chosen.is_empty() || count == 0 {
         return Vec::new();
     }
-    let fitted = || {
-        let bins = WuU8x3::run_slice(&chosen, BinnerU8x3::<64, 64, 64>::new()).ok()?;
-        let first_guess = bins.palette(PaletteSize::from_u16_clamped(count as u16));
-        Some(Kmeans::run_slice(&chosen, first_guess, KmeansOptions::new()).ok()?.into_palette())
-    };
-    fitted().into_iter().flatten().map(Into::into).collect()
+    let Ok(bins) = WuU8x3::run_slice(&chosen, BinnerU8x3::<64, 64, 64>::new()) else { return Vec::new() };
+    let first_guess = bins.palette(PaletteSize::from_u16_clamped(count as u16));
+    let Ok(clusters) = Kmeans::run_slice(&chosen, first_guess, KmeansOptions::new()) else { return Vec::new() };
+    clusters.into_palette().into_iter().map(Into::into).collect()
 }

@@ -2,6 +2,7 @@
 
 mod depth;
 mod formats;
+mod routes;
 
 use std::{collections::HashSet, fs, io::Cursor, process::Command};
 

@@ -16,20 +16,21 @@ use crate::{
 };
 
 /// The frames that may wait for the encoder.
-const WAITING: usize = 2;
+const QUEUED_FRAMES: usize = 2;
 
-pub(super) struct Film<'a> {
+pub(super) struct FrameSource<'a> {
     pub scene: Scene,
     pub plan: Plan,
     /// What an encoder has to tell.
     pub notes: Vec<String>,
     offscreen: Offscreen,
-    goes_on: &'a mut dyn FnMut(u32) -> bool,
+    /// Takes the number of frames that are done, and returns whether to go on.
+    on_progress: &'a mut dyn FnMut(u32) -> bool,
 }
 
-impl<'a> Film<'a> {
-    pub fn new(scene: Scene, plan: Plan, gpu: &Gpu, goes_on: &'a mut dyn FnMut(u32) -> bool) -> Self {
-        Self { scene, plan, notes: Vec::new(), offscreen: Offscreen::new(gpu), goes_on }
+impl<'a> FrameSource<'a> {
+    pub fn new(scene: Scene, plan: Plan, gpu: &Gpu, on_progress: &'a mut dyn FnMut(u32) -> bool) -> Self {
+        Self { scene, plan, notes: Vec::new(), offscreen: Offscreen::new(gpu), on_progress }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -46,7 +47,7 @@ impl<'a> Film<'a> {
 
     /// One frame, ahead of playing them.
     pub fn sample(&mut self, frame: u32) -> Result<RgbaImage, Diagnostic> {
-        self.report(0)?;
+        self.report_progress(0)?;
         self.draw(frame)
     }
 
@@ -57,24 +58,24 @@ impl<'a> Film<'a> {
         mut encode: impl FnMut(RgbaImage) -> io::Result<()> + Send,
     ) -> Result<io::Result<()>, Diagnostic> {
         std::thread::scope(|scope| {
-            let (sender, frames) = sync_channel(WAITING);
+            let (sender, frames) = sync_channel(QUEUED_FRAMES);
             let encoder = scope.spawn(move || frames.into_iter().try_for_each(&mut encode));
             for frame in 0..self.frames() {
-                self.report(frame)?;
+                self.report_progress(frame)?;
                 if sender.send(self.draw(frame)?).is_err() {
                     break;
                 }
             }
             drop(sender);
             let encoded = encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            self.report(self.frames())?;
+            self.report_progress(self.frames())?;
             Ok(encoded)
         })
     }
 
     /// Fails if the work is to stop.
-    pub fn report(&mut self, done: u32) -> Result<(), Diagnostic> {
-        if (self.goes_on)(done) {
+    pub fn report_progress(&mut self, done: u32) -> Result<(), Diagnostic> {
+        if (self.on_progress)(done) {
             Ok(())
         } else {
             Err(Diagnostic::error("the recording was stopped, and nothing was written"))
@@ -83,7 +84,7 @@ impl<'a> Film<'a> {
 
     fn draw(&mut self, frame: u32) -> Result<RgbaImage, Diagnostic> {
         let mut picture = self.draw_unmixed(frame.into())?;
-        let share = self.plan.dissolved(frame);
+        let share = self.plan.dissolve_share(frame);
         if share > 0.0 {
             let earlier = self.draw_unmixed(i64::from(frame) - i64::from(self.frames()))?;
             mix(&mut picture, &earlier, share);

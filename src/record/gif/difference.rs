@@ -10,7 +10,7 @@ use super::{
 
 pub(super) struct FrameEncoder<'a> {
     pub palette: &'a mut Palette,
-    leeway: Leeway,
+    substitutes: Substitutes,
     compressor: Compressor,
     /// The entries that the last picture had, and those that a player shows for it.
     wanted: Vec<u8>,
@@ -19,7 +19,7 @@ pub(super) struct FrameEncoder<'a> {
 
 /// Which entries may stand in for a pixel's own. An error shows on a smooth sky and not among leaves, so a pixel may be
 /// off by no more than its contrast with its neighbours.
-struct Leeway {
+struct Substitutes {
     /// The most that any pixel may be off, in levels. At 0 nothing is lost beyond the palette.
     tolerance: u8,
     /// The palette's length that the tables are for.
@@ -39,8 +39,8 @@ pub(super) struct Encoded {
 
 impl<'a> FrameEncoder<'a> {
     pub fn new(palette: &'a mut Palette, tolerance: u8) -> Self {
-        let leeway = Leeway::new(palette, tolerance);
-        Self { palette, leeway, compressor: Compressor::new(), wanted: Vec::new(), shown: Vec::new() }
+        let substitutes = Substitutes::new(palette, tolerance);
+        Self { palette, substitutes, compressor: Compressor::new(), wanted: Vec::new(), shown: Vec::new() }
     }
 
     pub fn encode(&mut self, picture: &RgbaImage) -> Encoded {
@@ -58,14 +58,14 @@ impl<'a> FrameEncoder<'a> {
             self.wanted.clone_from(&wanted);
         }
 
-        if self.leeway.palette_length != self.palette.len() {
-            self.leeway = Leeway::new(self.palette, self.leeway.tolerance);
+        if self.substitutes.palette_length != self.palette.len() {
+            self.substitutes = Substitutes::new(self.palette, self.substitutes.tolerance);
         }
-        let tolerances = self.leeway.of_pixels(&wanted, picture.width() as usize);
+        let tolerances = self.substitutes.pixel_tolerances(&wanted, picture.width() as usize);
         // A transparent pixel leaves what is shown.
         let choice = |at: usize| {
             let entry = wanted[at];
-            let near = &self.leeway.near[usize::from(tolerances[at])][usize::from(entry)];
+            let near = &self.substitutes.near[usize::from(tolerances[at])][usize::from(entry)];
             // A pixel that has not changed must not flicker.
             let mut allowed = if entry == self.wanted[at] { Entries::from_iter([entry]) } else { *near };
             let may_stay = has_transparent && near.contains(self.shown[at]);
@@ -77,13 +77,16 @@ impl<'a> FrameEncoder<'a> {
         let mut written = vec![0; wanted.len()];
         let codes = self.compressor.compress(choice, &mut written);
         for (shown, written) in self.shown.iter_mut().zip(written) {
-            *shown = if has_transparent && written == TRANSPARENT { *shown } else { written };
+            if !has_transparent || written != TRANSPARENT {
+                *shown = written;
+            }
         }
         self.wanted = wanted;
 
+        let uses_transparent = has_transparent_pixels || (has_transparent && !is_first);
         let frame = Frame {
             dispose: DisposalMethod::Keep,
-            transparent: (has_transparent_pixels || has_transparent && !is_first).then_some(TRANSPARENT),
+            transparent: if uses_transparent { Some(TRANSPARENT) } else { None },
             width: picture.width() as u16,
             height: picture.height() as u16,
             buffer: codes.into(),
@@ -93,7 +96,7 @@ impl<'a> FrameEncoder<'a> {
     }
 }
 
-impl Leeway {
+impl Substitutes {
     fn new(palette: &Palette, tolerance: u8) -> Self {
         let distances = palette.distances();
         let within = |tolerance: u8| {
@@ -106,7 +109,7 @@ impl Leeway {
     }
 
     /// The tolerance of each of `entries`, which are rows of `width`.
-    fn of_pixels(&self, entries: &[u8], width: usize) -> Vec<u8> {
+    fn pixel_tolerances(&self, entries: &[u8], width: usize) -> Vec<u8> {
         if self.tolerance == 0 {
             return vec![0; entries.len()];
         }
