@@ -43,6 +43,7 @@ pub use art::{
     Align, Font, FontError, Image, ImageError, Param, Region, Shader, ShaderError, Text, TextStyle, TileArt, TileCell,
     TileOrder, Tiles, TilesBuilder, TilesError, encode_png,
 };
+pub use base::panics::is_catching_panics;
 pub use base::{
     Blend, Color, Diagnostic, Diagnostics, Location, ParseColorError, Rect, Severity, is_printable, printable,
 };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use multiplane::{
-    Pattern, Source,
+    FileFormat, Pattern, Source,
     glam::{DVec2, UVec2},
     record,
 };
@@ -49,16 +49,15 @@ pub(super) enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
-    /// Write anything that opens as a scene file, or for Godot, Tiled or cocos2d-x
-    #[command(mut_arg("paths", |paths| paths.required(true).value_name("PATH").help("A scene, a folder of layers, several images, a paint file, or a Tiled, LDtk or Godot file")))]
+    #[command(about = format!("Write anything that opens as a scene file, or for {}", FileFormat::list_names(FileFormat::exports)))]
+    #[command(mut_arg("paths", |paths| paths.required(true).value_name("PATH").help(what_opens())))]
     #[command(after_help = "Examples:
   multiplane convert my-pack/ -o pack.ron
   multiplane convert pack.ron -o game/background.tscn")]
     Convert {
         #[command(flatten)]
         scene: SceneFile,
-        /// A .ron, a .tscn for Godot 4, a .tmx for Tiled, or a .cpp for cocos2d-x
-        #[arg(short, long, value_name = "OUT", value_parser = scene_path)]
+        #[arg(short, long, value_name = "OUT", value_parser = scene_path, help = what_is_written())]
         output: PathBuf,
         /// Overwrite it even if it is not an unchanged export. Art and the scene's own files are never replaced
         #[arg(long)]
@@ -69,7 +68,7 @@ pub(super) enum Command {
   multiplane render lake.ron -o lake.png --size 1920x1080 --camera 400,0")]
     Render {
         #[command(flatten)]
-        shot: Shot,
+        view: SceneView,
         /// The PNG file to write
         #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
         output: PathBuf,
@@ -87,14 +86,14 @@ pub(super) enum Command {
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
         #[command(flatten)]
-        wishes: Wishes,
+        options: RecordOptions,
     },
     /// Print where each node ends up
     #[command(after_help = "Example:
   multiplane dump lake.ron --json --camera 400,0 --find '//tree.*'")]
     Dump {
         #[command(flatten)]
-        shot: Shot,
+        view: SceneView,
         /// Print JSON instead of a tree
         #[arg(long)]
         json: bool,
@@ -124,7 +123,7 @@ pub(super) enum Command {
   multiplane bench lake.ron --size 1920x1080 --frames 500")]
     Bench {
         #[command(flatten)]
-        shot: Shot,
+        view: SceneView,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -144,8 +143,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct SceneFile {
-    /// A scene file, a folder of layers, several images, or an Aseprite, PSD, OpenRaster, Tiled, LDtk or Godot file [default: the built-in demo]
-    #[arg(value_name = "SCENE")]
+    #[arg(value_name = "SCENE", help = format!("{} [default: the built-in demo]", what_opens()))]
     paths: Vec<PathBuf>,
     /// Flip the order of the layers, for art that has no scene file
     #[arg(long, requires = "paths")]
@@ -157,7 +155,7 @@ pub(super) struct SceneFile {
 
 /// A scene, and how it is seen.
 #[derive(Args)]
-pub(super) struct Shot {
+pub(super) struct SceneView {
     #[command(flatten)]
     pub scene: SceneFile,
     /// The window in pixels [default: the design size]
@@ -170,12 +168,12 @@ pub(super) struct Shot {
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
     pub time: f64,
     #[command(flatten)]
-    pub lens: Lens,
+    pub magnification: ZoomAndDolly,
 }
 
 /// What is wanted of a loop.
 #[derive(Args)]
-pub(super) struct Wishes {
+pub(super) struct RecordOptions {
     /// In pixels [default: up to 640 wide, or 1280 for a video; a GIF shrinks to fit --max-bytes]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<UVec2>,
@@ -204,14 +202,14 @@ pub(super) struct Wishes {
     #[arg(long, conflicts_with = "one_way")]
     no_loop: bool,
     #[command(flatten)]
-    lens: Lens,
+    magnification: ZoomAndDolly,
     /// The most that a GIF may take, such as 3000000 or 3MB, or `none` [default: 5MB, or none with --size]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     max_bytes: Option<u64>,
 }
 
 #[derive(Args)]
-pub(super) struct Lens {
+pub(super) struct ZoomAndDolly {
     /// Magnify all layers about the view's centre
     #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = factor, allow_hyphen_values = true)]
     pub zoom: f64,
@@ -220,13 +218,16 @@ pub(super) struct Lens {
     pub dolly: f64,
 }
 
-impl From<Wishes> for record::Options {
-    fn from(wishes: Wishes) -> Self {
-        let Wishes { size, duration, fps, speed, from, to, exact, one_way, no_loop, lens, max_bytes } = wishes;
-        let travel = match (one_way, no_loop) {
-            (true, _) => record::Travel::OneWay,
-            (_, true) => record::Travel::NoLoop,
-            _ => record::Travel::Automatic,
+impl From<RecordOptions> for record::Options {
+    fn from(options: RecordOptions) -> Self {
+        let RecordOptions { size, duration, fps, speed, from, to, exact, one_way, no_loop, magnification, max_bytes } =
+            options;
+        let travel = if one_way {
+            record::Travel::OneWay
+        } else if no_loop {
+            record::Travel::NoLoop
+        } else {
+            record::Travel::Automatic
         };
         Self {
             size,
@@ -237,8 +238,8 @@ impl From<Wishes> for record::Options {
             to,
             exact,
             travel,
-            zoom: Some(lens.zoom),
-            dolly: Some(lens.dolly),
+            zoom: Some(magnification.zoom),
+            dolly: Some(magnification.dolly),
             max_bytes,
         }
     }
@@ -246,7 +247,9 @@ impl From<Wishes> for record::Options {
 
 impl SceneFile {
     pub fn source(&self) -> Source {
-        if let ([path], Some(level)) = (&self.paths[..], &self.level) {
+        if let [path] = &self.paths[..]
+            && let Some(level) = &self.level
+        {
             return Source::Level { path: path.clone(), level: level.clone() };
         }
         match self.paths.clone() {
@@ -257,11 +260,26 @@ impl SceneFile {
     }
 }
 
+fn what_opens() -> String {
+    let readable = FileFormat::all().iter().filter(|format| format.reads());
+    let kinds: Vec<_> =
+        readable.map(|format| format!("{} (.{})", format.name(), format.extensions().join(" ."))).collect();
+    format!("A folder of layers, several images, or one file: {}", kinds.join(", "))
+}
+
+fn what_is_written() -> String {
+    let kind = |format: &FileFormat| Some(format!("{} (.{})", format.name(), format.written_extension()?));
+    let kinds: Vec<_> = FileFormat::all().iter().filter_map(kind).collect();
+    format!("The file to write: {}", kinds.join(", "))
+}
+
 pub(super) fn check_size(size: UVec2) -> Result<UVec2, String> {
     let fits =
         size.min_element() > 0 && size.max_element() <= MAX_SIDE && size.as_u64vec2().element_product() <= MAX_PIXELS;
-    fits.then_some(size)
-        .ok_or_else(|| format!("a side is from 1 to {MAX_SIDE} px, and there are at most 268 million pixels"))
+    if !fits {
+        return Err(format!("a side is from 1 to {MAX_SIDE} px, and there are at most 268 million pixels"));
+    }
+    Ok(size)
 }
 
 fn size(text: &str) -> Result<UVec2, String> {
@@ -275,11 +293,10 @@ fn pair(text: &str) -> Result<DVec2, String> {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or_else(|| format!("{text:?} is not a finite number"))
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(format!("{text:?} is not a finite number")),
+    }
 }
 
 fn bytes(text: &str) -> Result<u64, String> {
@@ -289,10 +306,10 @@ fn bytes(text: &str) -> Result<u64, String> {
     }
     let units = [("mb", 1e6), ("m", 1e6), ("kb", 1e3), ("k", 1e3), ("", 1.0)];
     let count = units.into_iter().find_map(|(unit, bytes)| Some(number(text.strip_suffix(unit)?).ok()? * bytes));
-    let count = count.filter(|&count| count >= 1000.0);
-    count
-        .map(|count| count.round() as u64)
-        .ok_or_else(|| "write 1000 or more, like 3000000, 3MB or 500kB, or `none`".to_owned())
+    match count {
+        Some(count) if count >= 1000.0 => Ok(count.round() as u64),
+        _ => Err("write 1000 or more, like 3000000, 3MB or 500kB, or `none`".to_owned()),
+    }
 }
 
 fn factor(text: &str) -> Result<f64, String> {
@@ -301,20 +318,26 @@ fn factor(text: &str) -> Result<f64, String> {
 
 fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
     let number = number(text)?;
-    (least..=most).contains(&number).then_some(number).ok_or_else(|| format!("it must be from {least} to {most}"))
+    if !(least..=most).contains(&number) {
+        return Err(format!("it must be from {least} to {most}"));
+    }
+    Ok(number)
 }
 
 /// Also keeps a slip such as `-o scene.ron` from overwriting the scene.
 fn png_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
     let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png.then_some(path).ok_or_else(|| "the picture is a PNG, so its name must end in .png".to_owned())
+    if !is_png {
+        return Err("the picture is a PNG, so its name must end in .png".to_owned());
+    }
+    Ok(path)
 }
 
 fn scene_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let is_known = path
-        .extension()
-        .is_some_and(|found| ["ron", "tscn", "tmx", "cpp"].iter().any(|known| found.eq_ignore_ascii_case(known)));
-    is_known.then_some(path).ok_or_else(|| "its name must end in .ron, .tscn, .tmx or .cpp".to_owned())
+    if FileFormat::written_as(&path).is_none() {
+        return Err(format!("its name must end in {}", FileFormat::list_written_extensions(FileFormat::writes)));
+    }
+    Ok(path)
 }

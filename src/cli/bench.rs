@@ -8,7 +8,7 @@ use std::{
 use multiplane::{FrameStats, glam::DVec2};
 use serde::Serialize;
 
-use super::{Drawable, Outcome, arguments::Shot, output};
+use super::{Drawable, Outcome, arguments::SceneView, output};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
@@ -35,20 +35,23 @@ struct Frame {
     stats: FrameStats,
 }
 
-pub fn run(shot: &Shot, json: bool, count: u32, step: DVec2) -> Outcome {
+pub fn run(view: &SceneView, json: bool, count: u32, step: DVec2) -> Outcome {
     let started = Instant::now();
-    let Drawable { mut scene, gpu, mut offscreen, .. } = shot.open_with_gpu()?;
-    let (mut frames, mut load) = (Vec::new(), None);
-    for _ in 0..count {
+    let Drawable { mut scene, gpu, mut offscreen, .. } = view.open_with_gpu()?;
+    let mut frames = Vec::new();
+    let mut load = Duration::ZERO;
+    for number in 0..count {
         let frame_started = Instant::now();
         let (stats, cpu) = offscreen.frame(&mut scene)?;
         frames.push(Frame { whole: frame_started.elapsed(), cpu, stats });
-        load.get_or_insert_with(|| started.elapsed());
+        if number == 0 {
+            load = started.elapsed();
+        }
         scene.view_mut().camera += step;
         scene.advance(FRAME_SECONDS);
     }
     // The first frame is part of loading.
-    let frames = &frames[usize::from(count > 1)..];
+    let frames = if count > 1 { &frames[1..] } else { &frames[..] };
     let spread = |time: fn(&Frame) -> Duration| {
         let [median, p99] = [0.5, 0.99].map(|share| milliseconds(quantile(frames, share, time)));
         Spread { median, p99 }
@@ -56,7 +59,7 @@ pub fn run(shot: &Shot, json: bool, count: u32, step: DVec2) -> Outcome {
     let report = Report {
         frame_ms: spread(|frame| frame.whole),
         cpu_ms: spread(|frame| frame.cpu),
-        load_ms: milliseconds(load.unwrap_or_default()),
+        load_ms: milliseconds(load),
         draw_calls: quantile(frames, 0.5, |frame| frame.stats.draw_calls),
         quads: quantile(frames, 0.5, |frame| frame.stats.quads),
         upload_bytes: quantile(frames, 0.5, |frame| frame.stats.upload_bytes),
@@ -78,7 +81,9 @@ fn print_table(Report { frame_ms, cpu_ms, load_ms, draw_calls, quads, upload_byt
 /// By nearest rank. There is at least one frame.
 fn quantile<T: Ord + Copy>(frames: &[Frame], share: f64, measure: impl Fn(&Frame) -> T) -> T {
     let mut values: Vec<T> = frames.iter().map(measure).collect();
-    *values.select_nth_unstable((frames.len() as f64 * share).ceil() as usize - 1).1
+    let rank = (frames.len() as f64 * share).ceil() as usize;
+    let (_, value, _) = values.select_nth_unstable(rank - 1);
+    *value
 }
 
 fn milliseconds(time: Duration) -> f64 {

@@ -45,7 +45,8 @@ struct View {
 pub fn run(source: &Source, sizes: &[UVec2], json: bool, strict: bool) -> Outcome {
     let opened = Loader::default().open(source);
     let Checked { findings, notes, .. } = opened.check_in_full(sizes);
-    let (opens, is_clean) = (opened.scene.is_some(), opened.diagnostics.0.is_empty() && findings.is_empty());
+    let opens = opened.scene.is_some();
+    let is_clean = opened.diagnostics.0.is_empty() && findings.is_empty();
     if json {
         let load = |diagnostic| Row { kind: Kind::Load, path: None, diagnostic, view: None };
         output::print_json(&Report {
@@ -54,16 +55,21 @@ pub fn run(source: &Source, sizes: &[UVec2], json: bool, strict: bool) -> Outcom
         })?;
     } else {
         drop(output::report(&opened));
-        findings.iter().for_each(|finding| output::tell_one(&finding.diagnostic, &afterword(finding)));
-        notes.iter().for_each(|note| output::note(note));
-        let verdict = match () {
-            () if is_clean => "no faults found",
-            () if opens => "opens, with warnings",
-            () => "does not open",
+        for finding in &findings {
+            output::tell_one(&finding.diagnostic, &remarks(finding));
+        }
+        output::notes(&notes);
+        let verdict = if is_clean {
+            "no faults found"
+        } else if opens {
+            "opens, with warnings"
+        } else {
+            "does not open"
         };
         output::print(|out| writeln!(out, "{}: {verdict}", printable(&source.path().to_string_lossy())))?;
     }
-    (is_clean || opens && !strict).then_some(()).ok_or_else(Diagnostics::default)
+    let passes = is_clean || (opens && !strict);
+    if passes { Ok(()) } else { Err(Diagnostics::default()) }
 }
 
 fn row(Finding { kind, path, diagnostic, witness, .. }: &Finding) -> Row<'_> {
@@ -72,11 +78,16 @@ fn row(Finding { kind, path, diagnostic, witness, .. }: &Finding) -> Row<'_> {
     Row { kind: Kind::Found(*kind), path: Some(path), diagnostic, view }
 }
 
-fn afterword(finding: &Finding) -> Vec<String> {
-    let view = finding.witness.map(|Witness { size, camera, time }| {
-        let (camera, time) = (camera + 0.0, if time == 0.0 { String::new() } else { format!(" --time {time}") });
-        format!("see it: `render --size {}x{} --camera {},{}{time}`", size.x, size.y, camera.x, camera.y)
-    });
-    let allow = finding.diagnostic.location.is_some().then(|| format!("if it is meant: `allow: [{:?}]`", finding.kind));
-    view.into_iter().chain(allow).collect()
+fn remarks(finding: &Finding) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Some(Witness { size, camera, time }) = finding.witness {
+        // Adding 0 turns -0 into 0.
+        let camera = camera + 0.0;
+        let time = if time == 0.0 { String::new() } else { format!(" --time {time}") };
+        remarks.push(format!("see it: `render --size {}x{} --camera {},{}{time}`", size.x, size.y, camera.x, camera.y));
+    }
+    if finding.diagnostic.location.is_some() {
+        remarks.push(format!("if it is meant: `allow: [{:?}]`", finding.kind));
+    }
+    remarks
 }

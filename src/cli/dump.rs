@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use multiplane::{NodeId, Pattern, Placed, Scene};
 use serde::Serialize;
 
-use super::{Outcome, arguments::Shot, output, output::Out};
+use super::{Outcome, arguments::SceneView, output, output::Out};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -21,17 +21,24 @@ struct Row<'a> {
     color: [f64; 4],
 }
 
-pub fn run(shot: &Shot, json: bool, find: Option<&Pattern>) -> Outcome {
-    let (mut scene, _) = shot.open()?;
+/// A node whose children are being visited.
+struct Ancestor {
+    path_length: usize,
+    children_seen: usize,
+}
+
+pub fn run(view: &SceneView, json: bool, find: Option<&Pattern>) -> Outcome {
+    let (mut scene, _) = view.open()?;
     let found = find.map(|pattern| scene.find(scene.root(), pattern).into_iter().flatten().collect());
     let visible = scene.viewport().visible;
-    let [x, y, width, height] = [visible.min.x, visible.min.y, visible.size().x, visible.size().y].map(tidy);
+    let [x, y, width, height] = [visible.min.x, visible.min.y, visible.size().x, visible.size().y].map(round_noise);
     output::print(|out| {
         if json {
             write!(out, r#"{{"visible": {}, "nodes": ["#, serde_json::to_string(&[x, y, width, height])?)?;
             let mut separator = "\n";
             for_each_row(&mut scene, found.as_ref(), |_, _, row| {
-                out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
+                out.write_all(separator.as_bytes())?;
+                separator = ",\n";
                 out.write_all(output::safe_json(serde_json::to_string(row)?).as_bytes())
             })?;
             writeln!(out, "\n]}}")
@@ -65,25 +72,33 @@ fn for_each_row(
     mut write: impl FnMut(&Scene, &Placed, &Row<'_>) -> io::Result<()>,
 ) -> io::Result<()> {
     let order: HashMap<NodeId, usize> = scene.draw_order().into_iter().zip(0..).collect();
-    // For each ancestor: the length of its path, and how many of its children have come.
-    let (mut path, mut ancestors, mut result) = (String::new(), vec![(0, 0)], Ok(()));
+    // Each path extends its parent's. Working it out from the node alone would count its siblings for every row.
+    let mut path = String::new();
+    let mut ancestors = vec![Ancestor { path_length: 0, children_seen: 0 }];
+    let mut result = Ok(());
     scene.visit(|scene, placed| {
         let name = scene.node(placed.id).map_or("", |node| node.name());
         ancestors.truncate(placed.depth);
-        let (length, index) = &mut ancestors[placed.depth - 1];
-        path.truncate(*length);
-        path.extend((placed.depth > 1).then_some('/'));
-        let _ = if name.is_empty() { write!(path, "#{index}") } else { path.write_str(name) };
-        *index += 1;
-        ancestors.push((path.len(), 0));
+        let parent = &mut ancestors[placed.depth - 1];
+        path.truncate(parent.path_length);
+        if placed.depth > 1 {
+            path.push('/');
+        }
+        if name.is_empty() {
+            write!(path, "#{}", parent.children_seen).expect("a string takes any text");
+        } else {
+            path.push_str(name);
+        }
+        parent.children_seen += 1;
+        ancestors.push(Ancestor { path_length: path.len(), children_seen: 0 });
         if result.is_ok() && only.is_none_or(|only| only.contains(&placed.id)) {
             let row = Row {
                 path: &path,
                 name,
-                position: placed.position.to_array().map(tidy),
-                corners: placed.corners().map(|corner| corner.to_array().map(tidy)),
+                position: placed.position.to_array().map(round_noise),
+                corners: placed.corners().map(|corner| corner.to_array().map(round_noise)),
                 order: order.get(&placed.id).copied(),
-                color: placed.color.as_dvec4().to_array().map(tidy),
+                color: placed.color.as_dvec4().to_array().map(round_noise),
             };
             result = write(scene, &placed, &row);
         }
@@ -92,6 +107,6 @@ fn for_each_row(
 }
 
 /// To six decimals and without a sign on zero, so that rounding noise does not show.
-fn tidy(number: f64) -> f64 {
+fn round_noise(number: f64) -> f64 {
     if number.abs() < 1e12 { (number * 1e6).round() / 1e6 + 0.0 } else { number }
 }

@@ -8,13 +8,14 @@ mod dump;
 mod output;
 mod record;
 mod render;
+mod signals;
 
 use std::{io::Write, process::ExitCode};
 
 use multiplane::{Diagnostics, Gpu, Guard, Magnification, Offscreen, Scene, viewer};
 
 pub use self::arguments::Arguments;
-use self::arguments::{Command, Shot};
+use self::arguments::{Command, SceneView};
 
 /// The faults that ended a command, if they have yet to be told.
 type Outcome = Result<(), Diagnostics>;
@@ -32,31 +33,26 @@ pub fn run(arguments: Arguments) -> ExitCode {
         None => viewer::run(arguments.scene.source(), viewer::Options { size: arguments.size, bare: arguments.bare }),
         Some(Command::New { folder }) => new(&folder),
         Some(Command::Convert { scene, output, force }) => convert::run(&scene.source(), &output, force),
-        Some(Command::Render { shot, output }) => render::run(&shot, &output),
-        Some(Command::Record { scene, output, wishes }) => record::run(&scene.source(), &output, &wishes.into()),
-        Some(Command::Dump { shot, json, find }) => dump::run(&shot, json, find.as_ref()),
+        Some(Command::Render { view, output }) => render::run(&view, &output),
+        Some(Command::Record { scene, output, options }) => record::run(&scene.source(), &output, &options.into()),
+        Some(Command::Dump { view, json, find }) => dump::run(&view, json, find.as_ref()),
         Some(Command::Check { scene, size, json, strict }) => check::run(&scene.source(), &size, json, strict),
         Some(Command::Completions { shell }) => completions(shell),
-        Some(Command::Bench { shot, json, frames, step }) => bench::run(&shot, json, frames, step),
+        Some(Command::Bench { view, json, frames, step }) => bench::run(&view, json, frames, step),
     };
-    outcome.map_or_else(
-        |faults| {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(faults) => {
             output::tell(&faults);
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
 fn new(folder: &std::path::Path) -> Outcome {
     let scene = multiplane::write_demo(folder)?;
-    output::print(|out| {
-        writeln!(
-            out,
-            "wrote {} and its art: open it with multiplane, and edit it as you watch",
-            multiplane::printable(&scene.to_string_lossy())
-        )
-    })
+    let name = multiplane::printable(&scene.to_string_lossy());
+    output::print(|out| writeln!(out, "wrote {name} and its art: open it with multiplane, and edit it as you watch"))
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {
@@ -68,14 +64,16 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 
 /// Does `work` while another thread starts the GPU. It waits for that even after a fault:
 /// a driver that is still loading when the process ends may crash it.
-fn beside<T, G: Send>(start_gpu: impl FnOnce() -> G + Send, work: impl FnOnce() -> T) -> (T, G) {
+fn while_gpu_starts<T, G: Send>(start_gpu: impl FnOnce() -> G + Send, work: impl FnOnce() -> T) -> (T, G) {
     std::thread::scope(|scope| {
-        let gpu = scope.spawn(start_gpu);
-        (work(), gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let gpu_thread = scope.spawn(start_gpu);
+        let result = work();
+        let gpu = gpu_thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (result, gpu)
     })
 }
 
-impl Shot {
+impl SceneView {
     /// Opens the scene as the arguments ask to see it, and tells its warnings.
     fn open(&self) -> Result<(Scene, Guard), Diagnostics> {
         let (mut scene, guard) = output::open(&self.scene.source())?;
@@ -83,8 +81,8 @@ impl Shot {
         scene.set_time(self.time);
         let view = scene.view_mut();
         view.camera = self.camera.unwrap_or(view.camera);
-        view.zoom = Magnification::new(self.lens.zoom);
-        view.dolly = Magnification::new(self.lens.dolly);
+        view.zoom = Magnification::new(self.magnification.zoom);
+        view.dolly = Magnification::new(self.magnification.dolly);
         Ok((scene, guard))
     }
 
@@ -96,7 +94,7 @@ impl Shot {
             scene.update();
             Ok::<_, Diagnostics>((scene, guard))
         };
-        let (opened, started) = beside(start_gpu, open);
+        let (opened, started) = while_gpu_starts(start_gpu, open);
         let (scene, guard) = opened?;
         let (offscreen, gpu) = started?;
         arguments::check_size(scene.viewport().window).map_err(|limit| {

@@ -43,7 +43,9 @@ pub fn safe_json(json: String) -> String {
 }
 
 pub fn tell(diagnostics: &Diagnostics) {
-    diagnostics.0.iter().for_each(|diagnostic| tell_one(diagnostic, &[]));
+    for diagnostic in &diagnostics.0 {
+        tell_one(diagnostic, &[]);
+    }
 }
 
 /// To standard error, in colour if that is a terminal that wants it. The `remarks` follow the hint.
@@ -61,11 +63,22 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "note: {}", multiplane::printable(text));
 }
 
+pub fn notes(texts: &[String]) {
+    for text in texts {
+        note(text);
+    }
+}
+
 /// Tells what was guessed in opening a scene, and its faults. Fails if it has errors.
 pub fn report(opened: &Opened) -> Outcome {
-    opened.notes.iter().filter(|_| opened.scene.is_some()).for_each(|text| note(text));
+    if opened.scene.is_none() {
+        tell(&opened.diagnostics);
+        // They have been told, so none is passed on.
+        return Err(Diagnostics::default());
+    }
+    notes(&opened.notes);
     tell(&opened.diagnostics);
-    opened.scene.as_ref().map(drop).ok_or_else(Diagnostics::default)
+    Ok(())
 }
 
 /// Opens a scene, and reports on that. The guard keeps a command from writing over the scene's files.

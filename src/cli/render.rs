@@ -4,10 +4,10 @@ use std::path::Path;
 
 use multiplane::Existing;
 
-use super::{Drawable, Outcome, arguments::Shot};
+use super::{Drawable, Outcome, arguments::SceneView};
 
-pub fn run(shot: &Shot, path: &Path) -> Outcome {
-    let Drawable { mut scene, guard, mut offscreen, .. } = shot.open_with_gpu()?;
+pub fn run(view: &SceneView, path: &Path) -> Outcome {
+    let Drawable { mut scene, guard, mut offscreen, .. } = view.open_with_gpu()?;
     let picture = offscreen.picture(&mut scene)?;
     Ok(guard.save_picture(path, &picture, Existing::Replace)?)
 }

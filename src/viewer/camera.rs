@@ -27,10 +27,12 @@ const COAST_EASE: f64 = 0.3;
 const FLICK_SPAN: f64 = 0.1;
 /// For one notch of the wheel, or one key press.
 const MAGNIFY_STEP: f64 = 1.15;
+const ZOOM_RANGE: [f64; 2] = [0.05, 64.0];
+const DOLLY_RANGE: [f64; 2] = [0.25, 16.0];
 
 /// What the camera moves in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stage {
+pub(super) struct CameraSpace {
     viewport: Viewport,
     start: DVec2,
     bounds: Rect,
@@ -40,7 +42,7 @@ pub(super) struct Stage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lens {
+pub(super) enum Magnifier {
     Zoom,
     Dolly,
 }
@@ -48,30 +50,33 @@ pub(super) enum Lens {
 #[derive(Debug)]
 pub(super) struct Camera {
     pub view: View,
-    stage: Stage,
+    space: CameraSpace,
     clock: f64,
     /// From the keys, in heights a second.
-    wanted: DVec2,
+    key_velocity: DVec2,
     /// Along the main axis: 1, -1, or 0 for no drift.
     drift: f64,
     velocity: DVec2,
+    /// The velocity that is left of a flick.
     coast: DVec2,
     /// The way that the wheel or Home has yet to go.
     glide: DVec2,
-    /// For zoom and dolly, the factor to reach and the point to keep.
-    goals: [Option<Magnification>; 2],
+    /// The factor to reach and the point to keep, while each is easing.
+    zoom_goal: Option<Magnification>,
+    dolly_goal: Option<Magnification>,
     drag: Option<Drag>,
 }
 
 #[derive(Debug)]
 struct Drag {
     /// The pointer and the camera when the scene was grabbed.
-    grip: (DVec2, DVec2),
+    start_pointer: DVec2,
+    start_camera: DVec2,
     /// Recent steps of the camera, each with its time.
     steps: VecDeque<(f64, DVec2)>,
 }
 
-impl Stage {
+impl CameraSpace {
     /// `scene` must be up to date.
     pub fn of(scene: &Scene) -> Self {
         let by_camera = scene.planes().by_camera().filter(|by_camera| by_camera.determinant().abs() > 1e-12);
@@ -86,68 +91,71 @@ impl Stage {
 }
 
 impl Camera {
-    pub fn new(stage: Stage) -> Self {
+    pub fn new(space: CameraSpace) -> Self {
         Self {
-            view: View { camera: stage.bounds.clamp(stage.start), ..View::default() },
-            stage,
+            view: View { camera: space.bounds.clamp(space.start), ..View::default() },
+            space,
             clock: 0.0,
-            wanted: DVec2::ZERO,
+            key_velocity: DVec2::ZERO,
             drift: 0.0,
             velocity: DVec2::ZERO,
             coast: DVec2::ZERO,
             glide: DVec2::ZERO,
-            goals: [None; 2],
+            zoom_goal: None,
+            dolly_goal: None,
             drag: None,
         }
     }
 
-    pub fn set_stage(&mut self, stage: Stage) {
-        self.stage = stage;
-        self.view.camera = stage.bounds.clamp(self.view.camera);
+    pub fn set_space(&mut self, space: CameraSpace) {
+        self.space = space;
+        self.view.camera = space.bounds.clamp(self.view.camera);
     }
 
     pub fn is_moving(&self) -> bool {
         let motions = [self.target_velocity(), self.velocity, self.coast, self.glide];
-        motions != [DVec2::ZERO; 4] || self.goals != [None; 2]
+        motions != [DVec2::ZERO; 4] || self.zoom_goal.is_some() || self.dolly_goal.is_some()
     }
 
     pub fn advance(&mut self, seconds: f64) {
         self.clock += seconds;
-        let (target, closed) = (self.target_velocity(), |ease: f64| 1.0 - (-seconds / ease).exp());
+        let target = self.target_velocity();
+        // The share of its gap that a motion closes in this step.
+        let closed = |ease: f64| 1.0 - (-seconds / ease).exp();
         let lag = (self.velocity - target) * closed(KEY_EASE);
-        let (slowing, mut glided) = (self.coast * closed(COAST_EASE), self.glide * closed(GLIDE_EASE));
+        let slowing = self.coast * closed(COAST_EASE);
+        let mut glided = self.glide * closed(GLIDE_EASE);
         let least = IMPERCEPTIBLE * self.height();
         if (self.glide - glided).length() < least {
             glided = self.glide;
         }
         let unbounded = self.view.camera + target * seconds + lag * KEY_EASE + slowing * COAST_EASE + glided;
-        self.view.camera = self.stage.bounds.clamp(unbounded);
+        self.view.camera = self.space.bounds.clamp(unbounded);
 
         let blocked = self.view.camera.cmpne(unbounded);
-        let go_on = |motion: DVec2| {
+        let remaining = |motion: DVec2| {
             if motion.length() < least { DVec2::ZERO } else { DVec2::select(blocked, DVec2::ZERO, motion) }
         };
-        self.velocity = if target == DVec2::ZERO { go_on(self.velocity - lag) } else { self.velocity - lag };
-        (self.coast, self.glide) = (go_on(self.coast - slowing), go_on(self.glide - glided));
-        let overshoot = (unbounded - self.view.camera).dot(self.stage.main_axis);
+        self.velocity = if target == DVec2::ZERO { remaining(self.velocity - lag) } else { self.velocity - lag };
+        self.coast = remaining(self.coast - slowing);
+        self.glide = remaining(self.glide - glided);
+        let overshoot = (unbounded - self.view.camera).dot(self.space.main_axis);
         if overshoot * self.drift > 0.0 {
             // Turn back at the end, unless there is no room to drift at all.
-            self.drift *= if self.stage.bounds.size().max_element() > 0.0 { -1.0 } else { 0.0 };
+            let has_room = self.space.bounds.size().max_element() > 0.0;
+            self.drift = if has_room { -self.drift } else { 0.0 };
         }
 
-        for (goal, now) in self.goals.iter_mut().zip([&mut self.view.zoom, &mut self.view.dolly]) {
-            let Some(Magnification { factor, focus }) = *goal else { continue };
-            let left = (factor / now.factor).ln() * (1.0 - closed(GLIDE_EASE));
-            goal.take_if(|_| left.abs() < IMPERCEPTIBLE);
-            *now = now.about(focus, if goal.is_some() { factor / left.exp() } else { factor });
-        }
+        ease_magnification(&mut self.view.zoom, &mut self.zoom_goal, closed(GLIDE_EASE));
+        ease_magnification(&mut self.view.dolly, &mut self.dolly_goal, closed(GLIDE_EASE));
     }
 
     /// `direction` is that of the keys that are held.
     pub fn steer(&mut self, direction: DVec2, is_fast: bool) {
-        self.wanted = direction.normalize_or_zero() * KEY_SPEED * if is_fast { SHIFT_FACTOR } else { 1.0 };
+        self.key_velocity = direction.normalize_or_zero() * KEY_SPEED * if is_fast { SHIFT_FACTOR } else { 1.0 };
         if direction != DVec2::ZERO {
-            (self.drift, self.coast) = (0.0, DVec2::ZERO);
+            self.drift = 0.0;
+            self.coast = DVec2::ZERO;
         }
     }
 
@@ -158,14 +166,15 @@ impl Camera {
     pub fn go_home(&mut self) {
         self.halt();
         self.drag = None;
-        self.glide = self.stage.bounds.clamp(self.stage.start) - self.view.camera;
-        self.goals = [self.view.zoom, self.view.dolly].map(|now| Some(Magnification { factor: 1.0, ..now }));
+        self.glide = self.space.bounds.clamp(self.space.start) - self.view.camera;
+        self.zoom_goal = Some(Magnification { factor: 1.0, ..self.view.zoom });
+        self.dolly_goal = Some(Magnification { factor: 1.0, ..self.view.dolly });
     }
 
     /// At once, and without zoom or dolly.
     pub fn jump(&mut self, camera: DVec2) {
-        *self = Self::new(self.stage);
-        self.view.camera = self.stage.bounds.clamp(camera);
+        *self = Self::new(self.space);
+        self.view.camera = self.space.bounds.clamp(camera);
     }
 
     /// As in winit, `notches` is positive to the left and upwards.
@@ -173,8 +182,9 @@ impl Camera {
         if self.drag.is_some() {
             return;
         }
-        let is_level = (self.stage.main_axis == DVec2::X) != across;
-        let steps = if is_level { DVec2::new(-notches.x - notches.y, 0.0) } else { DVec2::new(-notches.x, notches.y) };
+        let is_horizontal = (self.space.main_axis == DVec2::X) != across;
+        let steps =
+            if is_horizontal { DVec2::new(-notches.x - notches.y, 0.0) } else { DVec2::new(-notches.x, notches.y) };
         self.drift = 0.0;
         self.glide += steps * WHEEL_STEP * self.height();
     }
@@ -182,20 +192,21 @@ impl Camera {
     /// Moves ratio-1 layers by `pixels`, at once.
     pub fn pan(&mut self, pixels: DVec2) {
         self.halt();
-        self.view.camera = self.stage.bounds.clamp(self.view.camera + self.travel(pixels));
+        self.view.camera = self.space.bounds.clamp(self.view.camera + self.travel(pixels));
     }
 
     pub fn grab(&mut self, pointer: DVec2) {
         self.halt();
-        self.drag = Some(Drag { grip: (pointer, self.view.camera), steps: VecDeque::new() });
+        self.drag = Some(Drag { start_pointer: pointer, start_camera: self.view.camera, steps: VecDeque::new() });
     }
 
     pub fn move_pointer(&mut self, pointer: DVec2) {
         let Some(mut drag) = self.drag.take() else { return };
-        let camera = self.stage.bounds.clamp(drag.grip.1 + self.travel(pointer - drag.grip.0));
+        let camera = self.space.bounds.clamp(drag.start_camera + self.travel(pointer - drag.start_pointer));
         drag.steps.retain(|(time, _)| self.clock - time < FLICK_SPAN);
         drag.steps.push_back((self.clock, camera - self.view.camera));
-        (self.view.camera, self.drag) = (camera, Some(drag));
+        self.view.camera = camera;
+        self.drag = Some(drag);
     }
 
     pub fn release(&mut self) {
@@ -209,23 +220,31 @@ impl Camera {
     }
 
     /// Zooms or dollies by `steps` about the pointer, or else about the view's centre.
-    pub fn magnify(&mut self, lens: Lens, steps: f64, pointer: Option<DVec2>) {
+    pub fn magnify(&mut self, magnifier: Magnifier, steps: f64, pointer: Option<DVec2>) {
         if self.drag.is_some() || !steps.is_finite() {
             return;
         }
-        let (now, [least, most]) = match lens {
-            Lens::Zoom => (self.view.zoom, [0.05, 64.0]),
-            Lens::Dolly => (self.view.dolly, [0.25, 16.0]),
+        let viewport = &self.space.viewport;
+        let focus = match pointer {
+            Some(pointer) => (viewport.to_world(pointer) - viewport.visible.min) / viewport.visible.size(),
+            None => DVec2::splat(0.5),
         };
-        let (goal, viewport) = (&mut self.goals[lens as usize], &self.stage.viewport);
-        let factor = (goal.unwrap_or(now).factor * MAGNIFY_STEP.powf(steps)).clamp(least, most);
-        let fraction = |pointer| (viewport.to_world(pointer) - viewport.visible.min) / viewport.visible.size();
-        let mut focus = pointer.map_or(DVec2::splat(0.5), fraction);
-        if lens == Lens::Dolly {
-            // The zoom magnifies what the dolly has made, so the dolly's point is one from before the zoom.
-            focus = self.view.zoom.focus.lerp(focus, self.view.zoom.factor.recip());
+        let stepped = |from: Magnification, [least, most]: [f64; 2]| {
+            let factor = (from.factor * MAGNIFY_STEP.powf(steps)).clamp(least, most);
+            if (factor - 1.0).abs() < 1e-9 { 1.0 } else { factor }
+        };
+        match magnifier {
+            Magnifier::Zoom => {
+                let factor = stepped(self.zoom_goal.unwrap_or(self.view.zoom), ZOOM_RANGE);
+                self.zoom_goal = Some(Magnification { factor, focus });
+            }
+            Magnifier::Dolly => {
+                let factor = stepped(self.dolly_goal.unwrap_or(self.view.dolly), DOLLY_RANGE);
+                // The zoom magnifies what the dolly has made, so the dolly's point is one from before the zoom.
+                let focus = self.view.zoom.focus.lerp(focus, self.view.zoom.factor.recip());
+                self.dolly_goal = Some(Magnification { factor, focus });
+            }
         }
-        *goal = Some(Magnification { factor: if (factor - 1.0).abs() < 1e-9 { 1.0 } else { factor }, focus });
     }
 
     /// The number of steps of [`Self::magnify`] that make up `factor`.
@@ -234,26 +253,41 @@ impl Camera {
     }
 
     fn halt(&mut self) {
-        (self.drift, self.velocity, self.coast, self.glide) = (0.0, DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
+        self.drift = 0.0;
+        self.velocity = DVec2::ZERO;
+        self.coast = DVec2::ZERO;
+        self.glide = DVec2::ZERO;
     }
 
     fn target_velocity(&self) -> DVec2 {
-        let wanted = self.wanted + self.stage.main_axis * self.drift * DRIFT_SPEED;
-        if self.drag.is_some() { DVec2::ZERO } else { wanted * self.height() }
+        let in_heights = self.key_velocity + self.space.main_axis * self.drift * DRIFT_SPEED;
+        if self.drag.is_some() { DVec2::ZERO } else { in_heights * self.height() }
     }
 
     /// The camera's move that takes ratio-1 layers `pixels` across the window.
     fn travel(&self, pixels: DVec2) -> DVec2 {
-        self.stage.to_camera * (pixels * DVec2::new(1.0, -1.0) / self.stage.viewport.scale / self.magnification())
+        self.space.to_camera * (pixels * DVec2::new(1.0, -1.0) / self.space.viewport.scale / self.magnification())
     }
 
     /// Of the view, in the camera's units.
     fn height(&self) -> f64 {
-        self.stage.viewport.visible.size().y / self.magnification()
+        self.space.viewport.visible.size().y / self.magnification()
     }
 
     fn magnification(&self) -> f64 {
         self.view.zoom.factor * self.view.dolly.factor
+    }
+}
+
+/// Closes `share` of the gap from `current` to `goal`, and clears the goal once it is reached.
+fn ease_magnification(current: &mut Magnification, goal: &mut Option<Magnification>, share: f64) {
+    let Some(Magnification { factor, focus }) = *goal else { return };
+    let log_gap = (factor / current.factor).ln() * (1.0 - share);
+    if log_gap.abs() < IMPERCEPTIBLE {
+        *goal = None;
+        *current = current.about(focus, factor);
+    } else {
+        *current = current.about(focus, factor / log_gap.exp());
     }
 }
 
@@ -264,11 +298,13 @@ mod tests {
     fn camera(text: &str) -> Camera {
         let mut scene: Scene = text.parse().unwrap();
         scene.update();
-        Camera::new(Stage::of(&scene))
+        Camera::new(CameraSpace::of(&scene))
     }
 
     fn run(camera: &mut Camera, seconds: f64, rate: f64) {
-        (0..(seconds * rate).round() as usize).for_each(|_| camera.advance(1.0 / rate));
+        for _ in 0..(seconds * rate).round() as usize {
+            camera.advance(1.0 / rate);
+        }
     }
 
     #[test]

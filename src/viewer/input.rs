@@ -8,7 +8,7 @@ use winit::{
     keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey},
 };
 
-use super::camera::{Camera, Lens};
+use super::camera::{Camera, Magnifier};
 
 /// What F1 shows.
 pub(super) const KEYS: &[(&str, &str)] = &[
@@ -66,7 +66,7 @@ pub(super) enum Command {
 
 /// Where the scene lies in the window, and what input is meant for it rather than for the inspector.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct Routing {
     pub origin: DVec2,
     /// The scene's pixels to one of the window's.
     pub scale: f64,
@@ -95,40 +95,45 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub fn handle(&mut self, event: &WindowEvent, reach: Reach, camera: &mut Camera) -> Option<Command> {
+    pub fn handle(&mut self, event: &WindowEvent, routing: Routing, camera: &mut Camera) -> Option<Command> {
         let mut command = None;
         match *event {
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 self.held.retain(|(key, _)| *key != event.physical_key);
                 if event.state == ElementState::Pressed && !is_synthetic {
-                    command = self
-                        .shortcut(event, reach.has_keys)
-                        .or_else(|| reach.has_keys.then(|| self.key(event, camera))?);
+                    command = self.shortcut(event, routing.has_keys);
+                    if command.is_none() && routing.has_keys {
+                        command = self.key(event, camera);
+                    }
                 }
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // Only some platforms make up the releases that go to another window.
             WindowEvent::Focused(false) => self.held.clear(),
             WindowEvent::CursorMoved { position, .. } => {
-                command = self.point(DVec2::new(position.x, position.y), reach, camera)
+                command = self.move_pointer(DVec2::new(position.x, position.y), routing, camera)
             }
-            WindowEvent::CursorLeft { .. } => (self.pointer, self.window_pointer) = (None, None),
+            WindowEvent::CursorLeft { .. } => {
+                self.pointer = None;
+                self.window_pointer = None;
+            }
             WindowEvent::MouseInput {
                 state: ElementState::Released,
                 button: MouseButton::Left | MouseButton::Middle,
                 ..
             } => {
                 camera.release();
-                command = self.pointer.filter(|_| matches!(self.press, Some(Press::Click(_)))).map(Command::Select);
-                self.press = None;
+                if let Some(Press::Click(_)) = self.press.take() {
+                    command = self.pointer.map(Command::Select);
+                }
             }
-            _ if !reach.has_pointer => {}
+            _ if !routing.has_pointer => {}
             WindowEvent::MouseInput { button: button @ (MouseButton::Left | MouseButton::Middle), .. } => {
-                command = self.push(button, camera)
+                command = self.press_button(button, camera)
             }
             WindowEvent::MouseWheel { delta, .. } => self.scroll(delta, camera),
             WindowEvent::PinchGesture { delta, .. } => {
-                camera.magnify(Lens::Zoom, Camera::steps_for(1.0 + delta), self.pointer);
+                camera.magnify(Magnifier::Zoom, Camera::steps_for(1.0 + delta), self.pointer);
             }
             _ => {}
         }
@@ -141,18 +146,23 @@ impl Input {
         self.modifiers.control_key() || self.modifiers.super_key()
     }
 
-    fn point(&mut self, at: DVec2, reach: Reach, camera: &mut Camera) -> Option<Command> {
-        let pointer = (*self.window_pointer.insert(at) - reach.origin) * reach.scale;
+    fn move_pointer(&mut self, at: DVec2, routing: Routing, camera: &mut Camera) -> Option<Command> {
+        self.window_pointer = Some(at);
+        let pointer = (at - routing.origin) * routing.scale;
         camera.move_pointer(pointer);
         let before = self.pointer.replace(pointer)?;
         if matches!(self.press, Some(Press::Click(start)) if start.distance(at) > CLICK_SLOP) {
             self.press = Some(Press::Scroll);
         }
-        matches!(self.press, Some(Press::Move)).then(|| Command::Drag(pointer - before))
+        match self.press {
+            Some(Press::Move) => Some(Command::Drag(pointer - before)),
+            _ => None,
+        }
     }
 
-    fn push(&mut self, button: MouseButton, camera: &mut Camera) -> Option<Command> {
-        let (pointer, in_window) = self.pointer.zip(self.window_pointer)?;
+    fn press_button(&mut self, button: MouseButton, camera: &mut Camera) -> Option<Command> {
+        let pointer = self.pointer?;
+        let in_window = self.window_pointer?;
         if button == MouseButton::Left && self.has_control() {
             self.press = Some(Press::Move);
             return Some(Command::Grab(pointer));
@@ -164,6 +174,9 @@ impl Input {
 
     /// Without `has_keys`, a text field has them, and its own undo.
     fn shortcut(&self, event: &KeyEvent, has_keys: bool) -> Option<Command> {
+        if !self.has_control() {
+            return None;
+        }
         let Key::Character(letter) = event.logical_key.as_ref() else { return None };
         // A layout without Latin letters has its shortcuts in the same places.
         let is = |latin: &str, place| {
@@ -173,26 +186,31 @@ impl Input {
                 event.physical_key == PhysicalKey::Code(place)
             }
         };
-        match () {
-            () if !self.has_control() => None,
-            () if is("o", KeyCode::KeyO) && !event.repeat => Some(Command::ChooseFile),
-            () if is("q", KeyCode::KeyQ) && !event.repeat => Some(Command::Quit),
-            () if is("s", KeyCode::KeyS) && !event.repeat => Some(Command::Save),
-            () if is("z", KeyCode::KeyZ) && has_keys => {
-                Some(if self.modifiers.shift_key() { Command::Redo } else { Command::Undo })
-            }
-            () => None,
+        if is("z", KeyCode::KeyZ) && has_keys {
+            Some(if self.modifiers.shift_key() { Command::Redo } else { Command::Undo })
+        } else if event.repeat {
+            None
+        } else if is("o", KeyCode::KeyO) {
+            Some(Command::ChooseFile)
+        } else if is("q", KeyCode::KeyQ) {
+            Some(Command::Quit)
+        } else if is("s", KeyCode::KeyS) {
+            Some(Command::Save)
+        } else {
+            None
         }
     }
 
     fn key(&mut self, event: &KeyEvent, camera: &mut Camera) -> Option<Command> {
-        if let Some(direction) = direction(event).filter(|_| !self.has_control()) {
+        if let Some(direction) = direction(event)
+            && !self.has_control()
+        {
             self.held.push((event.physical_key, direction));
             return None;
         }
         match event.logical_key.as_ref() {
-            Key::Character("+" | "=") => camera.magnify(Lens::Zoom, 1.0, self.pointer),
-            Key::Character("-") => camera.magnify(Lens::Zoom, -1.0, self.pointer),
+            Key::Character("+" | "=") => camera.magnify(Magnifier::Zoom, 1.0, self.pointer),
+            Key::Character("-") => camera.magnify(Magnifier::Zoom, -1.0, self.pointer),
             Key::Character("]") => return Some(Command::Nudge(1)),
             Key::Character("[") => return Some(Command::Nudge(-1)),
             _ if event.repeat => {}
@@ -212,18 +230,21 @@ impl Input {
 
     fn scroll(&mut self, delta: MouseScrollDelta, camera: &mut Camera) {
         let now = Instant::now();
-        let (notches, is_touchpad) = match delta {
-            MouseScrollDelta::PixelDelta(pixels) => (DVec2::new(pixels.x, pixels.y) / NOTCH, true),
-            MouseScrollDelta::LineDelta(x, y) => (
-                DVec2::new(x.into(), y.into()),
-                x.fract() != 0.0 || self.touchpad_until.is_some_and(|until| now < until),
-            ),
+        let notches = match delta {
+            MouseScrollDelta::PixelDelta(pixels) => DVec2::new(pixels.x, pixels.y) / NOTCH,
+            MouseScrollDelta::LineDelta(x, y) => DVec2::new(x.into(), y.into()),
         };
-        self.touchpad_until = is_touchpad.then(|| now + GESTURE);
+        let is_touchpad = match delta {
+            MouseScrollDelta::PixelDelta(_) => true,
+            MouseScrollDelta::LineDelta(x, _) => {
+                x.fract() != 0.0 || self.touchpad_until.is_some_and(|until| now < until)
+            }
+        };
+        self.touchpad_until = if is_touchpad { Some(now + GESTURE) } else { None };
         if self.has_control() {
-            camera.magnify(Lens::Zoom, notches.y, self.pointer);
+            camera.magnify(Magnifier::Zoom, notches.y, self.pointer);
         } else if self.modifiers.alt_key() {
-            camera.magnify(Lens::Dolly, notches.y, self.pointer);
+            camera.magnify(Magnifier::Dolly, notches.y, self.pointer);
         } else if is_touchpad {
             camera.pan(notches * NOTCH);
         } else {

@@ -2,7 +2,6 @@
 
 mod app;
 mod camera;
-
 mod gui;
 mod input;
 mod inspector;
@@ -10,7 +9,9 @@ mod overlay;
 mod recorder;
 mod reloader;
 mod screen;
+mod start_folder;
 mod surface;
+mod watcher;
 
 use std::{fmt::Display, io::Write};
 
@@ -20,13 +21,14 @@ use winit::event_loop::EventLoop;
 use self::{
     app::{App, Message},
     reloader::Reloader,
+    start_folder::StartFolder,
 };
 use crate::{
     base::{Diagnostic, Diagnostics, panics},
     open::{Loader, Source},
 };
 
-const NO_DISPLAY: &str = "run this on a desktop, or draw to a file with `multiplane render -o picture.png`";
+const NO_DISPLAY: &str = "run this on a desktop, or draw to a file with `multiplane render`";
 const NO_LIBRARY: &str = "install the X11 libraries: \
     `sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0` on Debian and Ubuntu";
 
@@ -49,10 +51,15 @@ pub fn run(source: Source, options: Options) -> Result<(), Diagnostics> {
     }
     let event_loop = connect()?;
     let proxy = event_loop.create_proxy();
-    let reloader = Reloader::start(source, move |loaded| drop(proxy.send_event(Message::Loaded(Box::new(loaded)))));
-    let mut app = App::new(options, reloader, event_loop.create_proxy());
+    let deliver = move |loaded| drop(proxy.send_event(Message::Loaded(Box::new(loaded))));
+    let start_folder = StartFolder::current();
+    let reloader = Reloader::start(source, start_folder.clone(), deliver);
+    let mut app = App::new(options, start_folder, reloader, event_loop.create_proxy());
     event_loop.run_app(&mut app).map_err(|error| Diagnostic::error(format!("the window failed: {error}")))?;
-    app.failure.map_or(Ok(()), |failure| Err(failure.into()))
+    match app.failure {
+        Some(failure) => Err(failure.into()),
+        None => Ok(()),
+    }
 }
 
 /// Connects to the display.
@@ -62,20 +69,17 @@ fn connect() -> Result<EventLoop<Message>, Diagnostic> {
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // Where libxkbcommon is missing, winit panics instead of returning an error.
-    let account = match panics::catch(|| builder.build()) {
+    let report = match panics::catch(|| builder.build()) {
         Ok(Ok(event_loop)) => return Ok(event_loop),
         Ok(Err(error)) => error.to_string(),
         Err(message) => message,
     };
     // An error of the system's starts with a place in winit's source.
-    let cause = account.strip_prefix("os error at ").and_then(|rest| Some(rest.split_once(": ")?.1));
-    let cause = cause.unwrap_or(&account);
+    let cause = report.strip_prefix("os error at ").and_then(|rest| Some(rest.split_once(": ")?.1));
+    let cause = cause.unwrap_or(&report);
     let lacks_library = ["libxkbcommon", "shared libraries"].iter().any(|sign| cause.contains(sign));
-    Err(Diagnostic::error(format!("cannot open a window: {cause}")).hint(if lacks_library {
-        NO_LIBRARY
-    } else {
-        NO_DISPLAY
-    }))
+    let hint = if lacks_library { NO_LIBRARY } else { NO_DISPLAY };
+    Err(Diagnostic::error(format!("cannot open a window: {cause}")).hint(hint))
 }
 
 /// Writes to the terminal, if there still is one.

@@ -55,6 +55,8 @@ fn record(scene: Scene, path: &Path, is_stopped: &AtomicBool) -> Result<String, 
 impl Drop for Recorder {
     fn drop(&mut self) {
         self.is_stopped.store(true, Ordering::Relaxed);
-        drop(self.thread.take().map(JoinHandle::join));
+        if let Some(thread) = self.thread.take() {
+            drop(thread.join());
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::{
     base::{Diagnostic, diagnostic::printable},
     editor::Property,
     files::{Existing, Guard, save::free_name},
+    formats::FileFormat,
     open::Source,
     viewer::{input::Command, inspector::Answer, recorder::Recorder},
 };
@@ -23,44 +24,37 @@ const DIALOG_TIME: Duration = Duration::from_millis(400);
 const RATIO_STEP: f64 = 0.01;
 
 impl App {
-    pub(super) fn obey(&mut self, command: Command, window: &Window) {
+    pub(super) fn run_command(&mut self, command: Command, window: &Window) {
         match command {
-            Command::ToggleHelp => (self.shows_keys, self.notice) = (!self.shows_keys, None),
+            Command::ToggleHelp => {
+                self.shows_keys = !self.shows_keys;
+                self.notice = None;
+            }
             Command::Back if self.shows_keys => self.shows_keys = false,
             Command::Back if self.editor.selection.is_some() => self.editor.selection = None,
             Command::Back => window.set_fullscreen(None),
-            Command::ToggleFullScreen => {
-                window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
-            }
-            Command::Quit => self.depart(Departure::Quit),
+            Command::ToggleFullScreen if window.fullscreen().is_some() => window.set_fullscreen(None),
+            Command::ToggleFullScreen => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
+            Command::Quit => self.leave(Departure::Quit),
             Command::ChooseFile => self.choose_file(),
             Command::ToggleInspector => {
                 self.inspector.toggle(&mut self.editor);
                 self.notice = None;
             }
-            Command::TogglePause => self.inspector.is_paused ^= true,
+            Command::TogglePause => self.inspector.is_paused = !self.inspector.is_paused,
             Command::Select(pixel) => self.editor.selection = self.editor.scene_mut().pick(pixel),
             Command::Grab(pixel) => {
-                self.editor.selection = self.editor.selection.or_else(|| self.editor.scene_mut().pick(pixel));
-                self.editor.end_step();
-                self.undragged = DVec2::ZERO;
-            }
-            Command::Drag(pixels) => self.undragged = self.editor.drag(self.undragged + pixels),
-            Command::Nudge(steps) => {
-                self.editor.nudge_ratio(f64::from(steps) * RATIO_STEP);
-                let layer = self.editor.selected_layer();
-                match layer.and_then(|layer| Some((layer, self.editor.get(layer, Property::Ratio)?))) {
-                    Some(_) if self.inspector.is_open => {}
-                    Some((layer, ratio)) => {
-                        let name = printable(self.editor.scene()[layer].name());
-                        self.announce(&format!("{name} ratio: {}", Property::Ratio.text(&ratio)));
-                    }
-                    None => self.announce("Click a layer first."),
+                if self.editor.selection.is_none() {
+                    self.editor.selection = self.editor.scene_mut().pick(pixel);
                 }
+                self.editor.end_step();
+                self.drag_remainder = DVec2::ZERO;
             }
+            Command::Drag(pixels) => self.drag_remainder = self.editor.drag(self.drag_remainder + pixels),
+            Command::Nudge(steps) => self.nudge_ratio(steps),
             Command::Undo => self.editor.undo(),
             Command::Redo => self.editor.redo(),
-            Command::Save => _ = self.save(),
+            Command::Save => self.save(),
             Command::GoTo(camera) => self.camera.jump(camera),
             Command::Record => self.record(),
             Command::Screenshot => match self.screenshot() {
@@ -70,8 +64,22 @@ impl App {
         }
     }
 
+    fn nudge_ratio(&mut self, steps: i8) {
+        self.editor.nudge_ratio(f64::from(steps) * RATIO_STEP);
+        let Some(layer) = self.editor.selected_layer() else {
+            return self.announce("Click a layer first.");
+        };
+        // The inspector shows the ratio itself.
+        if !self.inspector.is_open
+            && let Some(ratio) = self.editor.get(layer, Property::Ratio)
+        {
+            let name = printable(self.editor.scene()[layer].name());
+            self.announce(&format!("{name} ratio: {}", Property::Ratio.text(&ratio)));
+        }
+    }
+
     /// Leaves at once if no edit would be lost by it, and otherwise asks.
-    pub(super) fn depart(&mut self, departure: Departure) {
+    pub(super) fn leave(&mut self, departure: Departure) {
         match departure {
             _ if self.editor.is_unsaved() => self.departure = Some(departure),
             Departure::Quit => self.has_quit = true,
@@ -80,42 +88,62 @@ impl App {
     }
 
     pub(super) fn answer(&mut self, answer: Answer) {
-        let Some(departure) = self.departure.take().filter(|_| answer != Answer::Stay) else { return };
-        if answer == Answer::Discard || self.save() {
-            self.editor.discard();
-            self.depart(departure);
+        let Some(departure) = self.departure.take() else { return };
+        match answer {
+            Answer::Stay => return,
+            Answer::Discard => self.editor.discard(),
+            Answer::Save => {
+                if let Err(fault) = self.try_save() {
+                    return self.report_failed_save(fault);
+                }
+            }
         }
+        self.leave(departure);
     }
 
-    pub(super) fn take_choice(&mut self, path: Option<PathBuf>, after: Duration) {
+    pub(super) fn take_choice(&mut self, path: Option<PathBuf>, open_for: Duration) {
         self.is_choosing = false;
         match path {
-            Some(path) => self.depart(Departure::Open(Source::File(path))),
-            None if after < DIALOG_TIME => self.notify(NO_DIALOG),
+            Some(path) => self.leave(Departure::Open(Source::File(path))),
+            None if open_for < DIALOG_TIME => self.notify(NO_DIALOG),
             None => {}
         }
     }
 
-    /// Tells whether it worked.
-    fn save(&mut self) -> bool {
-        let had_edits = self.editor.is_unsaved();
-        match self.editor.save() {
-            Ok(Some(path)) => {
-                self.announce(&format!("Saved as {}, which is open from now on", path.display()));
-                // It is the same scene, so the camera and the clock stay.
-                let source = Source::File(path);
-                self.move_journal(&source);
-                self.shown = Some(source.clone());
-                self.reloader.open(source);
-            }
-            Ok(None) => self.announce(if had_edits { "Saved" } else { "There are no edits to save" }),
-            Err(fault) => {
-                self.complain(fault);
-                return false;
-            }
+    fn save(&mut self) {
+        if let Err(fault) = self.try_save() {
+            self.report_failed_save(fault);
         }
-        self.own_fault = None;
-        true
+    }
+
+    /// Fails if any edit is still unsaved afterwards.
+    fn try_save(&mut self) -> Result<(), Diagnostic> {
+        let had_edits = self.editor.is_unsaved();
+        let new_file = self.editor.save()?;
+        if let Some(path) = &new_file {
+            // It is the same scene, so the camera and the clock stay.
+            let source = Source::File(path.clone());
+            self.move_journal(&source);
+            self.shown = Some(source.clone());
+            self.reloader.open(source);
+        }
+        if self.editor.is_unsaved() {
+            let hint = "put the nodes back, or give those edits up; any other edits are saved";
+            return Err(Diagnostic::error("not saved: the edits that no longer have a node").hint(hint));
+        }
+        match new_file {
+            Some(path) => self.announce(&format!("Saved as {}, which is open from now on", path.display())),
+            None if had_edits => self.announce("Saved"),
+            None => self.announce("There are no edits to save"),
+        }
+        self.command_fault = None;
+        Ok(())
+    }
+
+    fn report_failed_save(&mut self, fault: Diagnostic) {
+        // The notice of an earlier save may still be up.
+        self.notice = None;
+        self.complain(fault);
     }
 
     fn screenshot(&mut self) -> Result<PathBuf, Diagnostic> {
@@ -141,33 +169,39 @@ impl App {
     pub(super) fn take_recording(&mut self, outcome: Result<String, Diagnostic>) {
         self.recorder = None;
         match outcome {
-            Ok(account) => self.announce(&account),
+            Ok(summary) => self.announce(&summary),
             Err(fault) => self.complain(fault),
         }
     }
 
     /// Beside the scene, and named after it.
     fn free_name(&self, kind: &str, extension: &str) -> PathBuf {
-        free_name(&self.shown.as_ref().unwrap_or(&Source::Demo).base().with_added_extension(kind), extension)
+        let source = self.start_folder.resolve_source(self.shown.as_ref().unwrap_or(&Source::Demo));
+        // The demo has no path to resolve, but its base is relative.
+        let base = self.start_folder.resolve(&source.base());
+        free_name(&base.with_added_extension(kind), extension)
     }
 
     fn choose_file(&mut self) {
-        if std::mem::replace(&mut self.is_choosing, true) {
+        if self.is_choosing {
             return;
         }
-        let extensions =
-            ["ron", "tmx", "tmj", "ldtk", "tscn", "aseprite", "ase", "psd", "psb", "ora", "png", "jpg", "jpeg", "webp"];
+        self.is_choosing = true;
+        let readable = FileFormat::all().iter().filter(|format| format.reads());
+        let extensions: Vec<_> = readable.flat_map(FileFormat::extensions).copied().collect();
         let mut dialog =
             rfd::AsyncFileDialog::new().set_title("Open a scene").add_filter("Scenes and art", &extensions);
         if let Some(Source::File(path)) = &self.shown
-            && let Ok(path) = std::path::absolute(path.with_file_name("."))
+            && let Ok(path) = std::path::absolute(self.start_folder.resolve(path).with_file_name("."))
         {
             dialog = dialog.set_directory(path);
         }
-        let (choice, proxy, started) = (dialog.pick_file(), self.proxy.clone(), Instant::now());
+        let choice = dialog.pick_file();
+        let proxy = self.proxy.clone();
+        let started = Instant::now();
         std::thread::spawn(move || {
             let path = pollster::block_on(choice).map(PathBuf::from);
-            drop(proxy.send_event(Message::Chosen(path, started.elapsed())));
+            drop(proxy.send_event(Message::Chosen { path, open_for: started.elapsed() }));
         });
     }
 }

@@ -1,4 +1,4 @@
-//! What each event of the system's is passed to.
+//! Passes each of the system's events to egui, the camera or a command.
 
 use std::time::Instant;
 
@@ -16,7 +16,7 @@ use crate::{
     open::Source,
     viewer::{
         gui::Need,
-        input::{Command, Reach},
+        input::{Command, Routing},
         inspector::Picture,
     },
 };
@@ -28,7 +28,7 @@ impl ApplicationHandler<Message> for App {
         self.catch_up();
         match message {
             Message::Loaded(loaded) => self.show(event_loop, *loaded),
-            Message::Chosen(path, after) => self.take_choice(path, after),
+            Message::Chosen { path, open_for } => self.take_choice(path, open_for),
             Message::Recorded(outcome) => self.take_recording(outcome),
         }
         self.want_frame();
@@ -40,7 +40,7 @@ impl ApplicationHandler<Message> for App {
         match event {
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::CloseRequested => {
-                self.depart(Departure::Quit);
+                self.leave(Departure::Quit);
                 self.want_frame();
             }
             WindowEvent::RedrawRequested => self.redraw(event_loop, &window),
@@ -69,15 +69,17 @@ impl ApplicationHandler<Message> for App {
         }
         if !self.dropped.is_empty() {
             let source = Source::from_paths(std::mem::take(&mut self.dropped));
-            self.depart(Departure::Open(source));
+            self.leave(Departure::Open(source));
             self.want_frame();
         }
-        if let Some(window) = self.window.as_ref().filter(|_| self.title != self.wanted_title()) {
+        if let Some(window) = &self.window
+            && self.title != self.wanted_title()
+        {
             self.title = self.wanted_title();
             window.set_title(&self.title);
         }
         let now = Instant::now();
-        if self.notice.take_if(|(_, until)| *until <= now).is_some() {
+        if self.notice.take_if(|notice| notice.until <= now).is_some() {
             self.want_frame();
         }
         if let Some(window) = &self.window
@@ -85,65 +87,71 @@ impl ApplicationHandler<Message> for App {
         {
             window.request_redraw();
         }
-        let notice_ends = self.notice.as_ref().map(|(_, until)| *until);
+        let notice_ends = self.notice.as_ref().map(|notice| notice.until);
         let deadline = [self.next_frame, notice_ends, journal_due].into_iter().flatten().min();
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.recorder = None;
         // A surface must go before the connection to the display does.
-        (self.recorder, self.screen, self.window) = (None, None, None);
+        self.screen = None;
+        self.window = None;
     }
 }
 
 impl App {
     /// Gives an event to egui, the camera or a command, as the pointer and the focus say.
     fn route(&mut self, event: &WindowEvent, window: &Window) {
-        let (need, view) = (self.need(), self.camera.view);
-        let (mut reach, mut wants_frame) =
-            (Reach { origin: DVec2::ZERO, scale: 1.0, has_pointer: true, has_keys: true }, false);
+        let gui_need = self.gui_need();
+        let view_before = self.camera.view;
+        let mut routing = Routing { origin: DVec2::ZERO, scale: 1.0, has_pointer: true, has_keys: true };
+        let mut wants_frame = false;
         let mut is_on_button = false;
         if let Some(gui) = self.screen.as_mut().and_then(|screen| screen.gui.as_mut()) {
             let scale = gui.context.pixels_per_point();
             let pointer =
                 self.input.window_pointer.map(|pointer| egui::pos2(pointer.x as f32, pointer.y as f32) / scale);
             is_on_button = self.button.zip(pointer).is_some_and(|(button, pointer)| button.contains(pointer));
-            if need != Need::Messages {
+            if gui_need != Need::Messages {
                 let is_free = |pointer| {
                     gui.context.layer_id_at(pointer).is_none_or(|layer| layer.order == egui::Order::Background)
                 };
-                reach.has_keys = !gui.context.text_edit_focused() && self.departure.is_none();
-                reach.has_pointer = pointer.is_some_and(is_free);
+                routing.has_keys = !gui.context.text_edit_focused() && self.departure.is_none();
+                routing.has_pointer = pointer.is_some_and(is_free);
                 // Tab is ours, unless it goes from one text field to the next.
                 let is_tab = matches!(
                     event,
                     WindowEvent::KeyboardInput { event: KeyEvent { logical_key: Key::Named(NamedKey::Tab), .. }, .. }
                 );
-                wants_frame = !(is_tab && reach.has_keys) && gui.hear(window, event);
+                if !(is_tab && routing.has_keys) {
+                    wants_frame = gui.hear(window, event);
+                }
             }
             if let Some(Picture { room, place, .. }) = self.picture {
-                reach.has_pointer &= pointer.is_some_and(|pointer| room.contains(pointer));
-                reach.origin = DVec2::new(place.left().into(), place.top().into()) * f64::from(scale);
-                reach.scale = f64::from(self.editor.scene().viewport().window.x) / f64::from(place.width() * scale);
+                routing.has_pointer &= pointer.is_some_and(|pointer| room.contains(pointer));
+                routing.origin = DVec2::new(place.left().into(), place.top().into()) * f64::from(scale);
+                routing.scale = f64::from(self.editor.scene().viewport().window.x) / f64::from(place.width() * scale);
             }
         }
         let is_exploded = self.picture.as_ref().is_some_and(|picture| !picture.panes.is_empty());
-        let command = match event {
+        let mut command = match event {
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } if is_on_button => {
                 Some(Command::ToggleInspector)
             }
-            _ => self
-                .input
-                .handle(event, reach, &mut self.camera)
-                .filter(|command| !(is_exploded && matches!(command, Command::Select(_)))),
+            _ => self.input.handle(event, routing, &mut self.camera),
         };
+        // The exploded view does not show nodes where the scene has them.
+        if is_exploded && matches!(command, Some(Command::Select(_))) {
+            command = None;
+        }
         if let Some(command) = command {
-            self.own_fault = None;
-            self.obey(command, window);
+            self.command_fault = None;
+            self.run_command(command, window);
             // A frame may come before the loop rests, and take long or never end.
             self.write_journal();
         }
-        if wants_frame || command.is_some() || self.camera.view != view || self.camera.is_moving() {
+        if wants_frame || command.is_some() || self.camera.view != view_before || self.camera.is_moving() {
             self.want_frame();
         }
     }

@@ -21,19 +21,20 @@ use winit::{
 use self::recovery::Recovery;
 use super::{
     Options,
-    camera::{Camera, Stage},
+    camera::{Camera, CameraSpace},
     gui::Need,
     input::Input,
     inspector::{Inspector, Picture},
     recorder::Recorder,
     reloader::{Loaded, Reloader},
     screen::Screen,
+    start_folder::StartFolder,
     tell,
 };
 use crate::{
     base::{Diagnostic, Diagnostics, diagnostic::printable},
     editor::Editor,
-    open::Source,
+    open::{Opened, Source},
     scene::{Filter, Policy},
 };
 
@@ -48,8 +49,11 @@ const MONITOR_SHARE: f64 = 0.92;
 /// What other threads tell the loop.
 pub(super) enum Message {
     Loaded(Box<Loaded>),
-    /// The file dialog has closed, after this long.
-    Chosen(Option<PathBuf>, Duration),
+    /// The file dialog has closed.
+    Chosen {
+        path: Option<PathBuf>,
+        open_for: Duration,
+    },
     /// What is to be told of the recording.
     Recorded(Result<String, Diagnostic>),
 }
@@ -60,10 +64,17 @@ enum Departure {
     Open(Source),
 }
 
+/// A few lines that show over the scene for a while.
+struct Notice {
+    text: String,
+    until: Instant,
+}
+
 pub(super) struct App {
     /// Why the loop ended, if it was not by closing the window.
     pub failure: Option<Diagnostic>,
     options: Options,
+    start_folder: StartFolder,
     reloader: Reloader,
     proxy: EventLoopProxy<Message>,
     screen: Option<Screen>,
@@ -83,7 +94,7 @@ pub(super) struct App {
     picture: Option<Picture>,
     button: Option<egui::Rect>,
     /// The pixels of a Ctrl+drag that have not yet made a whole point.
-    undragged: DVec2,
+    drag_remainder: DVec2,
     /// Waits for the user to decide on the unsaved edits.
     departure: Option<Departure>,
     has_quit: bool,
@@ -94,9 +105,9 @@ pub(super) struct App {
     diagnostics: Diagnostics,
     draw_fault: Option<Diagnostic>,
     /// Why a command failed. It shows until the next one.
-    own_fault: Option<Diagnostic>,
+    command_fault: Option<Diagnostic>,
     notes: Vec<String>,
-    notice: Option<(String, Instant)>,
+    notice: Option<Notice>,
     shows_keys: bool,
     is_choosing: bool,
     /// Files that are dropped together come as events in a row.
@@ -113,28 +124,34 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(options: Options, reloader: Reloader, proxy: EventLoopProxy<Message>) -> Self {
+    pub fn new(
+        options: Options,
+        start_folder: StartFolder,
+        reloader: Reloader,
+        proxy: EventLoopProxy<Message>,
+    ) -> Self {
         let editor = Editor::default();
         Self {
             failure: None,
             options,
+            start_folder,
             reloader,
             proxy,
             screen: None,
             window: None,
             size: [0, 0],
-            camera: Camera::new(Stage::of(editor.scene())),
+            camera: Camera::new(CameraSpace::of(editor.scene())),
             editor,
             inspector: Inspector::default(),
             recorder: None,
             picture: None,
             button: None,
-            undragged: DVec2::ZERO,
+            drag_remainder: DVec2::ZERO,
             departure: None,
             has_quit: false,
             name: String::new(),
             title: String::new(),
-            own_fault: None,
+            command_fault: None,
             shown: None,
             recovery: None,
             input: Input::default(),
@@ -160,12 +177,13 @@ impl App {
             return;
         }
         // The scene that is up may have been edited while the other one was loading, or was broken.
-        if let Some(shown) = self.shown.clone().filter(|shown| *shown != source)
+        if let Some(shown) = self.shown.clone()
+            && shown != source
             && opened.scene.is_some()
             && self.editor.is_unsaved()
         {
             self.reloader.open(shown);
-            return self.depart(Departure::Open(source));
+            return self.leave(Departure::Open(source));
         }
         if opened.diagnostics != self.diagnostics && !opened.diagnostics.0.is_empty() {
             tell(&opened.diagnostics);
@@ -174,40 +192,56 @@ impl App {
         // `.` has a name too.
         let path = std::path::absolute(source.path()).unwrap_or_default();
         self.name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        let (notes, is_new) = (std::mem::take(&mut opened.notes), self.shown.as_ref() != Some(&source));
-        let mut recovered = None;
+        let mut recovery_notice = None;
         if opened.scene.is_none() {
             self.notice = None;
         } else {
-            if notes != self.notes && !notes.is_empty() {
-                tell(&format!("note: {}", notes.join("\nnote: ")));
-                self.announce(&notes.join("\n"));
-            }
-            if is_new {
-                self.editor.forget();
-                self.write_journal();
-            }
-            self.editor.reload(opened).into_iter().for_each(|old| self.reloader.discard(old));
-            if is_new {
-                recovered = self.recover_edits(&source);
+            self.show_notes(std::mem::take(&mut opened.notes));
+            self.inspector.status.reload = took;
+            if self.shown.as_ref() == Some(&source) {
+                self.replace_scene(opened);
+            } else {
+                recovery_notice = self.switch_scene(source, opened);
             }
             self.inspector.follow_reload(&self.editor);
-            (self.notes, self.inspector.status.reload) = (notes, took);
-            if is_new {
-                self.editor.scene_mut().set_time(0.0);
-                self.camera = Camera::new(Stage::of(self.editor.scene()));
-                if source == Source::Demo {
-                    self.camera.toggle_drift();
-                }
-                self.shown = Some(source);
-            }
         }
         if self.window.is_none() {
             self.failure = self.open_window(event_loop).err();
         }
-        if let Some(notice) = recovered {
+        if let Some(notice) = recovery_notice {
             self.announce(&notice);
         }
+    }
+
+    /// Tells what an importer guessed, unless it is the same as the last time.
+    fn show_notes(&mut self, notes: Vec<String>) {
+        if notes != self.notes && !notes.is_empty() {
+            tell(&format!("note: {}", notes.join("\nnote: ")));
+            self.announce(&notes.join("\n"));
+        }
+        self.notes = notes;
+    }
+
+    /// The unsaved edits go over to `opened`.
+    fn replace_scene(&mut self, opened: Opened) {
+        if let Ok(old_scene) = self.editor.reload(opened) {
+            self.reloader.discard(old_scene);
+        }
+    }
+
+    /// Starts afresh with an unrelated scene. Returns what the user is to be told of any edits that were recovered.
+    fn switch_scene(&mut self, source: Source, opened: Opened) -> Option<String> {
+        self.editor.forget();
+        self.write_journal();
+        self.replace_scene(opened);
+        let recovery_notice = self.recover_edits(&self.start_folder.resolve_source(&source));
+        self.editor.scene_mut().set_time(0.0);
+        self.camera = Camera::new(CameraSpace::of(self.editor.scene()));
+        if source == Source::Demo {
+            self.camera.toggle_drift();
+        }
+        self.shown = Some(source);
+        recovery_notice
     }
 
     fn wanted_title(&self) -> String {
@@ -220,8 +254,8 @@ impl App {
             Some(size) => PhysicalSize::new(size.x, size.y).into(),
             None => self.comfortable_size(event_loop).into(),
         };
-        let window = event_loop
-            .create_window(Window::default_attributes().with_title(self.wanted_title()).with_inner_size(size));
+        let attributes = Window::default_attributes().with_title(self.wanted_title()).with_inner_size(size);
+        let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| Diagnostic::error(format!("cannot open a window: {error}")))?);
         self.size = window.inner_size().into();
         self.screen = Some(Screen::new(window.clone(), event_loop.owned_display_handle())?);
@@ -229,7 +263,9 @@ impl App {
         self.follow_monitor();
         self.now = Instant::now();
         if self.shown.is_some() {
-            self.announce(&[&self.notes[..], &[GREETING.to_owned()]].concat().join("\n"));
+            let mut lines = self.notes.clone();
+            lines.push(GREETING.to_owned());
+            self.announce(&lines.join("\n"));
         }
         Ok(())
     }
@@ -241,7 +277,7 @@ impl App {
         let settings = self.editor.scene().settings();
         let mut wanted = settings.natural_window().as_dvec2();
         let is_imported = self.shown.as_ref().is_some_and(Source::is_imported);
-        if settings.policy == Policy::PixelPerfect || is_imported && settings.filter == Some(Filter::Nearest) {
+        if settings.policy == Policy::PixelPerfect || (is_imported && settings.filter == Some(Filter::Nearest)) {
             wanted *= (COMFORTABLE.min(room) / wanted).min_element().floor().max(1.0);
         }
         let fit = (room / wanted).min_element();
@@ -257,18 +293,21 @@ impl App {
     }
 
     fn notify(&mut self, text: &str) {
-        self.notice = Some((text.to_owned(), self.now + NOTICE_TIME + LINE_TIME * text.matches('\n').count() as u32));
+        let more_lines = text.matches('\n').count() as u32;
+        self.notice = Some(Notice { text: text.to_owned(), until: self.now + NOTICE_TIME + LINE_TIME * more_lines });
     }
 
     fn complain(&mut self, fault: Diagnostic) {
         tell(&fault);
-        self.own_fault = Some(fault);
+        self.command_fault = Some(fault);
     }
 
     fn follow_monitor(&mut self) {
-        let rate = self.window.as_ref().and_then(|window| window.current_monitor()?.refresh_rate_millihertz());
+        let millihertz = self.window.as_ref().and_then(|window| window.current_monitor()?.refresh_rate_millihertz());
+        let millihertz = millihertz.filter(|&rate| rate > 0).unwrap_or(60_000);
+        let refresh_time = Duration::from_secs(1000) / millihertz;
         // A little short, so that it is the monitor that sets the pace where it can.
-        self.frame_time = Duration::from_secs(900) / rate.filter(|&rate| rate > 0).unwrap_or(60_000);
+        self.frame_time = refresh_time * 9 / 10;
     }
 
     /// Runs before each input too, so that a key counts for exactly as long as it was held.
@@ -281,13 +320,15 @@ impl App {
         }
     }
 
-    fn need(&self) -> Need {
+    fn gui_need(&self) -> Need {
         let has_question =
             self.departure.is_some() || self.editor.clashes().next().is_some() || !self.editor.strays().is_empty();
-        match (self.inspector.is_open, has_question) {
-            (true, _) => Need::Panels,
-            (false, true) => Need::Question,
-            (false, false) => Need::Messages,
+        if self.inspector.is_open {
+            Need::Panels
+        } else if has_question {
+            Need::Question
+        } else {
+            Need::Messages
         }
     }
 

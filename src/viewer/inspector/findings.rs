@@ -20,15 +20,15 @@ const POLL: Duration = Duration::from_millis(300);
 #[derive(Default)]
 pub(super) struct Findings {
     latest: Checked,
-    verdict: Verdict,
-    /// The editor's revision that was last given to a check, and the check if it is still under way.
-    checked: Option<u64>,
-    pub coming: Option<Receiver<Checked>>,
+    status: CheckStatus,
+    /// The editor's revision that was last given to a check.
+    checked_revision: Option<u64>,
+    pub running_check: Option<Receiver<Checked>>,
 }
 
 /// How the latest check ended.
 #[derive(Default)]
-enum Verdict {
+enum CheckStatus {
     #[default]
     Pending,
     Done,
@@ -39,14 +39,16 @@ enum Verdict {
 impl Findings {
     /// Returns the finding that was clicked.
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> Option<&Finding> {
-        self.keep_up(ui.ctx(), editor);
+        self.update(ui.ctx(), editor);
         let Checked { findings: list, notes } = &self.latest;
         if list.is_empty() {
-            match self.verdict {
-                Verdict::Pending => ui.weak("Looking for gaps and seams"),
-                Verdict::Done if notes.is_empty() => ui.weak("No gaps or seams found"),
-                Verdict::Done => ui.weak("No gaps or seams found so far").on_hover_text(notes.join("\n")),
-                Verdict::Failed => ui.colored_label(ui.visuals().error_fg_color, "The check for gaps and seams failed"),
+            match self.status {
+                CheckStatus::Pending => ui.weak("Looking for gaps and seams"),
+                CheckStatus::Done if notes.is_empty() => ui.weak("No gaps or seams found"),
+                CheckStatus::Done => ui.weak("No gaps or seams found so far").on_hover_text(notes.join("\n")),
+                CheckStatus::Failed => {
+                    ui.colored_label(ui.visuals().error_fg_color, "The check for gaps and seams failed")
+                }
             };
             return None;
         }
@@ -55,35 +57,38 @@ impl Findings {
         CollapsingHeader::new(title).id_salt("findings").default_open(true).show_unindented(ui, |ui| {
             ScrollArea::vertical().id_salt("findings").max_height(HEIGHT).auto_shrink([false, true]).show(ui, |ui| {
                 for finding @ Finding { diagnostic, .. } in list {
-                    let button = ui.add(
-                        Button::selectable(editor.selection == Some(finding.node), printable(&diagnostic.message))
-                            .wrap(),
-                    );
+                    let is_selected = editor.selection == Some(finding.node);
+                    let button = ui.add(Button::selectable(is_selected, printable(&diagnostic.message)).wrap());
                     let button = button.on_hover_text(printable(diagnostic.hint.as_deref().unwrap_or_default()));
-                    clicked = clicked.or(button.clicked().then_some(finding));
+                    if button.clicked() {
+                        clicked = Some(finding);
+                    }
                 }
-                notes.iter().for_each(|note| drop(ui.weak(note)));
+                for note in notes {
+                    ui.weak(note);
+                }
             });
         });
         clicked
     }
 
-    fn keep_up(&mut self, context: &egui::Context, editor: &Editor) {
-        match self.coming.as_ref().map(Receiver::try_recv) {
+    fn update(&mut self, context: &egui::Context, editor: &Editor) {
+        match self.running_check.as_ref().map(Receiver::try_recv) {
             Some(Err(TryRecvError::Empty)) => return context.request_repaint_after(POLL),
             Some(result) => {
-                self.verdict = if result.is_ok() { Verdict::Done } else { Verdict::Failed };
+                self.status = if result.is_ok() { CheckStatus::Done } else { CheckStatus::Failed };
                 self.latest = result.unwrap_or_default();
-                self.coming = None;
+                self.running_check = None;
             }
             None => {}
         }
-        if !context.input(|input| input.pointer.any_down())
-            && self.checked.replace(editor.revision()) != Some(editor.revision())
-        {
-            let ((sender, receiver), scene) = (channel(), editor.scene().duplicate());
+        let is_dragging = context.input(|input| input.pointer.any_down());
+        if !is_dragging && self.checked_revision != Some(editor.revision()) {
+            self.checked_revision = Some(editor.revision());
+            let scene = editor.scene().duplicate();
+            let (sender, receiver) = channel();
             std::thread::spawn(move || sender.send(scene.into_checked(&[])));
-            self.coming = Some(receiver);
+            self.running_check = Some(receiver);
             context.request_repaint_after(POLL);
         }
     }

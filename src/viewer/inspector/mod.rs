@@ -16,11 +16,16 @@ use egui::{Color32, Panel, Ui};
 
 use self::{findings::Findings, marks::Overlays, stage::Screen, tree::Tree};
 pub(super) use self::{
+    marks::outline_selection,
     questions::{Answer, ask},
     stage::{MAX_PANES, Picture, SURROUND},
 };
 use super::input::Command;
-use crate::{check::Witness, editor::Editor, scene::Policy};
+use crate::{
+    check::Witness,
+    editor::Editor,
+    scene::{Policy, Settings},
+};
 
 const ACCENT: Color32 = Color32::from_rgb(255, 204, 102);
 const SIDE_WIDTH: f32 = 310.0;
@@ -34,8 +39,14 @@ pub(super) struct Inspector {
     findings: Findings,
     overlays: Overlays,
     screen: Screen,
-    /// A policy to preview, and the scene's own.
-    policy: Option<(Policy, Policy)>,
+    policy: Option<PolicyPreview>,
+}
+
+/// A policy that stands in for the scene's own while the inspector is open.
+#[derive(Clone, Copy)]
+struct PolicyPreview {
+    previewed: Policy,
+    own: Policy,
 }
 
 /// What the status line tells of the window.
@@ -50,7 +61,9 @@ impl Inspector {
     /// The scene is a new one, or the same one opened again.
     pub fn follow_reload(&mut self, editor: &Editor) {
         self.tree.follow_reload(editor);
-        self.policy = self.policy.map(|(previewed, _)| (previewed, editor.scene().settings().policy));
+        if let Some(preview) = &mut self.policy {
+            preview.own = editor.scene().settings().policy;
+        }
     }
 
     pub fn toggle(&mut self, editor: &mut Editor) {
@@ -87,25 +100,25 @@ impl Inspector {
     /// A click on one selects its node, and goes to the view that shows it.
     fn list_findings(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         let Some(finding) = self.findings.show(ui, editor) else { return };
-        editor.selection =
-            Some(finding.node).filter(|&node| node != editor.scene().root() && editor.scene().contains(node));
+        let is_selectable = finding.node != editor.scene().root() && editor.scene().contains(finding.node);
+        editor.selection = if is_selectable { Some(finding.node) } else { None };
         if let Some(Witness { size, camera, time }) = finding.witness {
-            (self.screen, self.is_paused) = (Screen::Pixels(size.into()), true);
+            self.screen = Screen::Pixels(size.into());
+            self.is_paused = true;
             editor.scene_mut().set_time(time);
             commands.push(Command::GoTo(camera));
         }
     }
 
     fn apply_policy(&self, editor: &mut Editor) {
-        let (scene, Some((previewed, own))) = (editor.scene_mut(), self.policy) else { return };
+        let Some(PolicyPreview { previewed, own }) = self.policy else { return };
+        let scene = editor.scene_mut();
         let policy = if self.is_open { previewed } else { own };
         if scene.settings().policy != policy {
-            scene.set_settings(crate::scene::Settings { policy, ..scene.settings().clone() });
+            scene.set_settings(Settings { policy, ..scene.settings().clone() });
         }
     }
 }
-
-pub(super) use marks::outline_selection;
 
 /// Quiet greys, so that the colours on screen are the scene's.
 pub(super) fn set_style(context: &egui::Context) {

@@ -17,7 +17,7 @@ const SCENE: &str = r##"Scene(children: [(name: "world", layers: [
     (name: "hills", fill: "#204020", size: (1280, 200), ratio: 0.5, children: [(name: "hut")]),
 ])])"##;
 
-struct Bench {
+struct Fixture {
     folder: TempDir,
     editor: Editor,
     inspector: Inspector,
@@ -27,7 +27,7 @@ struct Bench {
     answer: Option<Answer>,
 }
 
-impl Bench {
+impl Fixture {
     fn write(&mut self, text: &str) {
         let path = self.folder.path().join("scene.ron");
         fs::write(&path, text).unwrap();
@@ -45,9 +45,10 @@ impl Bench {
     }
 }
 
-fn open(text: &str) -> Harness<'static, Bench> {
-    let (folder, inspector) = (TempDir::new().unwrap(), Inspector { is_open: true, ..Inspector::default() });
-    let mut bench = Bench {
+fn open(text: &str) -> Harness<'static, Fixture> {
+    let folder = TempDir::new().unwrap();
+    let inspector = Inspector { is_open: true, ..Inspector::default() };
+    let mut fixture = Fixture {
         folder,
         editor: Editor::default(),
         inspector,
@@ -56,27 +57,27 @@ fn open(text: &str) -> Harness<'static, Bench> {
         is_leaving: false,
         answer: None,
     };
-    bench.write(text);
-    let show = |ui: &mut egui::Ui, bench: &mut Bench| {
+    fixture.write(text);
+    let show = |ui: &mut egui::Ui, fixture: &mut Fixture| {
         let textures = [egui::TextureId::User(0); MAX_PANES];
-        bench.picture = Some(bench.inspector.show(ui, &mut bench.editor, &textures, &mut bench.commands));
-        bench.answer = ask(ui.ctx(), &mut bench.editor, bench.is_leaving).or(bench.answer);
+        fixture.picture = Some(fixture.inspector.show(ui, &mut fixture.editor, &textures, &mut fixture.commands));
+        fixture.answer = ask(ui.ctx(), &mut fixture.editor, fixture.is_leaving).or(fixture.answer);
     };
-    let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(show, bench);
+    let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(show, fixture);
     settle(&mut harness);
     harness
 }
 
 /// Findings come from another thread and move the rows below them, so a click could miss.
-fn settle(harness: &mut Harness<'_, Bench>) {
+fn settle(harness: &mut Harness<'_, Fixture>) {
     harness.step();
-    while harness.state().inspector.findings.coming.is_some() {
+    while harness.state().inspector.findings.running_check.is_some() {
         harness.step();
     }
     harness.run();
 }
 
-fn click(harness: &mut Harness<'_, Bench>, label: &str) {
+fn click(harness: &mut Harness<'_, Fixture>, label: &str) {
     settle(harness);
     harness.get_by_label(label).click();
     settle(harness);
@@ -85,9 +86,10 @@ fn click(harness: &mut Harness<'_, Bench>, label: &str) {
 #[test]
 fn the_panels_leave_most_of_the_window_to_the_scene() {
     let harness = open(SCENE);
-    let (bench, place) = (harness.state(), harness.state().picture.as_ref().unwrap().place);
+    let fixture = harness.state();
+    let place = fixture.picture.as_ref().unwrap().place;
     assert!(place.area() > 1280.0 * 720.0 * 0.6, "{place}");
-    assert_eq!(bench.editor.scene().viewport().window.to_array(), [place.width() as u32, place.height() as u32]);
+    assert_eq!(fixture.editor.scene().viewport().window.to_array(), [place.width() as u32, place.height() as u32]);
     for label in ["Save", "hills", "Pause", "Exploded"] {
         assert!(!harness.get_by_label(label).rect().intersects(place), "{label}");
     }
@@ -168,9 +170,9 @@ fn the_user_settles_a_clash() {
 fn leaving_asks_first() {
     let mut harness = open(SCENE);
     click(&mut harness, "sky");
-    let bench = harness.state_mut();
-    bench.editor.set(bench.editor.selection.unwrap(), Property::Opacity, Value::Numbers(vec![0.5]));
-    bench.is_leaving = true;
+    let fixture = harness.state_mut();
+    fixture.editor.set(fixture.editor.selection.unwrap(), Property::Opacity, Value::Numbers(vec![0.5]));
+    fixture.is_leaving = true;
     harness.run();
     click(&mut harness, "Cancel (Esc)");
     assert_eq!(harness.state().answer, Some(Answer::Stay));
@@ -185,8 +187,8 @@ fn a_click_on_a_finding_goes_to_its_view() {
         harness.step();
     }
     click(&mut harness, label);
-    let Bench { editor, commands, .. } = harness.state();
-    assert_eq!(editor.scene().node_at(editor.selection.unwrap().slot).name(), "sky");
+    let Fixture { editor, commands, .. } = harness.state();
+    assert_eq!(editor.scene()[editor.selection.unwrap()].name(), "sky");
     assert_eq!(editor.scene().viewport().window.to_array(), [1680, 720]);
     assert!(matches!(commands[..], [Command::GoTo(_)]));
 }
@@ -196,7 +198,7 @@ fn a_check_that_fails_is_not_taken_for_a_clean_one() {
     let mut harness = open("Scene()");
     harness.get_by_label("No gaps or seams found");
     // What a thread leaves behind when it panics.
-    harness.state_mut().inspector.findings.coming = Some(std::sync::mpsc::channel().1);
+    harness.state_mut().inspector.findings.running_check = Some(std::sync::mpsc::channel().1);
     settle(&mut harness);
     harness.get_by_label("The check for gaps and seams failed");
 }

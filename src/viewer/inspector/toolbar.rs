@@ -1,8 +1,10 @@
 //! The bars: file buttons, what to look at, and the status line.
 
+use std::time::Duration;
+
 use egui::{Align, Button, ComboBox, DragValue, Layout, Ui};
 
-use super::{Inspector, stage::Screen};
+use super::{Inspector, PolicyPreview, stage::Screen};
 use crate::{editor::Editor, scene::Policy, viewer::input::Command};
 
 const SCREENS: [(&str, Screen); 5] = [
@@ -27,7 +29,9 @@ pub(super) fn file_buttons(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Comm
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         let mut button = |ui: &mut Ui, button: Button<'_>, keys: &str, command| {
-            commands.extend(ui.add(button).on_hover_text(keys).clicked().then_some(command));
+            if ui.add(button).on_hover_text(keys).clicked() {
+                commands.push(command);
+            }
         };
         button(ui, Button::new("Save").selected(editor.is_unsaved()), "Ctrl+S", Command::Save);
         button(ui, Button::new("Undo"), "Ctrl+Z", Command::Undo);
@@ -55,13 +59,14 @@ impl Inspector {
                     ui.add(DragValue::new(side).range(16..=LARGEST_SCREEN)).labelled_by(label.id);
                 }
             }
-            let own = editor.scene().settings().policy;
-            let (mut previewed, own) = self.policy.unwrap_or((own, own));
+            let current = editor.scene().settings().policy;
+            let PolicyPreview { mut previewed, own } =
+                self.policy.unwrap_or(PolicyPreview { previewed: current, own: current });
             let policy = ComboBox::from_id_salt("policy").selected_text(format!("{previewed:?}")).show_ui(ui, |ui| {
                 for policy in POLICIES {
                     let remark = if policy == own { " (the scene's)" } else { "" };
                     if ui.selectable_value(&mut previewed, policy, format!("{policy:?}{remark}")).changed() {
-                        self.policy = Some((previewed, own));
+                        self.policy = Some(PolicyPreview { previewed, own });
                     }
                 }
             });
@@ -91,7 +96,8 @@ impl Inspector {
                 scene.set_time(time);
                 self.is_paused = true;
             }
-            let (view, milliseconds) = (scene.view(), |time: std::time::Duration| time.as_secs_f64() * 1000.0);
+            let view = scene.view();
+            let milliseconds = |time: Duration| time.as_secs_f64() * 1000.0;
             for text in [
                 format!("camera {:.0}, {:.0}", view.camera.x, view.camera.y),
                 format!("zoom {:.2}, dolly {:.2}", view.zoom.factor, view.dolly.factor),

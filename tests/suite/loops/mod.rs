@@ -4,7 +4,12 @@ mod depth;
 mod formats;
 mod routes;
 
-use std::{collections::HashSet, fs, io::Cursor, process::Command};
+use std::{
+    collections::HashSet,
+    fs,
+    io::Cursor,
+    process::{Child, Command, Stdio},
+};
 
 use image::{
     AnimationDecoder, Frame, RgbaImage,
@@ -61,6 +66,20 @@ fn files(folder: &Folder) -> Vec<String> {
     let mut names: Vec<_> = names.collect();
     names.sort();
     names
+}
+
+/// Returns once the recorder has made a file.
+fn start_writing(folder: &Folder, mut command: Command) -> Child {
+    let before = files(folder);
+    let mut recorder = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while files(folder) == before {
+        assert!(recorder.try_wait().unwrap().is_none());
+    }
+    recorder
+}
+
+fn send(signal: &str, process: &Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", process.id())]).status().unwrap().success());
 }
 
 #[test]
@@ -188,14 +207,12 @@ fn an_interrupt_or_a_failed_write_leaves_the_older_file_and_nothing_else() {
         let folder = strips(&[(100, "repeat: X")], "");
         folder.write(name, "older");
         let args = ["record", "scene.ron", "-o", name, "--duration", "20000", "--size", "800x40"];
-        let mut recorder = folder.command(&args).stderr(std::process::Stdio::null()).spawn().unwrap();
-        while files(&folder).len() == 2 {
-            assert!(recorder.try_wait().unwrap().is_none());
+        for signal in ["INT", "HUP"] {
+            let mut recorder = start_writing(&folder, folder.command(&args));
+            send(signal, &recorder);
+            assert_eq!(recorder.wait().unwrap().code(), Some(1), "{signal}");
+            assert_eq!(files(&folder), [name, "scene.ron"], "{signal}");
         }
-        assert!(
-            Command::new("sh").args(["-c", "kill -INT $0", &recorder.id().to_string()]).status().unwrap().success()
-        );
-        assert_eq!(recorder.wait().unwrap().code(), Some(1));
 
         // A limit on the size of files fails a write as a full disk does.
         let mut limited = Command::new("sh");
@@ -209,6 +226,18 @@ fn an_interrupt_or_a_failed_write_leaves_the_older_file_and_nothing_else() {
             (vec![name.to_owned(), "scene.ron".to_owned()], b"older".to_vec())
         );
     }
+}
+
+#[test]
+fn a_recording_under_nohup_outlives_its_terminal() {
+    let folder = strips(&[(100, "repeat: X")], "");
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_multiplane")).current_dir(folder.path(""));
+    nohup.args(["record", "scene.ron", "-o", "loop.apng", "--duration", "20"]);
+    let mut recorder = start_writing(&folder, nohup);
+    send("HUP", &recorder);
+    assert!(recorder.wait().unwrap().success());
+    assert_eq!(decode(&folder, "loop.apng").len(), 600);
 }
 
 #[test]

@@ -23,19 +23,20 @@ fn planned(folder: &Folder, options: Options) -> String {
 
 #[test]
 fn snow_over_still_layers_is_recorded_on_x_and_falls_at_its_own_speed() {
-    for repeat in ["XY", "Y"] {
+    for (repeat, route) in [("XY", "goes from 0,0 to 200,0"), ("Y", "sweeps from 0,0 to 120,0")] {
         let folder = Folder::with_scene(&format!(
             r##"(design_size: (200, 100), children: [(layers: [
                 (fill: "#000040", size: (200, 100), ratio: 0),
                 (size: (200, 100), repeat: {repeat}, autoscroll: (0, -25), children: [
-                    (fill: "#ffffff", size: (200, 2), position: (0, 90)),
+                    (fill: "#ffffff", size: (190, 2), position: (0, 90)),
                 ]),
             ])])"##
         ));
         let notes = record(&folder, &["loop.apng", "--duration", "4", "--fps", "5"]);
-        assert!(notes.contains("from 0,0 to ") && !notes.contains("to 0,"), "{notes}");
+        assert!(notes.contains(route), "{notes}");
         let frames = decode(&folder, "loop.apng");
-        let row = |frame: usize| (0..100).find(|&y| frames[frame].buffer()[(0, y)][0] == 255).unwrap();
+        let row =
+            |frame: usize| frames[frame].buffer().enumerate_pixels().find(|(.., pixel)| pixel[0] == 255).unwrap().1;
         assert_eq!(row(5) - row(0), 25, "{notes}");
     }
 }

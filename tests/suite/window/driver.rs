@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, ExitStatus},
     thread::sleep,
     time::Duration,
@@ -128,6 +128,10 @@ impl Viewer {
     pub fn resident_kilobytes(&self) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).unwrap();
         status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
+    pub fn working_directory(&self) -> PathBuf {
+        fs::read_link(format!("/proc/{}/cwd", self.process.0.id())).unwrap()
     }
 
     /// Sends it a signal, by name, and waits for its end.

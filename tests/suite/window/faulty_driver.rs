@@ -40,7 +40,8 @@ fn after_a_lost_device_it_draws_again_and_has_its_edits() {
 
         folder.write("trigger", "");
         viewer.act("key bracketright");
-        poll(|| (viewer.told().matches("swapchain").count() > swapchains).then_some(())).expect("no new device");
+        poll(|| (viewer.told().matches("swapchain").count() > swapchains).then_some(()))
+            .unwrap_or_else(|| panic!("no new device\n{}", viewer.told()));
         assert!(!folder.path("trigger").exists());
         viewer.act(&format!("key ctrl+s{panels}"));
         until_text(&folder, &with_ratio("0.52"));

@@ -94,6 +94,39 @@ fn closing_asks_about_unsaved_edits() {
 }
 
 #[test]
+fn an_edit_without_a_node_is_not_called_saved_and_keeps_the_window_open() {
+    let named = SCENE.replace("(fill: \"#00ff00\"", "(name: \"green\", fill: \"#00ff00\"");
+    let (folder, mut viewer) = open(&named);
+    viewer.act(&format!("{CLICK_GREEN} key bracketright"));
+    until_unsaved(&viewer, true);
+    let without_green: String = named.split_inclusive('\n').filter(|line| !line.contains("green")).collect();
+    folder.write("scene.ron", &without_green);
+    viewer.until("the layer to go", |picture| find(picture, GREEN).is_none());
+
+    let until_refusals = |count: usize| {
+        let refusals = || viewer.told().matches("not saved: the edits that no longer have a node").count();
+        poll(|| (refusals() == count).then_some(())).unwrap_or_else(|| panic!("{}", viewer.told()));
+    };
+    viewer.act("key ctrl+s");
+    until_refusals(1);
+    close(&viewer);
+    viewer.until_idle();
+    viewer.act("key Return");
+    until_refusals(2);
+    viewer.until_idle();
+    assert!(viewer.title().contains('*'));
+    assert_eq!(text(&folder), without_green);
+
+    folder.write("scene.ron", &named);
+    viewer.until("the layer to come back", |picture| find(picture, GREEN).is_some());
+    close(&viewer);
+    viewer.until_idle();
+    viewer.act("key Return");
+    assert_eq!(viewer.until_exit().code(), Some(0));
+    assert_eq!(text(&folder), named.replace("ratio: 0.5)", "ratio: 0.51)"));
+}
+
+#[test]
 fn the_panels_make_room_for_themselves_and_rest_over_a_still_scene() {
     let (_folder, viewer) = open(SCENE);
     viewer.act(&format!("windowsize {} 1000 700 key Tab", viewer.window));

@@ -5,7 +5,9 @@ use std::{fs, io::Cursor, os::unix::fs::symlink, path::Path};
 use image::{ImageFormat, Rgba, RgbaImage};
 
 use super::{
+    desktop::poll,
     driver::Viewer,
+    inspector::{CLICK_GREEN, until_text, until_unsaved, with_ratio},
     markers::{BLUE, GREEN, RED, SCENE, WHITE, find, open},
 };
 use crate::support::Folder;
@@ -155,7 +157,7 @@ fn memory_stays_level_over_many_reloads_of_which_some_are_broken() {
         if number % 5 == 0 {
             let before = viewer.told().len();
             folder.write("scene.ron", format!("(oops{number}"));
-            super::desktop::poll(|| (viewer.told().len() > before).then_some(())).unwrap();
+            poll(|| (viewer.told().len() > before).then_some(())).unwrap();
             folder.write("scene.ron", scene_of(r#"image: "a.png""#));
         }
         viewer.until_color(paint(number));
@@ -175,8 +177,25 @@ fn the_working_directory_may_be_deleted_and_made_again() {
     for (fill, color) in [("#00ff00", GREEN), ("#0000ff", BLUE)] {
         let before = viewer.told().len();
         fs::remove_dir_all(folder.path("")).unwrap();
-        super::desktop::poll(|| (color == BLUE || viewer.told().len() > before).then_some(())).unwrap();
+        poll(|| (color == BLUE || viewer.told().len() > before).then_some(())).unwrap();
         folder.write("scene.ron", scene_of(&format!("fill: {fill:?}")));
         viewer.until_color(color);
     }
+}
+
+#[test]
+fn the_window_writes_into_a_working_directory_that_was_made_again_without_entering_it() {
+    let (folder, viewer) = open(SCENE);
+    viewer.act(&format!("{CLICK_GREEN} key bracketright"));
+    until_unsaved(&viewer, true);
+    let recolored = |text: &str| text.replace("#404040", "#804020");
+    fs::remove_dir_all(folder.path("")).unwrap();
+    folder.write("scene.ron", recolored(SCENE));
+    viewer.until_color([128, 64, 32, 255]);
+
+    viewer.act("key ctrl+s F12");
+    until_text(&folder, &recolored(&with_ratio("0.51")));
+    poll(|| image::open(folder.path("scene.screenshot.png")).ok()).expect("no screenshot");
+    let directory = viewer.working_directory();
+    assert!(directory.to_string_lossy().ends_with(" (deleted)"), "{}", directory.display());
 }
