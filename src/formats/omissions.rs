@@ -2,35 +2,73 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use crate::base::Diagnostic;
+use crate::{
+    base::Diagnostic,
+    scene::{NodeId, Scene},
+};
 
-const LISTED: usize = 24;
+/// The most names that a message lists.
+const MAX_LISTED: usize = 24;
 
-/// For each thing that is lost, the names of what has it.
+/// For each statement of a loss, the things that it affects.
 #[derive(Default)]
-pub(crate) struct Omissions(BTreeMap<String, Vec<String>>);
+pub(crate) struct Omissions(BTreeMap<String, Affected>);
+
+#[derive(Default)]
+struct Affected {
+    names: Vec<String>,
+    /// How many nameless nodes have been added. Only the first [`MAX_LISTED`] are among `names`.
+    nameless_nodes: usize,
+}
 
 impl Omissions {
     /// `what` is a statement that a list of names may follow.
     pub fn add(&mut self, what: impl Into<String>, name: &str) {
-        let name = if name.is_empty() { "one without a name".to_owned() } else { format!("`{name}`") };
-        let names = self.0.entry(what.into()).or_default();
-        if !names.iter().rev().take(LISTED).any(|known| *known == name) {
-            names.push(name);
+        self.0.entry(what.into()).or_default().add(name);
+    }
+
+    /// As [`Self::add`], with a nameless node listed by its path.
+    pub fn add_node(&mut self, what: impl Into<String>, scene: &Scene, id: NodeId) {
+        let affected = self.0.entry(what.into()).or_default();
+        if scene[id].name().is_empty() {
+            affected.nameless_nodes += 1;
+            // Finding a path counts the node's earlier siblings, so doing it for all would take quadratic time.
+            if affected.nameless_nodes > MAX_LISTED {
+                return;
+            }
         }
+        affected.add(&scene.node_title(id));
     }
 
     pub fn warnings(&self, file: &Path) -> Vec<Diagnostic> {
-        let warning =
-            |(what, names): (&String, &Vec<String>)| format!("in `{}`, {what}: {}", file.display(), listed(names));
-        self.0.iter().map(warning).map(Diagnostic::warning).collect()
+        let mut warnings = Vec::new();
+        for (what, affected) in &self.0 {
+            let names = listed_with_others(&affected.names, affected.nameless_nodes.saturating_sub(MAX_LISTED));
+            warnings.push(Diagnostic::warning(format!("in `{}`, {what}: {names}", file.display())));
+        }
+        warnings
+    }
+}
+
+impl Affected {
+    fn add(&mut self, name: &str) {
+        let name = if name.is_empty() { "one without a name".to_owned() } else { format!("`{name}`") };
+        let is_recent = self.names.iter().rev().take(MAX_LISTED).any(|known| *known == name);
+        if !is_recent {
+            self.names.push(name);
+        }
     }
 }
 
 /// A long list is cut short.
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
-    let shown: Vec<_> = names.iter().take(LISTED).map(AsRef::as_ref).collect();
-    match names.len().saturating_sub(LISTED) {
+    listed_with_others(names, 0)
+}
+
+/// `others` are counted with the names that are cut off.
+fn listed_with_others(names: &[impl AsRef<str>], others: usize) -> String {
+    let shown: Vec<_> = names.iter().take(MAX_LISTED).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() + others {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }

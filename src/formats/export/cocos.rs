@@ -1,16 +1,17 @@
 //! One C++ function that builds the tree for cocos2d-x 3.17 and 4, whose nodes are like ours.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use glam::{DAffine2, DVec2, Vec4};
 
 use super::{
-    copies::{CameraRange, Repeating},
-    flat::{self, Paint, Sprite},
+    copies::{CameraRange, Copies, Repeating, largest_view},
+    flatten,
     output::Output,
+    sprite::{self, Paint, Sprite},
 };
 use crate::{
-    art::{Align, Image, Region},
+    art::{Align, Image, Region, Text},
     base::{Blend, Color, Diagnostic, Rect},
     formats::round_trip,
     scene::{Content, Filter, Layer, Node, NodeId, Placement, Policy, Repeat, Rotation, Scene},
@@ -20,12 +21,14 @@ struct Writer<'a, 'o> {
     scene: Scene,
     output: &'a mut Output<'o>,
     text: String,
+    /// How many blocks are open.
     depth: usize,
 }
 
 pub(crate) fn write(original: &Scene, output: &mut Output<'_>) -> Result<String, Diagnostic> {
-    flat::omit_the_rest(original, output);
-    let (mut scene, settings) = (original.duplicate(), original.settings());
+    flatten::note_unexportable(original, output);
+    let settings = original.settings();
+    let mut scene = original.duplicate();
     scene.view_mut().camera = DVec2::ZERO;
     let words = output.stem().split(|c: char| !c.is_ascii_alphanumeric()).map(capitalised).collect::<String>();
     let policy = match settings.policy {
@@ -45,270 +48,323 @@ pub(crate) fn write(original: &Scene, output: &mut Output<'_>) -> Result<String,
         round_trip::KEY,
         round_trip::settings_text(settings),
     );
-    let (root, mut writer) = (scene.root(), Writer { scene, output, text, depth: 1 });
+    let root = scene.root();
+    let mut writer = Writer { scene, output, text, depth: 1 };
     writer.line(format!("node0->setContentSize(Size({}));", floats(settings.design_size.to_array())));
     writer.children(root, "node0")?;
     Ok(writer.text + "    return node0;\n}\n")
 }
 
 impl Writer<'_, '_> {
+    /// Here and below, `variable` names the C++ variable that holds the node.
     fn children(&mut self, parent: NodeId, variable: &str) -> Result<(), Diagnostic> {
         let children: Vec<_> = self.scene.children(parent).into_iter().flatten().collect();
-        let reference = self.scene.node_at(parent.slot).parallax().unwrap_or_default().reference
-            * self.scene.settings().design_size;
+        let reference = self.scene[parent].parallax().unwrap_or_default().reference * self.scene.settings().design_size;
         for id in children {
-            let node = self.scene.node_at(id.slot).clone();
+            let node = self.scene[id].clone();
             if *node.placement() != Placement::Position || reference != DVec2::ZERO {
-                self.output.omitted.add(
-                    "marks, layouts and reference points are solved for the design size",
-                    &self.scene.name_or_path(id.slot),
-                );
+                self.omit("marks, layouts and reference points are solved for the design size", id);
             }
-            let own = self.open();
-            let place = match node.layer() {
-                Some(layer) => {
-                    if layer.autoscroll != DVec2::ZERO {
-                        self.output.omitted.add("autoscroll is left out", &self.scene.name_or_path(id.slot));
-                    }
-                    if layer.repeat == Repeat::No {
-                        self.node(id, &node, &own)
-                    } else {
-                        self.copies(id, &node, layer, &own)
-                    }?;
-                    format!(", {}, {}", vector(layer.ratio), vector(layer.offset - reference * (layer.ratio - 1.0)))
+            let child = self.open_block();
+            if let Some(layer) = node.layer() {
+                self.layer(id, &node, layer, &child)?;
+                let ratio = vector(layer.ratio);
+                let offset = vector(layer.offset - reference * (layer.ratio - 1.0));
+                self.call(variable, format!("addChild({child}, {}, {ratio}, {offset})", node.z()));
+            } else {
+                self.node(id, &node, &child)?;
+                let position = self.scene.placed(id).map_or(node.position(), |placed| placed.position);
+                if position != DVec2::ZERO {
+                    self.call(&child, format!("setPosition({})", vector(position)));
                 }
-                None => {
-                    self.node(id, &node, &own)?;
-                    let position = self.scene.placed(id).map_or(node.position(), |placed| placed.position);
-                    self.set(&own, position != DVec2::ZERO, format!("setPosition({})", vector(position)));
-                    String::new()
-                }
-            };
-            self.line(format!("{variable}->addChild({own}, {}{place});", node.z()));
-            self.close();
+                self.call(variable, format!("addChild({child}, {})", node.z()));
+            }
+            self.close_block();
         }
         Ok(())
     }
 
+    fn layer(&mut self, id: NodeId, node: &Node, layer: Layer, variable: &str) -> Result<(), Diagnostic> {
+        if layer.autoscroll != DVec2::ZERO {
+            self.omit("autoscroll is left out", id);
+        }
+        if layer.repeat == Repeat::No { self.node(id, node, variable) } else { self.copies(id, node, layer, variable) }
+    }
+
     /// The engine has no repeat, so there is a copy for each place that the camera's range shows.
-    fn copies(&mut self, id: NodeId, node: &Node, layer: Layer, row: &str) -> Result<(), Diagnostic> {
-        let name = self.scene.name_or_path(id.slot);
-        self.output.omitted.add("a repeat becomes a row of copies", &name);
+    fn copies(&mut self, id: NodeId, node: &Node, layer: Layer, variable: &str) -> Result<(), Diagnostic> {
+        self.omit("a repeat becomes a row of copies", id);
         let step = node.size() * node.scale();
         let period = DVec2::select(layer.repeat.axes().into(), step.abs(), DVec2::ZERO);
-        let place = self.scene.placed(id).map_or(Rect::UNIT, |placed| placed.bounding_box());
-        // One more on each side, for children that reach beyond the layer's box.
-        let view = Rect { min: -period, max: flat::widest(self.scene.settings().design_size) + period };
-        let repeating = Repeating { name: &name, ratio: layer.ratio, period, sprites: 1 };
-        let [columns, rows] = CameraRange::of(&self.scene).copies(&repeating, place, view, self.output);
-        self.line(format!("auto {row} = Node::create();"));
-        self.cascade(row, node.clone().with_cascade_color(true).with_cascade_opacity(true));
-        let [x, y] = ["x", "y"].map(|axis| format!("{axis}{}", self.depth));
+        let bounds = self.scene.placed(id).map_or(Rect::UNIT, |placed| placed.bounding_box());
+        // One more on each side, for children that lie beyond the layer's box.
+        let view = Rect { min: -period, max: largest_view(self.scene.settings().design_size) + period };
+        let repeating = Repeating { ratio: layer.ratio, period, sprites: 1 };
+        let Copies { columns, rows, shortfall } = CameraRange::of(&self.scene).copies(&repeating, bounds, view);
+        if let Some(shortfall) = shortfall {
+            self.omit(&shortfall, id);
+        }
+
+        self.line(format!("auto {variable} = Node::create();"));
+        self.cascade(variable, &Node::new());
+        let x = format!("x{}", self.depth);
+        let y = format!("y{}", self.depth);
         self.line(format!("for (int {y} = {}; {y} <= {}; ++{y})", rows.start(), rows.end()));
         self.line(format!("for (int {x} = {}; {x} <= {}; ++{x})", columns.start(), columns.end()));
-        let cell = self.open();
+        let cell = self.open_block();
         self.line(format!("auto {cell} = Node::create();"));
-        self.cascade(&cell, Node::new());
+        self.cascade(&cell, &Node::new());
         let middle = step * (0.5 - node.anchor());
-        let places = [(&x, 0), (&y, 1)].map(|(number, axis)| {
-            let flip = if layer.mirror {
-                format!(" + ({number} % 2 ? {} : 0.0f)", floats([2.0 * middle[axis]]))
-            } else {
-                String::new()
-            };
-            format!("{number} * {}{flip}", floats([period[axis]]))
-        });
-        self.line(format!("{cell}->setPosition(Vec2({}));", places.join(", ")));
-        self.set(&cell, layer.mirror, format!("setScale({x} % 2 ? -1.0f : 1.0f, {y} % 2 ? -1.0f : 1.0f)"));
-        self.line(format!("{row}->addChild({cell});"));
-        let copy = self.open();
+        let coordinate = |counter: &str, axis: usize| {
+            let mut expression = format!("{counter} * {}", float(period[axis]));
+            if layer.mirror {
+                expression += &format!(" + ({counter} % 2 ? {} : 0.0f)", float(2.0 * middle[axis]));
+            }
+            expression
+        };
+        self.call(&cell, format!("setPosition(Vec2({}, {}))", coordinate(&x, 0), coordinate(&y, 1)));
+        if layer.mirror {
+            self.call(&cell, format!("setScale({x} % 2 ? -1.0f : 1.0f, {y} % 2 ? -1.0f : 1.0f)"));
+        }
+        self.call(variable, format!("addChild({cell})"));
+        let copy = self.open_block();
         self.node(id, node, &copy)?;
-        self.line(format!("{cell}->addChild({copy});"));
-        self.close();
-        self.close();
+        self.call(&cell, format!("addChild({copy})"));
+        self.close_block();
+        self.close_block();
         Ok(())
     }
 
     /// All but its position.
-    fn node(&mut self, id: NodeId, node: &Node, own: &str) -> Result<(), Diagnostic> {
-        match (node.content(), node.parallax()) {
-            (Content::Image(image), None) => {
-                let (image, region) = flat::shown_art(node, image, 0);
-                self.sprite(own, Some((&image, region)), node)?;
+    fn node(&mut self, id: NodeId, node: &Node, variable: &str) -> Result<(), Diagnostic> {
+        let has_content = !matches!(node.content(), Content::None);
+        // A sprite with no size would show at that of its image, and a label at that of its font.
+        let is_collapsed = has_content && sprite::is_collapsed(DAffine2::from_scale(node.size()));
+        match node.content() {
+            _ if node.parallax().is_some() => self.line(format!("auto {variable} = ParallaxNode::create();")),
+            Content::Image(image) if !is_collapsed => {
+                let (image, region) = sprite::shown_art(node, image, 0);
+                self.sprite(variable, Some((&image, region)), node)?;
             }
-            (_, None) => self.line(format!("auto {own} = Node::create();")),
-            (_, Some(_)) => self.line(format!("auto {own} = ParallaxNode::create();")),
+            _ => self.line(format!("auto {variable} = Node::create();")),
         }
-        self.set(own, !node.name().is_empty(), format!("setName({})", quoted(node.name())));
-        node.tag().into_iter().for_each(|tag| self.set(own, true, format!("setTag({})", tag as i32)));
-        self.set(own, node.size() != DVec2::ZERO, format!("setContentSize(Size({}))", floats(node.size().to_array())));
-        self.set(own, node.anchor() != DVec2::ZERO, format!("setAnchorPoint({})", vector(node.anchor())));
-        self.set(own, node.ignore_anchor(), "setIgnoreAnchorPointForPosition(true)".to_owned());
-        self.set(own, node.position_z() != 0.0, format!("setPositionZ({})", floats([node.position_z()])));
-        self.set(own, node.scale() != DVec2::ONE, format!("setScale({})", floats(node.scale().to_array())));
-        self.set(own, node.scale_z() != 1.0, format!("setScaleZ({})", floats([node.scale_z()])));
-        match node.rotation() {
-            Rotation::Angle(angle) => self.set(own, angle != 0.0, format!("setRotation({})", floats([angle]))),
-            Rotation::Skew(angles) => self.line(format!(
-                "{own}->setRotationSkewX({}); {own}->setRotationSkewY({});",
-                floats([angles.x]),
-                floats([angles.y])
-            )),
-            Rotation::Euler(angles) => {
-                self.set(own, true, format!("setRotation3D(Vec3({}))", floats(angles.to_array())))
-            }
-            Rotation::Quaternion(quat) => {
-                self.set(own, true, format!("setRotationQuat(Quaternion({}))", floats(quat.normalize().to_array())))
-            }
+        if !node.name().is_empty() {
+            self.call(variable, format!("setName({})", quoted(node.name())));
         }
-        self.set(own, node.skew().x != 0.0, format!("setSkewX({})", floats([node.skew().x])));
-        self.set(own, node.skew().y != 0.0, format!("setSkewY({})", floats([node.skew().y])));
-        self.set(own, !node.visible(), "setVisible(false)".to_owned());
-        self.tint(own, node.color().to_vec4() * Vec4::ONE.with_w(node.opacity()));
+        if let Some(tag) = node.tag() {
+            self.call(variable, format!("setTag({})", tag as i32));
+        }
+        self.transform(variable, node);
+        if !node.visible() {
+            self.call(variable, "setVisible(false)");
+        }
+        self.tint(variable, node.color().to_vec4() * Vec4::ONE.with_w(node.opacity()));
         if !matches!(node.content(), Content::Image(_)) || self.scene.child_count(id) != Ok(0) {
-            self.cascade(own, node.clone());
+            self.cascade(variable, node);
         }
-        match (node.content(), node.parallax()) {
-            (Content::None, _) | (Content::Image(_), None) => {}
-            (_, None) => self.content(own, node)?,
-            (_, Some(_)) => self
-                .output
-                .omitted
-                .add("what a parallax node itself draws is left out", &self.scene.name_or_path(id.slot)),
+        if has_content && node.parallax().is_some() {
+            self.omit("what a parallax node itself draws is left out", id);
+        } else if is_collapsed {
+            self.omit(sprite::COLLAPSED, id);
+        } else {
+            self.content(variable, node)?;
         }
-        self.children(id, own)
+        self.children(id, variable)
     }
 
-    /// As the first child, so that its colour does not reach the others.
+    /// All but the position.
+    fn transform(&mut self, variable: &str, node: &Node) {
+        if node.size() != DVec2::ZERO {
+            self.call(variable, format!("setContentSize(Size({}))", floats(node.size().to_array())));
+        }
+        if node.anchor() != DVec2::ZERO {
+            self.call(variable, format!("setAnchorPoint({})", vector(node.anchor())));
+        }
+        if node.ignore_anchor() {
+            self.call(variable, "setIgnoreAnchorPointForPosition(true)");
+        }
+        if node.position_z() != 0.0 {
+            self.call(variable, format!("setPositionZ({})", float(node.position_z())));
+        }
+        if node.scale() != DVec2::ONE {
+            self.call(variable, format!("setScale({})", floats(node.scale().to_array())));
+        }
+        if node.scale_z() != 1.0 {
+            self.call(variable, format!("setScaleZ({})", float(node.scale_z())));
+        }
+        match node.rotation() {
+            Rotation::Angle(0.0) => {}
+            Rotation::Angle(angle) => self.call(variable, format!("setRotation({})", float(angle))),
+            Rotation::Skew(angles) => {
+                let [x, y] = angles.to_array().map(float);
+                self.line(format!("{variable}->setRotationSkewX({x}); {variable}->setRotationSkewY({y});"));
+            }
+            Rotation::Euler(angles) => {
+                self.call(variable, format!("setRotation3D(Vec3({}))", floats(angles.to_array())))
+            }
+            Rotation::Quaternion(quaternion) => {
+                let parts = floats(quaternion.normalize().to_array());
+                self.call(variable, format!("setRotationQuat(Quaternion({parts}))"));
+            }
+        }
+        if node.skew().x != 0.0 {
+            self.call(variable, format!("setSkewX({})", float(node.skew().x)));
+        }
+        if node.skew().y != 0.0 {
+            self.call(variable, format!("setSkewY({})", float(node.skew().y)));
+        }
+    }
+
+    /// What the node draws goes in its first children, so that the colour of that does not cascade to the others.
     fn content(&mut self, parent: &str, node: &Node) -> Result<(), Diagnostic> {
-        let (size, label) = (node.size(), node.name());
-        let mut sprite = Sprite {
+        let size = node.size();
+        let (paint, color) = match node.content() {
+            // An image's node is a sprite itself.
+            Content::None | Content::Image(_) => return Ok(()),
+            Content::Text(text) => {
+                self.label(parent, node, text);
+                return Ok(());
+            }
+            Content::Fill(color) => (Paint::Fill, color.to_vec4()),
+            Content::Gradient(gradient) => (Paint::gradient(gradient, size.y), Vec4::ONE),
+            Content::Tiles(tiles) => (Paint::Tiles(tiles.clone()), Vec4::ONE),
+        };
+        let whole = Sprite {
             name: node.name().to_owned(),
-            paint: Paint::Fill,
+            paint,
             frame: DAffine2::from_cols(size.with_y(0.0), -size.with_x(0.0), size.with_x(0.0)),
-            color: Vec4::ONE,
+            color,
             blend: node.blend(),
             filter: node.filter(),
             visible: true,
         };
-        match node.content() {
-            Content::Text(text) => {
-                self.output.omitted.add("text is set in the system's font", label);
-                let (own, style) = (self.open(), text.style());
-                let align = [(Align::Center, "CENTER"), (Align::Right, "RIGHT")]
-                    .into_iter()
-                    .find(|(align, _)| *align == style.align)
-                    .map_or("LEFT", |found| found.1);
-                let (string, em, width) =
-                    (quoted(text.string()), floats([style.size]), floats([style.width.unwrap_or(0.0)]));
-                self.line(format!("auto {own} = Label::createWithSystemFont({string}, \"\", {em}, Size({width}, 0.0f), TextHAlignment::{align});"));
-                self.line(format!("{own}->setPosition({});", vector(size / 2.0)));
-                self.set(
-                    &own,
-                    node.global_z() != 0.0,
-                    format!("setGlobalZOrder({})", floats([node.global_z().into()])),
-                );
-                self.line(format!("{parent}->addChild({own});"));
-                self.close();
-                return Ok(());
+        for Sprite { paint, frame, color, .. } in whole.split_tiles(self.output) {
+            let art = match &paint {
+                Paint::Image(image, region) => Some((image, *region)),
+                _ => None,
+            };
+            let across = frame.x_axis;
+            let up = -frame.y_axis;
+            let variable = self.open_block();
+            self.sprite(&variable, art, node)?;
+            self.call(&variable, format!("setContentSize(Size({}))", floats([across.length(), up.length()])));
+            self.call(&variable, format!("setPosition({})", vector(frame.transform_point2(DVec2::Y))));
+            if across.to_angle() != 0.0 {
+                self.call(&variable, format!("setRotation({})", float(-across.to_angle().to_degrees())));
             }
-            Content::Fill(color) => sprite.color = color.to_vec4(),
-            Content::Gradient(gradient) => sprite.paint = flat::gradient(gradient, size.y),
-            Content::Tiles(tiles) => sprite.paint = Paint::Tiles(tiles.clone()),
-            Content::None | Content::Image(_) => {}
-        }
-        for Sprite { paint, frame, color, .. } in sprite.pieces(self.output) {
-            let (own, (across, up)) = (self.open(), (frame.x_axis, -frame.y_axis));
-            self.sprite(
-                &own,
-                if let Paint::Image(image, region) = &paint { Some((image, *region)) } else { None },
-                node,
-            )?;
-            self.line(format!("{own}->setContentSize(Size({}));", floats([across.length(), up.length()])));
-            self.line(format!("{own}->setPosition({});", vector(frame.transform_point2(DVec2::Y))));
-            self.set(
-                &own,
-                across.to_angle() != 0.0,
-                format!("setRotation({})", floats([-across.to_angle().to_degrees()])),
-            );
-            self.set(&own, across.perp_dot(up) < 0.0, "setScale(1.0f, -1.0f)".to_owned());
-            self.tint(&own, color);
-            self.line(format!("{parent}->addChild({own});"));
-            self.close();
+            if across.perp_dot(up) < 0.0 {
+                self.call(&variable, "setScale(1.0f, -1.0f)");
+            }
+            self.tint(&variable, color);
+            self.call(parent, format!("addChild({variable})"));
+            self.close_block();
         }
         Ok(())
     }
 
+    fn label(&mut self, parent: &str, node: &Node, text: &Text) {
+        self.output.omitted.add("text is set in the system's font", node.name());
+        let style = text.style();
+        let align = match style.align {
+            Align::Center => "CENTER",
+            Align::Right => "RIGHT",
+            Align::Left => "LEFT",
+        };
+        let string = quoted(text.string());
+        let font_size = float(style.size);
+        let width = float(style.width.unwrap_or(0.0));
+        let arguments = format!("{string}, \"\", {font_size}, Size({width}, 0.0f), TextHAlignment::{align}");
+        let variable = self.open_block();
+        self.line(format!("auto {variable} = Label::createWithSystemFont({arguments});"));
+        self.call(&variable, format!("setPosition({})", vector(node.size() / 2.0)));
+        self.global_z(&variable, node);
+        self.call(parent, format!("addChild({variable})"));
+        self.close_block();
+    }
+
     /// One without an image is white.
-    fn sprite(&mut self, own: &str, art: Option<(&Image, Region)>, node: &Node) -> Result<(), Diagnostic> {
-        let rect = |Region { origin, size }| format!("Rect({}, {}, {}, {})", origin.x, origin.y, size.x, size.y);
-        let path = art.map(|(image, _)| self.output.image(image, image.whole(), node.name())).transpose()?;
-        match art.zip(path) {
-            Some(((image, region), path)) if region == image.whole() => {
-                self.line(format!("auto {own} = Sprite::create({});", quoted(&path)))
-            }
-            Some(((_, region), path)) => {
-                self.line(format!("auto {own} = Sprite::create({}, {});", quoted(&path), rect(region)))
-            }
-            None => self.line(format!(
-                "auto {own} = Sprite::create(); {own}->setTextureRect({});",
-                rect(Region::new(0, 0, 1, 1))
-            )),
+    fn sprite(&mut self, variable: &str, art: Option<(&Image, Region)>, node: &Node) -> Result<(), Diagnostic> {
+        if let Some((image, region)) = art {
+            let path = quoted(&self.output.image(image, image.whole(), node.name())?);
+            let arguments = if region == image.whole() { path } else { format!("{path}, {}", rect(region)) };
+            self.line(format!("auto {variable} = Sprite::create({arguments});"));
+        } else {
+            let pixel = rect(Region::new(0, 0, 1, 1));
+            self.line(format!("auto {variable} = Sprite::create(); {variable}->setTextureRect({pixel});"));
         }
-        self.line(format!("{own}->setAnchorPoint(Vec2::ZERO);"));
-        let is_sharp =
-            art.is_some() && node.filter().unwrap_or(self.scene.settings().effective_filter()) == Filter::Nearest;
-        self.set(own, is_sharp, "getTexture()->setAliasTexParameters()".to_owned());
-        self.set(own, node.global_z() != 0.0, format!("setGlobalZOrder({})", floats([node.global_z().into()])));
-        let factors = match node.blend() {
-            Blend::Normal => return Ok(()),
+        self.call(variable, "setAnchorPoint(Vec2::ZERO)");
+        let filter = node.filter().unwrap_or(self.scene.settings().effective_filter());
+        if art.is_some() && filter == Filter::Nearest {
+            self.call(variable, "getTexture()->setAliasTexParameters()");
+        }
+        self.global_z(variable, node);
+        self.blend(variable, node.blend());
+        Ok(())
+    }
+
+    fn global_z(&mut self, variable: &str, node: &Node) {
+        if node.global_z() != 0.0 {
+            self.call(variable, format!("setGlobalZOrder({})", float(node.global_z().into())));
+        }
+    }
+
+    fn blend(&mut self, variable: &str, blend: Blend) {
+        let [source, destination] = match blend {
+            Blend::Normal => return,
             Blend::Add => ["ONE", "ONE"],
             Blend::Multiply => ["DST_COLOR", "ONE_MINUS_SRC_ALPHA"],
             Blend::Screen => ["ONE", "ONE_MINUS_SRC_COLOR"],
         };
-        let call =
-            |prefix: &str| format!("{own}->setBlendFunc(BlendFunc{{{prefix}{}, {prefix}{}}});", factors[0], factors[1]);
-        for (directive, prefix) in
-            [("#if COCOS2D_VERSION >= 0x00040000\n", "backend::BlendFactor::"), ("#else\n", "GL_")]
-        {
-            self.text += directive;
-            self.line(call(prefix));
-        }
+        let with_prefix = |prefix: &str| format!("setBlendFunc(BlendFunc{{{prefix}{source}, {prefix}{destination}}})");
+        self.text += "#if COCOS2D_VERSION >= 0x00040000\n";
+        self.call(variable, with_prefix("backend::BlendFactor::"));
+        self.text += "#else\n";
+        self.call(variable, with_prefix("GL_"));
         self.text += "#endif\n";
-        Ok(())
     }
 
-    fn tint(&mut self, own: &str, color: Vec4) {
+    fn tint(&mut self, variable: &str, color: Vec4) {
         let Color([red, green, blue, alpha]) = Color::from_vec4(color);
-        self.set(own, [red, green, blue] != [255; 3], format!("setColor(Color3B({red}, {green}, {blue}))"));
-        self.set(own, alpha != 255, format!("setOpacity({alpha})"));
-    }
-
-    /// The engine's default is not to.
-    fn cascade(&mut self, own: &str, node: Node) {
-        self.set(own, node.cascade_color(), "setCascadeColorEnabled(true)".to_owned());
-        self.set(own, node.cascade_opacity(), "setCascadeOpacityEnabled(true)".to_owned());
-    }
-
-    /// Starts a block, and returns the name for its node.
-    fn open(&mut self) -> String {
-        self.line("{".to_owned());
-        self.depth += 1;
-        format!("node{}", self.depth - 1)
-    }
-
-    fn close(&mut self) {
-        self.depth -= 1;
-        self.line("}".to_owned());
-    }
-
-    fn set(&mut self, own: &str, is_needed: bool, call: String) {
-        if is_needed {
-            self.line(format!("{own}->{call};"));
+        if [red, green, blue] != [255; 3] {
+            self.call(variable, format!("setColor(Color3B({red}, {green}, {blue}))"));
+        }
+        if alpha != 255 {
+            self.call(variable, format!("setOpacity({alpha})"));
         }
     }
 
-    fn line(&mut self, line: String) {
+    /// Our nodes cascade by default, and the engine's do not.
+    fn cascade(&mut self, variable: &str, node: &Node) {
+        if node.cascade_color() {
+            self.call(variable, "setCascadeColorEnabled(true)");
+        }
+        if node.cascade_opacity() {
+            self.call(variable, "setCascadeOpacityEnabled(true)");
+        }
+    }
+
+    fn omit(&mut self, what: &str, id: NodeId) {
+        self.output.omitted.add_node(what, &self.scene, id);
+    }
+
+    /// Returns the name for the block's variable.
+    fn open_block(&mut self) -> String {
+        let variable = format!("node{}", self.depth);
+        self.line("{");
+        self.depth += 1;
+        variable
+    }
+
+    fn close_block(&mut self) {
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn call(&mut self, variable: &str, method: impl Display) {
+        self.line(format_args!("{variable}->{method};"));
+    }
+
+    fn line(&mut self, line: impl Display) {
         let _ = writeln!(self.text, "{:1$}{line}", "", 4 * self.depth);
     }
 }
@@ -318,8 +374,17 @@ fn capitalised(word: &str) -> String {
     first.to_uppercase() + rest
 }
 
+/// Adding 0 turns -0 into 0.
+fn float(number: f64) -> String {
+    format!("{:?}f", number as f32 + 0.0)
+}
+
 fn floats<const N: usize>(numbers: [f64; N]) -> String {
-    numbers.map(|number| format!("{:?}f", number as f32 + 0.0)).join(", ")
+    numbers.map(float).join(", ")
+}
+
+fn rect(Region { origin, size }: Region) -> String {
+    format!("Rect({}, {}, {}, {})", origin.x, origin.y, size.x, size.y)
 }
 
 fn vector(vector: DVec2) -> String {

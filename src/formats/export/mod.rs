@@ -1,12 +1,13 @@
 //! Writes an opened scene for another tool. Each target makes its text, and asks an [`Output`] for the files of its art.
 
 mod art_folder;
+mod checksum_line;
 pub(super) mod cocos;
 mod copies;
-mod flat;
+mod flatten;
 pub(super) mod godot;
 mod output;
-mod seal;
+mod sprite;
 pub(super) mod tiled;
 
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ use crate::{
 pub(super) struct Exporter {
     /// Returns the text of the file.
     pub write: fn(&Scene, &mut Output<'_>) -> Result<String, Diagnostic>,
-    pub comment: seal::Comment,
+    pub comment: checksum_line::Comment,
 }
 
 /// What an export has written.
@@ -61,9 +62,9 @@ pub(crate) fn export(
         let hint = format!("end its name in {}", FileFormat::list_written_extensions(FileFormat::exports));
         return Err(Diagnostic::error(message).hint(hint));
     };
-    let existing = if seal::is_intact(path, exporter.comment) { Existing::Replace } else { existing };
+    let existing = if checksum_line::is_intact(path, exporter.comment) { Existing::Replace } else { existing };
     inputs.guard.check(path, existing)?;
     let mut output = Output::new(path, inputs);
     let text = (exporter.write)(scene, &mut output)?;
-    output.finish(&seal::add(text, path, exporter.comment), existing)
+    output.finish(&checksum_line::append(text, path, exporter.comment), existing)
 }

@@ -1,8 +1,8 @@
 //! `convert` to Godot, Tiled and cocos2d-x.
 
-use std::fs;
+use std::{fs, time::Instant};
 
-use multiplane::{Gpu, Offscreen};
+use multiplane::{Existing, Gpu, Loader, Offscreen, Source};
 
 use super::{differing, paint_sheet, rasterise, render, told};
 use crate::support::{Folder, repository};
@@ -175,6 +175,59 @@ fn a_long_text_is_exported_whole_or_with_a_warning() {
     }
     folder.write("scene.ron", r#"(children: [(text: "A", font_size: 3000)])"#);
     assert!(told(&folder, &["convert", "scene.ron", "-o", "a.tscn"]).contains("lower resolution"));
+}
+
+#[test]
+fn what_has_no_area_stays_unseen() {
+    let tiles = r#"tiles: (cell: (8, 8), sets: [(first: 1, image: "a.png", tile: (8, 8))], chunks: [(rows: ["1"])])"#;
+    let contents = [r#"image: "a.png""#, r##"fill: "#ff0000", size: (8, 8)"##, r#"text: "A""#, tiles];
+    let transforms = ["scale: 0", "scale: (0, 1)", "scale: (1, 0), rotation: 30", "scale: 1e-12", "skew: (45, 45)"];
+    let mut nodes = vec![
+        r#"(image: "a.png", size: (0, 0), position: (8, 16))"#.to_owned(),
+        r#"(scale: 0, position: (8, 16), children: [(image: "a.png")])"#.to_owned(),
+        r#"(layers: [(image: "a.png", scale: (1, 0), repeat: X, offset: (8, 16))])"#.to_owned(),
+    ];
+    for content in contents {
+        nodes.extend(transforms.map(|transform| format!("({content}, {transform}, position: (8.25, 16))")));
+    }
+    let folder = Folder::with_scene(&format!("(design_size: (32, 32), children: [{}])", nodes.join(", ")));
+    folder.paint("a.png", 8, 8, |_, _| [255, 0, 0, 255]);
+    let is_blank = |file| render(&folder, file, &[]).pixels().all(|pixel| pixel.0 == [0, 0, 0, 255]);
+    assert!(is_blank("scene.ron"));
+    for file in ["a.tmx", "a.tscn"] {
+        assert!(told(&folder, &["convert", "scene.ron", "-o", file]).contains("no area is left out"), "{file}");
+        let text = fs::read_to_string(folder.path(file)).unwrap();
+        assert!(is_blank(file) && !text.contains("NaN") && !text.contains(".png"), "{text}");
+    }
+
+    // The engine has our transforms, but gives a sprite or a label a size of its own.
+    folder.write("scene.ron", r#"(children: [(image: "a.png", size: (0, 0)), (text: "A", size: (0, 9))])"#);
+    folder.stdout(&["convert", "scene.ron", "-o", "a.cpp"]);
+    let code = fs::read_to_string(folder.path("a.cpp")).unwrap();
+    assert!(!code.contains("Sprite::") && !code.contains("Label::"), "{code}");
+}
+
+#[test]
+fn nameless_siblings_are_exported_in_linear_time() {
+    let folder = Folder::new();
+    let seconds = |count: usize, file: &str| {
+        let children = "(actions: [FadeTo(1, 0)]),".repeat(count);
+        let source = Source::Text { path: folder.path("scene.ron"), text: format!("(children: [{children}])") };
+        let opened = Loader::default().open(&source);
+        let attempt = |_| {
+            let start = Instant::now();
+            let warnings = opened.export(&folder.path(file), Existing::Replace).unwrap().warnings.to_string();
+            assert!(warnings.contains(&format!("`#23` and {} more", count - 24)), "{warnings}");
+            start.elapsed().as_secs_f64()
+        };
+        (0..3).map(attempt).fold(f64::INFINITY, f64::min)
+    };
+    for file in ["a.tscn", "a.tmx", "a.cpp"] {
+        let few = seconds(4_000, file);
+        let many = seconds(64_000, file);
+        // Sixteen times the nodes would take 256 times as long, if the time were quadratic.
+        assert!(many < few * 80.0, "{file}: {few} s, then {many} s");
+    }
 }
 
 /// The header has the engine's names and signatures, and nothing behind them.

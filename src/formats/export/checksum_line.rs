@@ -7,7 +7,7 @@ use twox_hash::XxHash64;
 /// What a target's comments start and end with.
 pub(crate) type Comment = [&'static str; 2];
 
-pub(super) fn add(mut text: String, path: &Path, comment: Comment) -> String {
+pub(super) fn append(mut text: String, path: &Path, comment: Comment) -> String {
     text += &line(&text, path, comment);
     text
 }
