@@ -15,14 +15,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let output = std::env::args_os().nth(1).ok_or("name the picture to write, such as dunes.png")?;
     let mut scene = Scene::default();
     let world = scene.spawn(scene.root(), Node::new_parallax().with_name("world"))?;
-    let band = |ratio: f64, y: f64| Layer { repeat: Repeat::X, ..Layer::new((ratio, 0.0), (0.0, y)) };
+    let repeating = |ratio: f64, y: f64| Layer { repeat: Repeat::X, ..Layer::new((ratio, 0.0), (0.0, y)) };
 
     let dusk = Gradient { top: "#2b2d6e".parse()?, bottom: "#ffb37a".parse()? };
-    scene.spawn(world, Node::new().with_content(dusk).with_size((1280.0, 720.0)).with_layer(band(0.0, 0.0)))?;
+    scene.spawn(world, Node::new().with_content(dusk).with_size((1280.0, 720.0)).with_layer(repeating(0.0, 0.0)))?;
     let dune = dune();
     for (ratio, height, color) in [(0.2, 380.0, "#c9746b"), (0.5, 260.0, "#8a4560"), (1.0, 150.0, "#3c2446")] {
         let node = Node::new().with_content(dune.clone()).with_size((700.0 + 600.0 * ratio, height));
-        scene.spawn(world, node.with_color(color.parse::<Color>()?).with_layer(band(ratio, 0.0)))?;
+        scene.spawn(world, node.with_color(color.parse::<Color>()?).with_layer(repeating(ratio, 0.0)))?;
     }
 
     // Outside the parallax node, so the camera leaves it where its marks put it.
@@ -48,8 +48,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// A white ridge that tiles, to be tinted.
 fn dune() -> Image {
     Image::from_rgba(RgbaImage::from_fn(1024, 256, |x, y| {
-        let turn = f64::from(x) / 1024.0 * TAU;
-        let crest = 70.0 + 40.0 * turn.sin() + 18.0 * (2.0 * turn + 1.0).sin();
+        let angle = f64::from(x) / 1024.0 * TAU;
+        let crest = 70.0 + 40.0 * angle.sin() + 18.0 * (2.0 * angle + 1.0).sin();
         Rgba([255, 255, 255, ((f64::from(y) - crest).clamp(0.0, 1.0) * 255.0) as u8])
     }))
 }

@@ -12,12 +12,12 @@ use serde::Deserialize;
 
 /// The gamma of a usual screen. Files that state it mean sRGB, and converting them would only shift their palettes.
 const SCREEN_GAMMA: f32 = 2.2;
-/// A gamma within this share of that one counts as it, as it does in libpng.
+/// A gamma within this fraction of that one counts as it, as it does in libpng.
 const GAMMA_TOLERANCE: f32 = 0.05;
 /// A profile that moves no colour by more than this many levels is one of the many copies of sRGB.
-const SAME_LEVELS: u8 = 2;
+const SRGB_TOLERANCE: u8 = 2;
 /// The channels that one thread converts at a time.
-const SHARE: usize = 1 << 16;
+const CHANNELS_PER_TASK: usize = 1 << 16;
 
 /// What is made of the colour profile or gamma that an image states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -42,52 +42,56 @@ pub(crate) struct ColorSpace {
 /// What an image's file says of its colours, for each way of reading that. `None` stands for sRGB.
 #[derive(Default)]
 pub(crate) struct ColorTags {
-    pub in_full: Option<ColorSpace>,
+    /// For [`ColorProfiles::Convert`].
+    pub full: Option<ColorSpace>,
+    /// For [`ColorProfiles::GammaOnly`].
     gamma_only: Option<ColorSpace>,
 }
 
 impl ColorTags {
     pub fn of_icc(profile: Option<Vec<u8>>) -> Self {
-        Self { in_full: profile.and_then(|profile| ColorSpace::from_icc(&profile)), gamma_only: None }
+        Self { full: profile.and_then(|profile| ColorSpace::from_icc(&profile)), gamma_only: None }
     }
 
     /// Of its chunks, `cICP` counts first, then `iCCP`, then `sRGB`, and last `gAMA` with `cHRM`.
     pub fn of_png(bytes: &[u8]) -> Self {
         let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return Self::default() };
         let info = reader.info();
-        let stated_gamma = info.gama_chunk.map(|inverse| inverse.into_value().recip());
-        let gamma = stated_gamma.filter(|&gamma| info.srgb.is_none() && is_unusual(gamma));
-        let by_code_points = info.coding_independent_code_points.and_then(profile_of_code_points);
-        let by_icc = || rgb_profile(info.icc_profile.as_ref()?);
-        let by_numbers = || {
-            let mut profile = gamma.map_or_else(ColorProfile::new_srgb, srgb_with_gamma);
-            let chromaticities = info.chrm_chunk.filter(|_| info.srgb.is_none());
-            chromaticities.inspect(|chromaticities| set_primaries(&mut profile, chromaticities));
-            gamma.map(drop).or(chromaticities.map(drop)).map(|()| profile)
-        };
+        let mut gamma = None;
+        let mut chromaticities = None;
+        if info.srgb.is_none() {
+            gamma = info.gama_chunk.map(|inverse| inverse.into_value().recip()).filter(|&gamma| is_unusual(gamma));
+            chromaticities = info.chrm_chunk;
+        }
+        let profile = info
+            .coding_independent_code_points
+            .and_then(profile_of_code_points)
+            .or_else(|| rgb_profile(info.icc_profile.as_ref()?))
+            .or_else(|| profile_of_numbers(gamma, chromaticities));
         Self {
-            in_full: by_code_points.or_else(by_icc).or_else(by_numbers).and_then(ColorSpace::to_srgb),
+            full: profile.and_then(ColorSpace::to_srgb),
             gamma_only: gamma.and_then(|gamma| ColorSpace::new(srgb_with_gamma(gamma), srgb_with_gamma(SCREEN_GAMMA))),
         }
     }
 
     /// Whether programs differ on the image's colours.
     pub fn are_present(&self) -> bool {
-        self.in_full.is_some() || self.gamma_only.is_some()
+        self.full.is_some() || self.gamma_only.is_some()
     }
 
     pub fn apply(&self, image: DynamicImage, profiles: ColorProfiles) -> RgbaImage {
         let space = match profiles {
-            ColorProfiles::Convert => self.in_full.as_ref(),
+            ColorProfiles::Convert => self.full.as_ref(),
             ColorProfiles::GammaOnly => self.gamma_only.as_ref(),
             ColorProfiles::Ignore => None,
         };
         let Some(space) = space else { return image.into_rgba8() };
         // Linear light needs all 16 bits until it is converted, or its shadows come out in bands.
-        let is_deep = image.color().bytes_per_pixel() > image.color().channel_count();
-        let deep_transform =
-            || space.source.create_transform_16bit(Layout::Rgba, &space.target, Layout::Rgba, options());
-        if is_deep && let Ok(transform) = deep_transform() {
+        let has_16_bits = image.color().bytes_per_pixel() > image.color().channel_count();
+        if has_16_bits
+            && let Ok(transform) =
+                space.source.create_transform_16bit(Layout::Rgba, &space.target, Layout::Rgba, options())
+        {
             let mut image = image.into_rgba16();
             transform_in_place(&*transform, &mut image);
             return DynamicImage::from(image).into_rgba8();
@@ -119,10 +123,11 @@ impl ColorSpace {
         Some(Self { source, target, transform })
     }
 
+    /// `None` if `source` is as good as sRGB, with either sRGB's own curve or the gamma of a screen.
     fn to_srgb(source: ColorProfile) -> Option<Self> {
         let to_screen = Self::new(source.clone(), srgb_with_gamma(SCREEN_GAMMA))?;
         let to_srgb = Self::new(source, ColorProfile::new_srgb())?;
-        (to_srgb.changes_colors() && to_screen.changes_colors()).then_some(to_srgb)
+        if to_srgb.changes_colors() && to_screen.changes_colors() { Some(to_srgb) } else { None }
     }
 
     /// It is tried on greys and on muted colours. In pure ones, rounding alone moves a channel that is near 0.
@@ -133,7 +138,7 @@ impl ColorSpace {
         let before: Vec<u8> = greys.into_iter().chain(colors).flatten().collect();
         let mut after = before.clone();
         self.convert(&mut after);
-        before.iter().zip(after).any(|(before, after)| before.abs_diff(after) > SAME_LEVELS)
+        before.iter().zip(after).any(|(before, after)| before.abs_diff(after) > SRGB_TOLERANCE)
     }
 }
 
@@ -145,9 +150,9 @@ fn transform_in_place<T: Copy + Default + Send>(
     transform: &(impl TransformExecutor<T> + Sync + ?Sized),
     channels: &mut [T],
 ) {
-    channels.par_chunks_mut(SHARE).for_each(|share| {
-        let stored = share.to_vec();
-        transform.transform(&stored, share).expect("both hold the same whole pixels");
+    channels.par_chunks_mut(CHANNELS_PER_TASK).for_each(|part| {
+        let stored = part.to_vec();
+        transform.transform(&stored, part).expect("both hold the same whole pixels");
     });
 }
 
@@ -165,6 +170,19 @@ fn rgb_profile(icc: &[u8]) -> Option<ColorProfile> {
     }
 }
 
+/// From a PNG's `gAMA` and `cHRM`. `None` if it has neither.
+fn profile_of_numbers(gamma: Option<f32>, chromaticities: Option<png::SourceChromaticities>) -> Option<ColorProfile> {
+    if gamma.is_none() && chromaticities.is_none() {
+        return None;
+    }
+    let mut profile = gamma.map_or_else(ColorProfile::new_srgb, srgb_with_gamma);
+    if let Some(chromaticities) = &chromaticities {
+        set_primaries(&mut profile, chromaticities);
+    }
+    Some(profile)
+}
+
+/// From a PNG's `cICP`.
 fn profile_of_code_points(points: png::CodingIndependentCodePoints) -> Option<ColorProfile> {
     let profile = ColorProfile::new_from_cicp(CicpProfile {
         color_primaries: points.color_primaries.try_into().ok()?,
@@ -172,7 +190,7 @@ fn profile_of_code_points(points: png::CodingIndependentCodePoints) -> Option<Co
         matrix_coefficients: MatrixCoefficients::Identity,
         full_range: points.is_video_full_range_image,
     });
-    profile.red_trc.is_some().then_some(profile)
+    if profile.red_trc.is_some() { Some(profile) } else { None }
 }
 
 fn set_primaries(profile: &mut ColorProfile, stated: &png::SourceChromaticities) {

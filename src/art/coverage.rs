@@ -11,9 +11,10 @@ pub(crate) struct Coverage {
     /// The smallest region that holds every pixel that is not transparent.
     pub bounds: Region,
     words_per_row: usize,
-    /// Set where a block has a pixel that is not transparent. The first row stands for all that are not kept.
+    /// Set where a block has a pixel that is not transparent. The first row stands for all rows outside `bounds`,
+    /// and the rows within follow it.
     painted: Vec<u64>,
-    /// Set where a block has a pixel that is not opaque.
+    /// Set where a block has a pixel that is not opaque. Its rows are as those of `painted`.
     see_through: Vec<u64>,
 }
 
@@ -24,32 +25,33 @@ impl Coverage {
     pub(super) fn of(image: &Image) -> Self {
         let bounds = image.paint_bounds();
         let mut coverage = Self::uniform(image.size(), bounds, 0);
-        let mut highest = vec![0; image.size().x as usize];
-        let mut lowest = highest.clone();
+        // For each column, the OR and the AND of its alphas in one row of blocks.
+        let mut any_alpha = vec![0; image.size().x as usize];
+        let mut all_alpha = any_alpha.clone();
         for block in bounds.origin.y / Self::BLOCK..bounds.end().y.div_ceil(Self::BLOCK) {
-            highest.fill(0);
-            lowest.fill(255);
+            any_alpha.fill(0);
+            all_alpha.fill(255);
             for y in block * Self::BLOCK..((block + 1) * Self::BLOCK).min(image.size().y) {
                 let row = image.row(y);
                 let start = row.start as usize;
-                lowest[..start].fill(0);
-                lowest[start + row.pixels.len()..].fill(0);
-                for ((pixel, highest), lowest) in row.pixels.iter().zip(&mut highest[start..]).zip(&mut lowest[start..])
-                {
+                all_alpha[..start].fill(0);
+                all_alpha[start + row.pixels.len()..].fill(0);
+                let columns = any_alpha[start..].iter_mut().zip(&mut all_alpha[start..]);
+                for (pixel, (any_alpha, all_alpha)) in row.pixels.iter().zip(columns) {
                     let alpha = (u32::from_le_bytes(*pixel) >> 24) as u8;
-                    *highest |= alpha;
-                    *lowest &= alpha;
+                    *any_alpha |= alpha;
+                    *all_alpha &= alpha;
                 }
             }
-            coverage.painted.extend(pack(&highest, 0));
-            coverage.see_through.extend(pack(&lowest, 255));
+            coverage.painted.extend(pack(&any_alpha, 0));
+            coverage.see_through.extend(pack(&all_alpha, 255));
         }
         coverage
     }
 
     /// For pixels that are not known: each may have paint, and none is surely opaque.
     pub fn unknown(size: UVec2) -> Self {
-        Self::uniform(size, Region { origin: UVec2::ZERO, size }, u64::MAX)
+        Self::uniform(size, Region::of_size(size), u64::MAX)
     }
 
     fn uniform(size: UVec2, bounds: Region, painted: u64) -> Self {
@@ -65,19 +67,23 @@ impl Coverage {
 
     /// The bits of the row of blocks that holds the pixels of row `y`: painted, and see-through.
     pub fn row(&self, y: u32) -> [&[u64]; 2] {
-        let kept = (y / Self::BLOCK).checked_sub(self.bounds.origin.y / Self::BLOCK);
-        let start =
-            kept.map(|kept| (kept as usize + 1) * self.words_per_row).filter(|&start| start < self.painted.len());
-        [&self.painted, &self.see_through].map(|bits| &bits[start.unwrap_or(0)..][..self.words_per_row])
+        let mut start = match (y / Self::BLOCK).checked_sub(self.bounds.origin.y / Self::BLOCK) {
+            Some(row_in_bounds) => (row_in_bounds as usize + 1) * self.words_per_row,
+            None => 0,
+        };
+        if start >= self.painted.len() {
+            start = 0;
+        }
+        [&self.painted, &self.see_through].map(|bits| &bits[start..][..self.words_per_row])
     }
 }
 
-/// One bit for each block of `alphas`, set if any of them is not `plain`.
-fn pack(alphas: &[u8], plain: u8) -> impl Iterator<Item = u64> {
+/// One bit for each block of `alphas`, set if any of them is not `uniform`. The first block is the lowest bit.
+fn pack(alphas: &[u8], uniform: u8) -> impl Iterator<Item = u64> {
     const BLOCK: usize = Coverage::BLOCK as usize;
     alphas.chunks(BLOCK * 64).map(move |word| {
         let (blocks, rest) = word.as_chunks::<BLOCK>();
-        let last = u64::from(rest.iter().any(|&alpha| alpha != plain));
-        blocks.iter().rfold(last, |bits, block| bits << 1 | u64::from(*block != [plain; BLOCK]))
+        let last = u64::from(rest.iter().any(|&alpha| alpha != uniform));
+        blocks.iter().rfold(last, |bits, block| bits << 1 | u64::from(*block != [uniform; BLOCK]))
     })
 }

@@ -6,6 +6,7 @@ use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
 
 use super::{ColorProfiles, Image, color_space::ColorTags};
+use crate::base::Diagnostic;
 
 const MAX_SIDE: u32 = 65_536;
 const MAX_PIXELS: u64 = 1 << 28;
@@ -61,19 +62,22 @@ impl Image {
         image.apply_orientation(orientation);
         let pixels = tags.apply(image, profiles);
         let image = if tags.are_present() { Self::from_color_tagged(pixels) } else { Self::from_rgba(pixels) };
-        // Images are decoded side by side, and drawn one after another.
+        // Computed here because decoding runs in parallel, and drawing, which needs it, does not.
         image.coverage();
         Ok(image)
     }
 }
 
 /// The content of a PNG file.
-pub fn encode_png(picture: &image::RgbaImage) -> Result<Vec<u8>, crate::base::Diagnostic> {
+pub fn encode_png(picture: &image::RgbaImage) -> Result<Vec<u8>, Diagnostic> {
     let mut png = Vec::new();
-    let encoded = picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png));
-    encoded.map(|()| png).map_err(|error| crate::base::Diagnostic::error(format!("cannot encode the picture: {error}")))
+    picture
+        .write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))
+        .map_err(|error| Diagnostic::error(format!("cannot encode the picture: {error}")))?;
+    Ok(png)
 }
 
+/// Refuses an image that is empty or past the limits.
 pub(crate) fn check_size(width: u32, height: u32) -> Result<UVec2, ImageError> {
     if width.min(height) == 0 {
         Err(ImageError::Damaged("it has no pixels".to_owned()))
@@ -87,20 +91,31 @@ pub(crate) fn check_size(width: u32, height: u32) -> Result<UVec2, ImageError> {
 /// The JPEG and WebP decoders fill in what is missing, which would put a half-saved file on screen.
 fn is_cut_short(format: ImageFormat, bytes: &[u8]) -> bool {
     match format {
-        ImageFormat::Jpeg => {
-            // Step over the segments before the scan, since a thumbnail in one has its own end marker.
-            let mut at = 2;
-            while let Some(&[0xff, marker, high, low]) = bytes.get(at..at + 4)
-                && marker != 0xda
-            {
-                at += if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-            }
-            !bytes.get(at..).is_some_and(|scan| scan.windows(2).any(|pair| pair == [0xff, 0xd9]))
-        }
-        ImageFormat::WebP => match *bytes {
-            [_, _, _, _, a, b, c, d, ref rest @ ..] => rest.len() < u32::from_le_bytes([a, b, c, d]) as usize & !1,
-            _ => true,
-        },
+        ImageFormat::Jpeg => is_jpeg_cut_short(bytes),
+        ImageFormat::WebP => is_webp_cut_short(bytes),
         _ => false,
     }
+}
+
+fn is_jpeg_cut_short(bytes: &[u8]) -> bool {
+    const FILL: u8 = 0xff;
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    // Steps over the segments before the scan, since a thumbnail in one has its own end marker.
+    let mut at = 2;
+    while let Some(&[0xff, marker, high, low]) = bytes.get(at..at + 4)
+        && marker != START_OF_SCAN
+    {
+        at += if marker == FILL { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+    }
+    let scan = bytes.get(at..).unwrap_or_default();
+    !scan.windows(2).any(|pair| pair == END_OF_IMAGE)
+}
+
+/// The file starts with `RIFF` and the length of what follows.
+fn is_webp_cut_short(bytes: &[u8]) -> bool {
+    let [_, _, _, _, a, b, c, d, ref rest @ ..] = *bytes else { return true };
+    let stated_length = u32::from_le_bytes([a, b, c, d]) as usize;
+    // The last byte of an odd length may be missing.
+    rest.len() < stated_length & !1
 }

@@ -42,11 +42,12 @@ impl Color {
     }
 }
 
+/// From straight alpha to premultiplied.
 pub(crate) fn premultiply(color: Vec4) -> Vec4 {
     (color * color.w).with_w(color.w)
 }
 
-/// From premultiplied alpha.
+/// From premultiplied alpha to straight.
 #[inline]
 pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
@@ -62,11 +63,17 @@ impl FromStr for Color {
     type Err = ParseColorError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let digits = text.strip_prefix('#').filter(|rest| rest.bytes().all(|b| b.is_ascii_hexdigit()));
-        match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
-            Some((6, Ok(rgb))) => Ok(Self((rgb << 8 | 255).to_be_bytes())),
-            Some((8, Ok(rgba))) => Ok(Self(rgba.to_be_bytes())),
-            _ => Err(ParseColorError(text.to_owned())),
+        let error = || ParseColorError(text.to_owned());
+        let digits = text.strip_prefix('#').ok_or_else(error)?;
+        // `from_str_radix` would take a sign.
+        if !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(error());
+        }
+        let number = u32::from_str_radix(digits, 16).map_err(|_| error())?;
+        match digits.len() {
+            6 => Ok(Self((number << 8 | 255).to_be_bytes())),
+            8 => Ok(Self(number.to_be_bytes())),
+            _ => Err(error()),
         }
     }
 }

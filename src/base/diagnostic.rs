@@ -134,9 +134,10 @@ pub fn printable(text: &str) -> String {
 
 /// Whether a terminal shows `c`, rather than obeying it or reordering the text around it.
 pub fn is_printable(c: char) -> bool {
-    let steers_text =
+    // Marks of direction, and separators of lines and paragraphs.
+    let reorders_text =
         matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    !c.is_control() && !steers_text
+    !c.is_control() && !reorders_text
 }
 
 /// The known word that `word` is most likely a slip for.

@@ -36,9 +36,11 @@ impl Rect {
         Self { min: self.point(fractions.min), max: self.point(fractions.max) }
     }
 
+    /// `None` if they share no area.
     pub(crate) fn intersect(self, other: Self) -> Option<Self> {
-        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
-        min.cmplt(max).all().then_some(Self { min, max })
+        let min = self.min.max(other.min);
+        let max = self.max.min(other.max);
+        if min.cmplt(max).all() { Some(Self { min, max }) } else { None }
     }
 
     /// With Y down: top left, top right, bottom left and bottom right.
@@ -67,6 +69,7 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The smallest one that holds `points`.
     pub(crate) fn around(points: [DVec2; 4]) -> Self {
         let [a, b, c, d] = points;
         Self { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }

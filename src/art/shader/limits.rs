@@ -48,22 +48,23 @@ pub(super) fn overlong_statement(code: &str) -> Option<Range<usize>> {
 
 /// Makes each round of each loop ask `mp_may_loop` first. `None` if valid `code` has no loop.
 ///
-/// It returns, where a `break` might leave a function without its value.
+/// A loop that is out of rounds returns its function's zero value, since a `break` might leave the function without one.
 pub(super) fn with_bounded_loops(code: &str) -> Option<String> {
     static HEADER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\b(fn|loop|for|while)\b([^{]*)\{").expect("it is well formed"));
-    let mut result_value = String::new();
+    // Of the function that the search is in.
+    let mut zero_value = String::new();
     let mut has_loop = false;
     let bounded = HEADER.replace_all(code, |found: &regex::Captures<'_>| {
         let (header, [keyword, rest]) = found.extract();
         if keyword == "fn" {
-            result_value = rest.rsplit_once("->").map_or_else(String::new, |(_, result)| format!("{result}()"));
+            zero_value = rest.rsplit_once("->").map_or_else(String::new, |(_, result)| format!("{result}()"));
             return header.to_owned();
         }
         has_loop = true;
-        format!("{header} if !mp_may_loop() {{ return {result_value}; }}")
+        format!("{header} if !mp_may_loop() {{ return {zero_value}; }}")
     });
-    has_loop.then(|| bounded.into_owned())
+    if has_loop { Some(bounded.into_owned()) } else { None }
 }
 
 /// The most expressions that a function of `module` comes to, with each call written out.

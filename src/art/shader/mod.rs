@@ -12,8 +12,10 @@ use naga::valid::{
 
 use self::limits::{MAX_EXPRESSIONS, MAX_OPERATORS};
 
-const SURROUNDINGS: &str =
+/// What a shader may use, and the entry point that calls it.
+const SUPPORT_CODE: &str =
     concat!(include_str!("../../../shaders/fragment.wgsl"), include_str!("../../../shaders/custom.wgsl"));
+/// Counts the rounds of loops. `NO_LOOPS` takes its place in a shader that has none.
 const LOOP_BOUNDS: &str = include_str!("../../../shaders/loops.wgsl");
 const NO_LOOPS: &str = "fn mp_overran() -> bool { return false; }";
 const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
@@ -30,7 +32,7 @@ const SIGNATURE: &str = "fn shade(uv: vec2f) -> vec4f";
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shader {
-    /// The whole module: the user's text and our surroundings.
+    /// The whole module: the user's text and the support code.
     module: Arc<str>,
     reads_time: bool,
     has_loops: bool,
@@ -57,6 +59,11 @@ pub struct ShaderError {
     pub span: Option<Range<usize>>,
 }
 
+/// What validation learns of a sound module.
+struct Validated {
+    reads_time: bool,
+}
+
 impl Shader {
     /// The most parameters that a shader may have.
     pub const MAX_PARAMS: usize = 15;
@@ -69,18 +76,18 @@ impl Shader {
         params: impl IntoIterator<Item = (impl Into<String>, Param)>,
     ) -> Result<Self, ShaderError> {
         let params: Vec<(String, Param)> = params.into_iter().map(|(name, value)| (name.into(), value)).collect();
-        let surroundings = format!("{}\n{SURROUNDINGS}", params_struct(&params)?);
+        let support_code = format!("{}\n{SUPPORT_CODE}", params_struct(&params)?);
         let code = limits::without_comments(source);
         if let Some(span) = limits::overlong_statement(&code) {
             let message = format!("this statement has more than {MAX_OPERATORS} operators");
             return Err(ShaderError { message, span: Some(span) });
         }
-        // As it was written, so that faults have their places and it can name no part of the bounds.
-        let mut module = format!("{source}\n{surroundings}\n{NO_LOOPS}");
-        let reads_time = validate(&module, source.len())?;
+        // The source is first checked as written, so that spans point into it and it cannot use the names in `LOOP_BOUNDS`.
+        let mut module = format!("{source}\n{support_code}\n{NO_LOOPS}");
+        let Validated { reads_time } = validate(&module, source.len())?;
         let bounded = limits::with_bounded_loops(&code);
         if let Some(bounded) = &bounded {
-            module = format!("{bounded}\n{surroundings}\n{LOOP_BOUNDS}");
+            module = format!("{bounded}\n{support_code}\n{LOOP_BOUNDS}");
             validate(&module, bounded.len()).map_err(|error| ShaderError {
                 message: format!("its loops cannot be bounded: {}", error.message),
                 span: Some(0..0),
@@ -97,7 +104,9 @@ impl Shader {
     /// Changes a parameter's value. Returns `false` if there is none of that name and type.
     pub fn set_param(&mut self, name: &str, value: Param) -> bool {
         let found = self.params.iter_mut().find(|(known, old)| known == name && old.wgsl_type() == value.wgsl_type());
-        found.map(|(_, old)| *old = value).is_some()
+        let Some((_, old)) = found else { return false };
+        *old = value;
+        true
     }
 
     pub(crate) fn module(&self) -> &Arc<str> {
@@ -129,7 +138,12 @@ impl Shader {
 
 impl Param {
     pub(crate) fn wgsl_type(self) -> &'static str {
-        ["f32", "vec2f", "vec3f", "vec4f"][self.components() - 1]
+        match self {
+            Self::Number(_) => "f32",
+            Self::Vec2(_) => "vec2f",
+            Self::Vec3(_) => "vec3f",
+            Self::Vec4(_) => "vec4f",
+        }
     }
 
     fn components(self) -> usize {
@@ -142,6 +156,7 @@ impl Param {
     }
 }
 
+/// The WGSL declaration of `MpParams`.
 fn params_struct(params: &[(String, Param)]) -> Result<String, ShaderError> {
     let refuse = |message| Err(ShaderError { message, span: None });
     if params.len() > Shader::MAX_PARAMS {
@@ -152,7 +167,9 @@ fn params_struct(params: &[(String, Param)]) -> Result<String, ShaderError> {
     for (number, (name, value)) in params.iter().enumerate() {
         // Each fills 16 bytes. GLSL has no `@align`, so the padding is spelled out.
         members += &format!("{name}: {},", value.wgsl_type());
-        members.extend((value.components()..4).map(|pad| format!("mp_pad_{number}_{pad}: f32,")));
+        for pad in value.components()..4 {
+            members += &format!("mp_pad_{number}_{pad}: f32,");
+        }
         let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
         if !is_word || wgsl::parse_str(&format!("struct MpParams {{ {members} }}")).is_err() {
             return refuse(format!("{name:?} cannot name a parameter: it is no free WGSL name, or is given twice"));
@@ -161,52 +178,67 @@ fn params_struct(params: &[(String, Param)]) -> Result<String, ShaderError> {
     Ok(format!("struct MpParams {{ {members} }}"))
 }
 
-/// Checks a module whose first `own` bytes are the user's, and tells whether they read the clock.
-fn validate(text: &str, own: usize) -> Result<bool, ShaderError> {
-    let own_span = |span: naga::Span| span.to_range().filter(|span| span.start < own);
-    // A fault that shows in our part alone can only be in the one function that our part calls.
-    let fault = |message: String, span: Option<Range<usize>>| match span {
+/// Checks a module whose first `source_length` bytes are the user's source.
+fn validate(text: &str, source_length: usize) -> Result<Validated, ShaderError> {
+    let in_source = |span: naga::Span| span.to_range().filter(|span| span.start < source_length);
+    let error_at = |message: String, span: Option<Range<usize>>| match span {
         Some(span) => ShaderError { message, span: Some(span) },
-        None => ShaderError {
-            message: format!("the shader must define `{SIGNATURE}`, and close all its brackets and comments"),
-            span: Some(text[..own].find("fn shade").map_or(0..0, |at| at..at + "fn shade".len())),
-        },
+        // A fault that shows in the support code alone can only be in the one function that it calls.
+        None => bad_shade_function(&text[..source_length]),
     };
     let options = wgsl::Options { capabilities: Capabilities::empty(), ..wgsl::Options::new() };
-    let module = wgsl::Frontend::new_with_options(options)
-        .parse(text)
-        .map_err(|error| fault(error.message().to_owned(), error.labels().find_map(|(span, _)| own_span(span))))?;
+    let module = wgsl::Frontend::new_with_options(options).parse(text).map_err(|error| {
+        let span = error.labels().find_map(|(span, _)| in_source(span));
+        error_at(error.message().to_owned(), span)
+    })?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-        let cause = match error.as_inner() {
-            // naga words these by its internal numbers.
-            ValidationError::Function {
-                source: FunctionError::Expression { source: ExpressionError::InvalidBinaryOperandTypes { .. }, .. },
-                ..
-            } => Some("the two sides of this operator have types that do not go together".to_owned()),
-            ValidationError::Function { source: FunctionError::InvalidReturnType { .. }, name, .. } => {
-                Some(format!("`{name}` returns a value of another type than it declares, or none"))
-            }
-            error => std::iter::successors(Some(error as &dyn Error), |&error| error.source())
-                .last()
-                .map(ToString::to_string),
-        };
-        fault(cause.unwrap_or_default(), error.spans().filter_map(|(span, _)| own_span(*span)).last())
+        let span = error.spans().filter_map(|(span, _)| in_source(*span)).last();
+        error_at(describe(error.as_inner()), span)
     })?;
 
     if limits::expanded_size(&module) > MAX_EXPRESSIONS {
         let message = format!("with each call written out, it has more than {MAX_EXPRESSIONS} expressions");
-        return Err(fault(message, Some(0..0)));
+        return Err(ShaderError { message, span: Some(0..0) });
     }
     let variables = &module.global_variables;
     let bindings = variables.iter().filter(|(_, variable)| variable.binding.is_some());
-    let mut outside_inputs = (bindings.map(|(handle, _)| variables.get_span(handle)))
-        .chain(module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle)));
-    if let Some(span) = outside_inputs.find_map(own_span) {
+    let binding_spans = bindings.map(|(handle, _)| variables.get_span(handle));
+    let override_spans = module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle));
+    if let Some(span) = binding_spans.chain(override_spans).find_map(in_source) {
         let message = "a node's shader cannot declare bindings or overrides: pass values as `params`";
-        return Err(fault(message.to_owned(), Some(span)));
+        return Err(ShaderError { message: message.to_owned(), span: Some(span) });
     }
     let time = variables.iter().find(|(_, variable)| variable.name.as_deref() == Some("time"));
-    Ok(time.is_some_and(|(time, _)| {
+    let reads_time = time.is_some_and(|(time, _)| {
         module.functions.iter().any(|(function, _)| info[function][time].contains(GlobalUse::READ))
-    }))
+    });
+    Ok(Validated { reads_time })
+}
+
+fn bad_shade_function(source: &str) -> ShaderError {
+    const HEAD: &str = "fn shade";
+    ShaderError {
+        message: format!("the shader must define `{SIGNATURE}`, and close all its brackets and comments"),
+        span: Some(source.find(HEAD).map_or(0..0, |start| start..start + HEAD.len())),
+    }
+}
+
+/// The innermost cause. Two are reworded, since naga gives them by its internal numbers.
+fn describe(error: &ValidationError) -> String {
+    match error {
+        ValidationError::Function {
+            source: FunctionError::Expression { source: ExpressionError::InvalidBinaryOperandTypes { .. }, .. },
+            ..
+        } => "the two sides of this operator have types that do not go together".to_owned(),
+        ValidationError::Function { source: FunctionError::InvalidReturnType { .. }, name, .. } => {
+            format!("`{name}` returns a value of another type than it declares, or none")
+        }
+        _ => {
+            let mut cause: &dyn Error = error;
+            while let Some(source) = cause.source() {
+                cause = source;
+            }
+            cause.to_string()
+        }
+    }
 }

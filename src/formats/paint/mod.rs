@@ -42,8 +42,11 @@ fn check_nesting(depth: usize) -> Result<(), ImageError> {
     }
 }
 
-/// For `layers` that hold `stored` pixels in all.
-fn check_pixels(stored: u64, canvas: UVec2, layers: usize) -> Result<(), ImageError> {
-    let laid = canvas.as_u64vec2().element_product().saturating_mul(layers as u64);
-    (stored <= MAX_STORED_PIXELS && laid <= MAX_CANVAS_PIXELS).then_some(()).ok_or(ImageError::TooManyLayers)
+/// For `layer_count` layers that hold `stored_pixels` in all.
+fn check_pixels(stored_pixels: u64, canvas: UVec2, layer_count: usize) -> Result<(), ImageError> {
+    let canvas_pixels = canvas.as_u64vec2().element_product().saturating_mul(layer_count as u64);
+    if stored_pixels > MAX_STORED_PIXELS || canvas_pixels > MAX_CANVAS_PIXELS {
+        return Err(ImageError::TooManyLayers);
+    }
+    Ok(())
 }

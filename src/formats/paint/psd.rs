@@ -38,19 +38,20 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
 fn icc_profile(bytes: &[u8]) -> Option<&[u8]> {
     const HEADER_LENGTH: usize = 26;
     const ICC_PROFILE: [u8; 2] = 1039_u16.to_be_bytes();
-    fn sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    /// Takes a length and that many bytes off the front.
+    fn take_section<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
         let length = u32::from_be_bytes(bytes.split_off(..4)?.try_into().ok()?);
         bytes.split_off(..length as usize)
     }
     let mut sections = bytes.get(HEADER_LENGTH..)?;
-    sized(&mut sections)?;
-    let mut resources = sized(&mut sections)?;
+    let _color_mode_data = take_section(&mut sections)?;
+    let mut resources = take_section(&mut sections)?;
     loop {
         // A signature, an id, a name after its length, and the data. The last two are padded to even lengths.
         let id = &resources.split_off(..6)?[4..];
         let name_length = usize::from(*resources.first()?);
         resources.split_off(..(1 + name_length).next_multiple_of(2))?;
-        let data = sized(&mut resources)?;
+        let data = take_section(&mut resources)?;
         if id == ICC_PROFILE {
             return Some(data);
         }
@@ -64,21 +65,15 @@ fn convert_all(layers: Vec<Layer>, depth: usize) -> Result<Vec<PaintLayer>, Imag
 }
 
 fn convert(layer: Layer, depth: usize) -> Result<PaintLayer, ImageError> {
-    let info = layer.additional_info;
-    let has_pixels = layer.image_data.as_ref().is_some_and(|pixels| !pixels.data.is_empty());
-    let has_vector_mask = info.vector_mask.as_ref().is_some_and(|mask| mask.disable != Some(true));
-    let undrawn = [
-        (info.adjustment.is_some(), "an adjustment"),
-        (info.effects.as_ref().is_some_and(|effects| effects.disabled != Some(true)), "layer effects"),
-        (info.vector_fill.is_some() && !has_pixels, "a fill or shape without pixels"),
-        (has_vector_mask && info.vector_fill.is_none() && info.mask.is_none(), "a vector mask"),
-    ];
-    let paint = match (layer.children, layer.image_data.filter(|_| has_pixels)) {
-        (Some(children), _) => Paint::Group(convert_all(children, depth + 1)?),
-        (None, pixels) => {
-            Paint::Cels(vec![pixels.map(|pixels| cel(pixels, corner(layer.left, layer.top))).transpose()?])
-        }
+    let undrawn = undrawn_parts(&layer);
+    let paint = if let Some(children) = layer.children {
+        Paint::Group(convert_all(children, depth + 1)?)
+    } else if let Some(pixels) = layer.image_data.filter(|pixels| !pixels.data.is_empty()) {
+        Paint::Cels(vec![Some(cel(pixels, corner(layer.left, layer.top))?)])
+    } else {
+        Paint::Cels(vec![None])
     };
+    let info = layer.additional_info;
     Ok(PaintLayer {
         visible: layer.hidden != Some(true),
         opacity: (layer.opacity.unwrap_or(1.0) * info.fill_opacity.unwrap_or(1.0)).clamp(0.0, 1.0) as f32,
@@ -92,9 +87,30 @@ fn convert(layer: Layer, depth: usize) -> Result<PaintLayer, ImageError> {
         },
         is_clipped: layer.clipping == Some(true),
         mask: info.mask.filter(|mask| mask.disabled != Some(true)).map(mask).transpose()?,
-        undrawn: undrawn.into_iter().filter_map(|(has, what)| has.then_some(what)).collect(),
+        undrawn,
         ..PaintLayer::new(info.name.as_deref().unwrap_or_default(), paint)
     })
+}
+
+/// See [`PaintLayer::undrawn`].
+fn undrawn_parts(layer: &Layer) -> Vec<&'static str> {
+    let info = &layer.additional_info;
+    let has_pixels = layer.image_data.as_ref().is_some_and(|pixels| !pixels.data.is_empty());
+    let has_vector_mask = info.vector_mask.as_ref().is_some_and(|mask| mask.disable != Some(true));
+    let mut undrawn = Vec::new();
+    if info.adjustment.is_some() {
+        undrawn.push("an adjustment");
+    }
+    if info.effects.as_ref().is_some_and(|effects| effects.disabled != Some(true)) {
+        undrawn.push("layer effects");
+    }
+    if info.vector_fill.is_some() && !has_pixels {
+        undrawn.push("a fill or shape without pixels");
+    }
+    if has_vector_mask && info.vector_fill.is_none() && info.mask.is_none() {
+        undrawn.push("a vector mask");
+    }
+    undrawn
 }
 
 fn mask(mask: LayerMaskData) -> Result<Mask, ImageError> {
@@ -108,10 +124,11 @@ fn cel(pixels: PixelData, origin: IVec2) -> Result<Cel, ImageError> {
 }
 
 fn rgba(PixelData { width, height, data }: PixelData) -> Result<RgbaImage, ImageError> {
-    let is_exact = data.len() == width as usize * height as usize * 4;
-    RgbaImage::from_raw(width, height, data)
-        .filter(|_| is_exact)
-        .ok_or_else(|| damaged("a layer's pixels do not fit its size"))
+    let wrong_size = || damaged("a layer's pixels do not fit its size");
+    if data.len() != width as usize * height as usize * 4 {
+        return Err(wrong_size());
+    }
+    RgbaImage::from_raw(width, height, data).ok_or_else(wrong_size)
 }
 
 fn corner(left: Option<f64>, top: Option<f64>) -> IVec2 {

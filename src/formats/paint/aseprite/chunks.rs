@@ -79,14 +79,18 @@ pub(super) struct Content<'a> {
 pub(super) enum Packing {
     Raw,
     Zlib,
-    /// Numbers of tiles, under zlib. Each mask picks its part out of one.
-    Tiles {
-        bytes_per_tile: usize,
-        id: u32,
-        flip_x: u32,
-        flip_y: u32,
-        flip_diagonal: u32,
-    },
+    /// Numbers of tiles, under zlib.
+    Tiles(TileLayout),
+}
+
+/// How a tile map stores a cell. All but `bytes_per_tile` are masks that pick their part out of one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TileLayout {
+    pub bytes_per_tile: usize,
+    pub id: u32,
+    pub flip_x: u32,
+    pub flip_y: u32,
+    pub flip_diagonal: u32,
 }
 
 pub(super) struct Tileset<'a> {
@@ -96,14 +100,16 @@ pub(super) struct Tileset<'a> {
     pub data: &'a [u8],
 }
 
-/// Reads little-endian numbers from the front of some bytes.
+/// Reads little-endian numbers from the front of some bytes. Its methods are named after the specification's types.
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> File<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self> {
+        const LAYERS_HAVE_OPACITY: u32 = 1;
+        const GROUPS_ARE_COMPOSED: u32 = 2;
         let mut reader = Reader(bytes);
         let mut header = Reader(reader.bytes(HEADER_LENGTH)?);
-        header.bytes(6)?;
+        header.skip(6)?; // The file's length and magic number.
         let frame_count = header.word()?;
         let canvas = header.size()?;
         let bytes_per_pixel = match header.word()? {
@@ -111,22 +117,19 @@ impl<'a> File<'a> {
             depth => return Err(damaged(format!("it has {depth} bits to a pixel"))),
         };
         let flags = header.dword()?;
-        let usual_milliseconds = header.word()?;
-        header.bytes(8)?;
+        let default_milliseconds = header.word()?;
+        header.skip(8)?; // Reserved.
         let transparent_index = header.byte()?;
-        header.bytes(5)?;
+        header.skip(5)?; // Reserved, and the number of colours.
         let pixel_shape = UVec2::new(header.byte()?.into(), header.byte()?.into());
+        let is_square = pixel_shape.min_element() == 0 || pixel_shape.x == pixel_shape.y;
         let mut file = Self {
             canvas,
-            pixel_shape: if pixel_shape.min_element() == 0 || pixel_shape.x == pixel_shape.y {
-                UVec2::ONE
-            } else {
-                pixel_shape
-            },
+            pixel_shape: if is_square { UVec2::ONE } else { pixel_shape },
             bytes_per_pixel,
             transparent_index,
-            layers_have_opacity: flags & 1 != 0,
-            groups_are_composed: flags & 2 != 0,
+            layers_have_opacity: flags & LAYERS_HAVE_OPACITY != 0,
+            groups_are_composed: flags & GROUPS_ARE_COMPOSED != 0,
             color_space: None,
             layers: Vec::new(),
             frames: Vec::new(),
@@ -134,7 +137,7 @@ impl<'a> File<'a> {
         };
         let mut has_new_palette = false;
         for _ in 0..frame_count {
-            file.read_frame(reader.sized()?, usual_milliseconds, &mut has_new_palette)?;
+            file.read_frame(reader.section()?, default_milliseconds, &mut has_new_palette)?;
         }
         if file.frames.is_empty() {
             return Err(damaged("it has no frames"));
@@ -145,7 +148,7 @@ impl<'a> File<'a> {
     fn read_frame(
         &mut self,
         mut reader: Reader<'a>,
-        usual_milliseconds: u16,
+        default_milliseconds: u16,
         has_new_palette: &mut bool,
     ) -> Result<()> {
         if reader.word()? != FRAME_MAGIC {
@@ -153,19 +156,28 @@ impl<'a> File<'a> {
         }
         let short_count = reader.word()?;
         let milliseconds = reader.word()?;
-        reader.bytes(2)?;
+        reader.skip(2)?; // Reserved.
         let long_count = reader.dword()?;
         let mut frame = Frame {
-            milliseconds: if milliseconds == 0 { usual_milliseconds } else { milliseconds },
+            milliseconds: if milliseconds == 0 { default_milliseconds } else { milliseconds },
             palette: self.frames.last().map_or_else(|| Arc::new([[0, 0, 0, 255]; 256]), |last| last.palette.clone()),
             cels: HashMap::default(),
         };
-        for _ in 0..if long_count == 0 { short_count.into() } else { long_count } {
-            let mut chunk = reader.sized()?;
+        let chunk_count = if long_count == 0 { short_count.into() } else { long_count };
+        for _ in 0..chunk_count {
+            let mut chunk = reader.section()?;
             match chunk.word()? {
                 LAYER => self.layers.push(read_layer(chunk)?),
-                CEL => frame.cels.extend(self.read_cel(chunk)?),
-                TILESET => self.tilesets.extend(read_tileset(chunk)?),
+                CEL => {
+                    if let Some((layer, cel)) = self.read_cel(chunk)? {
+                        frame.cels.insert(layer, cel);
+                    }
+                }
+                TILESET => {
+                    if let Some((id, tileset)) = read_tileset(chunk)? {
+                        self.tilesets.insert(id, tileset);
+                    }
+                }
                 COLOR_PROFILE => self.color_space = read_color_space(chunk)?,
                 PALETTE => {
                     *has_new_palette = true;
@@ -185,23 +197,27 @@ impl<'a> File<'a> {
 
     /// With its layer. `None` for one that is linked to an empty frame.
     fn read_cel(&self, mut chunk: Reader<'a>) -> Result<Option<(usize, Cel<'a>)>> {
+        const RAW: u16 = 0;
+        const LINKED: u16 = 1;
+        const COMPRESSED: u16 = 2;
+        const TILE_MAP: u16 = 3;
         let layer = usize::from(chunk.word()?);
-        let origin = IVec2::new((chunk.word()? as i16).into(), (chunk.word()? as i16).into());
+        let origin = IVec2::new(chunk.short()?.into(), chunk.short()?.into());
         let opacity = chunk.byte()?;
         let kind = chunk.word()?;
         let has_z_index = chunk.word()? != 0;
-        chunk.bytes(5)?;
+        chunk.skip(5)?; // Reserved.
         if layer >= self.layers.len() {
             return Err(damaged("a cel belongs to no layer"));
         }
         let content = match kind {
-            0 => Some(Content { size: chunk.size()?, packing: Packing::Raw, data: chunk.0 }),
-            1 => {
+            RAW => Some(Content { size: chunk.size()?, packing: Packing::Raw, data: chunk.0 }),
+            LINKED => {
                 let linked = self.frames.get(usize::from(chunk.word()?));
                 linked.and_then(|frame| frame.cels.get(&layer)).map(|cel| cel.content)
             }
-            2 => Some(Content { size: chunk.size()?, packing: Packing::Zlib, data: chunk.0 }),
-            3 => Some(read_tile_map(chunk)?),
+            COMPRESSED => Some(Content { size: chunk.size()?, packing: Packing::Zlib, data: chunk.0 }),
+            TILE_MAP => Some(read_tile_map(chunk)?),
             _ => return Err(damaged(format!("a cel is of the unknown kind {kind}"))),
         };
         Ok(content.map(|content| (layer, Cel { origin, opacity, has_z_index, content })))
@@ -213,22 +229,24 @@ fn read_layer(mut chunk: Reader<'_>) -> Result<Layer> {
     const BACKGROUND: u16 = 8;
     /// Such a layer is for the artist's eyes, and no export has it.
     const REFERENCE: u16 = 64;
+    const GROUP_KIND: u16 = 1;
+    const TILE_MAP_KIND: u16 = 2;
     let flags = chunk.word()?;
     let kind = chunk.word()?;
     let level = chunk.word()?;
-    chunk.bytes(4)?;
+    chunk.skip(4)?; // An unused width and height.
     let blend_mode = chunk.word()?;
     let opacity = chunk.byte()?;
-    chunk.bytes(3)?;
+    chunk.skip(3)?; // Reserved.
     Ok(Layer {
         name: String::from_utf8_lossy(chunk.string()?).into_owned(),
         is_visible: flags & (VISIBLE | REFERENCE) == VISIBLE,
         is_background: flags & BACKGROUND != 0,
-        is_group: kind == 1,
+        is_group: kind == GROUP_KIND,
         level,
         blend_mode,
         opacity,
-        tileset: if kind == 2 { Some(chunk.dword()?) } else { None },
+        tileset: if kind == TILE_MAP_KIND { Some(chunk.dword()?) } else { None },
     })
 }
 
@@ -238,15 +256,15 @@ fn read_tile_map(mut chunk: Reader<'_>) -> Result<Content<'_>> {
         bits @ (8 | 16 | 32) => usize::from(bits / 8),
         bits => return Err(damaged(format!("a tile map has {bits} bits to a tile"))),
     };
-    let packing = Packing::Tiles {
+    let layout = TileLayout {
         bytes_per_tile,
         id: chunk.dword()?,
         flip_x: chunk.dword()?,
         flip_y: chunk.dword()?,
         flip_diagonal: chunk.dword()?,
     };
-    chunk.bytes(10)?;
-    Ok(Content { size, packing, data: chunk.0 })
+    chunk.skip(10)?; // Reserved.
+    Ok(Content { size, packing: Packing::Tiles(layout), data: chunk.0 })
 }
 
 /// With its id. `None` if its tiles are in another file.
@@ -257,16 +275,15 @@ fn read_tileset(mut chunk: Reader<'_>) -> Result<Option<(u32, Tileset<'_>)>> {
     let flags = chunk.dword()?;
     let count = chunk.dword()?;
     let tile = chunk.size()?;
-    chunk.bytes(16)?;
-    chunk.string()?;
+    chunk.skip(16)?; // The number that the editor shows for the first tile, and reserved.
+    let _name = chunk.string()?;
     if flags & NAMES_A_FILE != 0 {
-        chunk.bytes(8)?;
+        chunk.skip(8)?; // The ids of that file and of the set in it.
     }
     if flags & HOLDS_TILES == 0 {
         return Ok(None);
     }
-    // The length of what follows.
-    chunk.dword()?;
+    let _data_length = chunk.dword()?;
     Ok(Some((id, Tileset { tile, count, data: chunk.0 })))
 }
 
@@ -276,9 +293,9 @@ fn read_color_space(mut chunk: Reader<'_>) -> Result<Option<ColorSpace>> {
     let kind = chunk.word()?;
     let flags = chunk.word()?;
     let gamma = chunk.dword()? as f32 / 65_536.0;
-    chunk.bytes(8)?;
+    chunk.skip(8)?; // Reserved.
     Ok(if kind == ICC {
-        chunk.dword()?;
+        let _profile_length = chunk.dword()?;
         ColorSpace::from_icc(chunk.0)
     } else if flags & HAS_GAMMA != 0 {
         ColorSpace::from_gamma(gamma)
@@ -289,15 +306,15 @@ fn read_color_space(mut chunk: Reader<'_>) -> Result<Option<ColorSpace>> {
 
 fn read_palette(mut chunk: Reader<'_>, palette: &mut Palette) -> Result<()> {
     const HAS_NAME: u16 = 1;
-    chunk.dword()?;
+    let _palette_length = chunk.dword()?;
     let first = chunk.dword()?;
     let last = chunk.dword()?;
-    chunk.bytes(8)?;
+    chunk.skip(8)?; // Reserved.
     for index in first..=last.min(u8::MAX.into()) {
         let flags = chunk.word()?;
         palette[index as usize] = chunk.array()?;
         if flags & HAS_NAME != 0 {
-            chunk.string()?;
+            let _name = chunk.string()?;
         }
     }
     Ok(())
@@ -305,10 +322,15 @@ fn read_palette(mut chunk: Reader<'_>, palette: &mut Palette) -> Result<()> {
 
 fn read_old_palette(mut chunk: Reader<'_>, palette: &mut Palette, brightest: u16) -> Result<()> {
     let mut index = 0;
-    for _ in 0..chunk.word()? {
-        index += usize::from(chunk.byte()?);
-        // A count of 0 means 256.
-        for _ in 0..=chunk.byte()?.wrapping_sub(1) {
+    let packet_count = chunk.word()?;
+    for _ in 0..packet_count {
+        let skipped = chunk.byte()?;
+        index += usize::from(skipped);
+        let color_count = match chunk.byte()? {
+            0 => 256,
+            count => u16::from(count),
+        };
+        for _ in 0..color_count {
             let [r, g, b] = chunk.array()?.map(|level| (u16::from(level) * 255 / brightest).min(255) as u8);
             if let Some(entry) = palette.get_mut(index) {
                 *entry = [r, g, b, 255];
@@ -324,6 +346,11 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count).ok_or_else(|| damaged("its end is missing"))
     }
 
+    fn skip(&mut self, count: usize) -> Result<()> {
+        self.bytes(count)?;
+        Ok(())
+    }
+
     fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
         Ok(self.bytes(N)?.try_into().expect("it has that length"))
     }
@@ -334,6 +361,10 @@ impl<'a> Reader<'a> {
 
     fn word(&mut self) -> Result<u16> {
         self.array().map(u16::from_le_bytes)
+    }
+
+    fn short(&mut self) -> Result<i16> {
+        self.array().map(i16::from_le_bytes)
     }
 
     fn dword(&mut self) -> Result<u32> {
@@ -350,7 +381,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A frame or a chunk, which starts with a length that counts itself.
-    fn sized(&mut self) -> Result<Self> {
+    fn section(&mut self) -> Result<Self> {
         let length = self.dword()? as usize;
         self.bytes(length.saturating_sub(4)).map(Self)
     }

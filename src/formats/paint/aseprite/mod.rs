@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::{
-    cels::{Recipe, Unpacker},
+    cels::{CelSource, Unpacker},
     chunks::{File, Frame, Layer},
 };
 use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting};
@@ -27,9 +27,10 @@ const BLEND_MODES: [&str; 19] = [
 /// Each layer has a place for each frame, empty or not.
 const MAX_CELS: usize = 1 << 24;
 
+/// Makes the layers of a [`Painting`] from a file and its unpacked cels.
 struct Builder<'a> {
     file: &'a File<'a>,
-    images: HashMap<Recipe<'a>, Image>,
+    images: HashMap<CelSource<'a>, Image>,
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
@@ -39,24 +40,26 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     if file.layers.len() * file.frames.len() > MAX_CELS {
         return Err(ImageError::TooManyLayers);
     }
-    let all_recipes =
-        file.frames.iter().flat_map(|frame| frame.cels.keys().filter_map(|&layer| recipe(&file, frame, layer)));
-    let recipes = Vec::from_iter(HashSet::from_iter(all_recipes));
-    let unpacker = Unpacker::new(&file, &recipes)?;
-    let images: Vec<_> = recipes.par_iter().map(|recipe| unpacker.image(recipe)).collect::<Result<_, _>>()?;
+    let all_sources =
+        file.frames.iter().flat_map(|frame| frame.cels.keys().filter_map(|&layer| cel_source(&file, frame, layer)));
+    let distinct_sources: HashSet<_> = all_sources.collect();
+    let sources: Vec<_> = distinct_sources.into_iter().collect();
+    let unpacker = Unpacker::new(&file, &sources)?;
+    let images: Vec<_> = sources.par_iter().map(|source| unpacker.image(source)).collect::<Result<_, _>>()?;
 
-    let builder = Builder { file: &file, images: recipes.into_iter().zip(images).collect() };
+    let builder = Builder { file: &file, images: sources.into_iter().zip(images).collect() };
     let layers = builder.layers(&mut file.layers.iter().enumerate().peekable(), 0)?;
     let durations = file.frames.iter().map(|frame| f64::from(frame.milliseconds.max(1)) / 1000.0);
     Ok(Painting::new(canvas, layers, durations.collect(), file.color_space.clone()))
 }
 
-fn recipe<'a>(file: &File<'_>, frame: &'a Frame<'a>, layer: usize) -> Option<Recipe<'a>> {
+fn cel_source<'a>(file: &File<'_>, frame: &'a Frame<'a>, layer: usize) -> Option<CelSource<'a>> {
     let cel = frame.cels.get(&layer)?;
-    Some(Recipe {
+    let is_indexed = file.bytes_per_pixel == 1;
+    Some(CelSource {
         content: cel.content,
         opacity: cel.opacity,
-        palette: (file.bytes_per_pixel == 1).then_some(&frame.palette),
+        palette: if is_indexed { Some(&frame.palette) } else { None },
         is_background: file.layers[layer].is_background,
         tileset: file.layers[layer].tileset,
     })
@@ -80,30 +83,40 @@ impl<'a> Builder<'a> {
 
     fn cels(&self, layer: usize) -> Paint {
         let cel = |frame: &'a Frame<'a>| {
-            let image = self.images[&recipe(self.file, frame, layer)?].clone();
+            let image = self.images[&cel_source(self.file, frame, layer)?].clone();
             Some(Cel { image, origin: frame.cels[&layer].origin * self.file.pixel_shape.as_ivec2() })
         };
         Paint::Cels(self.file.frames.iter().map(cel).collect())
     }
 
     fn layer(&self, index: usize, layer: &Layer, paint: Paint) -> PaintLayer {
-        let has_own_mix = !layer.is_group || self.file.groups_are_composed;
-        let has_z_index = self.file.frames.iter().filter_map(|frame| frame.cels.get(&index)).any(|cel| cel.has_z_index);
-        let lacks_tiles = layer.tileset.is_some_and(|id| !self.file.tilesets.contains_key(&id));
-        let undrawn = [(has_z_index, "cels with a z-index"), (lacks_tiles, "tiles from another file")];
-        PaintLayer {
-            visible: layer.is_visible,
-            opacity: if has_own_mix && self.file.layers_have_opacity { f32::from(layer.opacity) / 255.0 } else { 1.0 },
-            mix: match BLEND_MODES.get(usize::from(layer.blend_mode)).copied() {
-                _ if !has_own_mix => Mix::PassThrough,
-                Some("Normal") => Mix::Blend(Blend::Normal),
-                Some("Multiply") => Mix::Blend(Blend::Multiply),
-                Some("Screen") => Mix::Blend(Blend::Screen),
-                Some("Addition") => Mix::Blend(Blend::Add),
-                other => Mix::Unsupported(other.map_or_else(|| layer.blend_mode.to_string(), str::to_owned)),
-            },
-            undrawn: undrawn.into_iter().filter_map(|(has, what)| has.then_some(what)).collect(),
-            ..PaintLayer::new(&layer.name, paint)
+        let mut paint_layer = PaintLayer::new(&layer.name, paint);
+        paint_layer.visible = layer.is_visible;
+        if layer.is_group && !self.file.groups_are_composed {
+            paint_layer.mix = Mix::PassThrough;
+        } else {
+            paint_layer.mix = mix(layer.blend_mode);
+            if self.file.layers_have_opacity {
+                paint_layer.opacity = f32::from(layer.opacity) / 255.0;
+            }
         }
+        if self.file.frames.iter().filter_map(|frame| frame.cels.get(&index)).any(|cel| cel.has_z_index) {
+            paint_layer.undrawn.push("cels with a z-index");
+        }
+        if layer.tileset.is_some_and(|id| !self.file.tilesets.contains_key(&id)) {
+            paint_layer.undrawn.push("tiles from another file");
+        }
+        paint_layer
+    }
+}
+
+fn mix(blend_mode: u16) -> Mix {
+    match BLEND_MODES.get(usize::from(blend_mode)).copied() {
+        Some("Normal") => Mix::Blend(Blend::Normal),
+        Some("Multiply") => Mix::Blend(Blend::Multiply),
+        Some("Screen") => Mix::Blend(Blend::Screen),
+        Some("Addition") => Mix::Blend(Blend::Add),
+        Some(name) => Mix::Unsupported(name.to_owned()),
+        None => Mix::Unsupported(blend_mode.to_string()),
     }
 }
