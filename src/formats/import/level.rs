@@ -36,129 +36,150 @@ pub(super) fn layer(name: &str, ratio: DVec2, offset: DVec2, period: DVec2) -> N
 }
 
 impl Level {
-    /// For a map of `size`, or an infinite one that is as large as its tiles reach. The view opens as near to `middle` as shows something.
-    pub fn settings(&self, (size, is_infinite): (DVec2, bool), middle: Option<DVec2>, background: Color) -> Settings {
-        let spots: Vec<_> = self.layers.iter().flat_map(|(layer, _)| spots(layer, self.origin)).collect();
-        let tiles = self.layers.iter().filter_map(|(layer, _)| tile_bounds(layer, self.origin));
-        let bounds = tiles.filter(|_| is_infinite).reduce(Rect::union).unwrap_or(Rect { min: DVec2::ZERO, max: size });
+    /// The area that the tiles cover, on the layers that keep pace with the camera.
+    pub fn tile_bounds(&self) -> Option<Rect> {
+        self.layers.iter().filter_map(|(layer, _)| tile_bounds(layer, self.origin)).reduce(Rect::union)
+    }
+
+    /// For a map that covers `bounds`. The view opens as near to `middle` as shows something.
+    pub fn settings(&self, bounds: Rect, middle: Option<DVec2>, background: Color) -> Settings {
         let design_size = bounds.size().clamp(DVec2::ONE, LARGEST_VIEW).ceil();
-        let range = Rect { min: bounds.min, max: (bounds.max - design_size).max(bounds.min) };
-        let wanted = range.clamp(middle.map_or(DVec2::ZERO, |middle| middle - design_size / 2.0));
-        let centred = spots.iter().map(|spot| spot - design_size / 2.0);
-        let nearest = centred.min_by(|a, b| {
-            ((a - wanted) / design_size)
-                .abs()
-                .max_element()
-                .total_cmp(&((b - wanted) / design_size).abs().max_element())
-        });
-        let start =
-            nearest.filter(|nearest| (nearest - wanted).abs().cmpgt(design_size * 0.45).any()).unwrap_or(wanted);
+        let cameras = Rect { min: bounds.min, max: (bounds.max - design_size).max(bounds.min) };
+        let wanted = cameras.clamp(middle.map_or(DVec2::ZERO, |middle| middle - design_size / 2.0));
         Settings {
             design_size,
             policy: Policy::NoScale,
             background,
             filter: Some(Filter::Nearest),
-            camera_start: range.clamp(start.round()),
+            camera_start: cameras.clamp(self.camera_with_content(wanted, design_size).round()),
             camera_bounds: bounds,
             camera_holds_edges: true,
             ..Settings::default()
         }
     }
 
+    /// `wanted` if a view of `size` shows something from there, or else the camera that centres the nearest thing.
+    fn camera_with_content(&self, wanted: DVec2, size: DVec2) -> DVec2 {
+        let points = self.layers.iter().flat_map(|(layer, _)| content_points(layer, self.origin));
+        let cameras = points.map(|point| point - size / 2.0);
+        let views_away = |camera: DVec2| ((camera - wanted) / size).abs().max_element();
+        match cameras.min_by(|&a, &b| views_away(a).total_cmp(&views_away(b))) {
+            Some(nearest) if (nearest - wanted).abs().cmpgt(size * 0.45).any() => nearest,
+            _ => wanted,
+        }
+    }
+
     /// Neighbouring layers that are measured from the same point share a parallax node.
-    pub fn outline(self, settings: Settings) -> Outline {
+    pub fn outline(mut self, settings: Settings) -> Outline {
         let mut children: Vec<ImportedNode> = Vec::new();
-        for (mut imported, kept) in self.layers.into_iter().filter(|(_, kept)| !kept.is_copies) {
-            let mut world = Node::new()
-                .with_name(&self.name)
-                .with_position(self.origin)
-                .with_parallax(Parallax { reference: self.reference });
-            if let Some((follows, mut layer)) = kept.follows.map(DVec2::from).zip(imported.node.layer()) {
+        for (mut imported, metadata) in std::mem::take(&mut self.layers) {
+            if metadata.is_copies {
+                continue;
+            }
+            let mut world = Node::new().with_name(&self.name);
+            if let Some(follows) = metadata.follows.map(DVec2::from)
+                && let Some(mut layer) = imported.node.layer()
+            {
+                // The layer is one that we exported, so it is measured from its first reference point again.
                 let reference = self.reference * settings.design_size;
                 layer.offset += reference + (self.origin - reference) * layer.ratio - follows * settings.design_size;
-                layer.autoscroll = kept.autoscroll.map_or(layer.autoscroll, DVec2::from);
-                if let Some(period) = kept.period.map(DVec2::from) {
-                    layer.repeat = Repeat::on(period.cmpgt(DVec2::ZERO).into());
-                    imported = wrapped(imported);
-                    imported.node.set_size(period.max(DVec2::ZERO));
+                imported = restore_layer(imported, layer, &metadata);
+                world = world.with_parallax(Parallax { reference: follows });
+                if follows != DVec2::ZERO {
+                    world.set_placement(Placement::Normalized(follows));
                 }
-                imported.node.set_layer(layer);
-                imported = unwrapped(imported);
-                world = Node::new().with_name(&self.name).with_parallax(Parallax { reference: follows });
-                world.set_placement(if follows == DVec2::ZERO {
-                    Placement::Position
-                } else {
-                    Placement::Normalized(follows)
-                });
+            } else {
+                world = world.with_position(self.origin).with_parallax(Parallax { reference: self.reference });
             }
-            match children.last_mut().filter(|last| last.node == world) {
-                Some(last) => last.children.push(imported),
-                None => children.push(ImportedNode { children: vec![imported], ..world.into() }),
+            match children.last_mut() {
+                Some(last) if last.node == world => last.children.push(imported),
+                _ => children.push(ImportedNode { children: vec![imported], ..world.into() }),
             }
         }
         Outline { settings, children }
     }
 }
 
-/// With what the layer draws moved to a child, so that its own size is free to be the period.
-fn wrapped(mut layer: ImportedNode) -> ImportedNode {
-    if !matches!(layer.art, Art::None) {
-        let own = &layer.node;
-        let mut node = Node::new().with_anchor(own.anchor()).with_blend(own.blend()).with_filter(own.filter());
-        own.own_size().inspect(|&size| node.set_size(size));
-        layer.node.set_anchor(DVec2::ZERO);
-        layer.children.push(ImportedNode { art: std::mem::take(&mut layer.art), ..node.into() });
+/// Gives `imported` the `layer`, with the autoscroll and the repeat that its export could not show.
+fn restore_layer(mut imported: ImportedNode, mut layer: Layer, metadata: &RoundTripMetadata) -> ImportedNode {
+    if let Some(autoscroll) = metadata.autoscroll {
+        layer.autoscroll = autoscroll.into();
     }
-    layer
+    if let Some(period) = metadata.period.map(DVec2::from) {
+        layer.repeat = Repeat::on(period.cmpgt(DVec2::ZERO).into());
+        move_art_to_child(&mut imported);
+        imported.node.set_size(period.max(DVec2::ZERO));
+    }
+    imported.node.set_layer(layer);
+    merge_only_sprite(imported)
+}
+
+/// Frees the layer's own size to be its period.
+fn move_art_to_child(layer: &mut ImportedNode) {
+    if matches!(layer.art, Art::None) {
+        return;
+    }
+    let parent = &layer.node;
+    let mut child = Node::new().with_anchor(parent.anchor()).with_blend(parent.blend()).with_filter(parent.filter());
+    if let Some(size) = parent.own_size() {
+        child.set_size(size);
+    }
+    layer.node.set_anchor(DVec2::ZERO);
+    layer.children.push(ImportedNode { art: std::mem::take(&mut layer.art), ..child.into() });
 }
 
 /// A layer whose one sprite fills its period draws that itself, so that filtering reads across the joint as it did.
-fn unwrapped(mut imported: ImportedNode) -> ImportedNode {
-    let (Some(mut layer), [ImportedNode { node, art: Art::Image(..), children, .. }]) =
-        (imported.node.layer(), &imported.children[..])
-    else {
+fn merge_only_sprite(mut imported: ImportedNode) -> ImportedNode {
+    let Some(mut layer) = imported.node.layer() else { return imported };
+    let [ImportedNode { node: sprite, art: Art::Image(..), children, .. }] = &imported.children[..] else {
         return imported;
     };
-    let size = node.size() * node.scale();
-    let fills = (0..2).all(|axis| !layer.repeat.axes()[axis] || (size[axis] - imported.node.size()[axis]).abs() < 1e-6);
-    let is_plain = children.is_empty() && node.rotation() == Rotation::Angle(0.0) && node.scale().min_element() > 0.0;
-    let is_untinted = |node: &Node| node.color() == Color::WHITE && node.opacity() == 1.0 && node.visible();
-    if layer.repeat == Repeat::No || !fills || !is_plain || !is_untinted(node) && !is_untinted(&imported.node) {
+    let size = sprite.size() * sprite.scale();
+    let period = imported.node.size();
+    let fills_period = (0..2).all(|axis| !layer.repeat.axes()[axis] || (size[axis] - period[axis]).abs() < 1e-6);
+    let is_plain =
+        children.is_empty() && sprite.rotation() == Rotation::Angle(0.0) && sprite.scale().min_element() > 0.0;
+    let is_tinted = |node: &Node| node.color() != Color::WHITE || node.opacity() != 1.0 || !node.visible();
+    let has_two_tints = is_tinted(sprite) && is_tinted(&imported.node);
+    if layer.repeat == Repeat::No || !fills_period || !is_plain || has_two_tints {
         return imported;
     }
-    layer.offset += node.position() - node.anchor() * size;
-    let tinted = if is_untinted(node) { &imported.node } else { node };
+    layer.offset += sprite.position() - sprite.anchor() * size;
+    let tinted = if is_tinted(sprite) { sprite } else { &imported.node };
     let node = Node::new()
         .with_name(imported.node.name())
         .with_size(size)
-        .with_region(node.region())
-        .with_blend(node.blend())
-        .with_filter(node.filter());
-    let node =
-        node.with_layer(layer).with_color(tinted.color()).with_opacity(tinted.opacity()).with_visible(tinted.visible());
+        .with_region(sprite.region())
+        .with_blend(sprite.blend())
+        .with_filter(sprite.filter())
+        .with_layer(layer)
+        .with_color(tinted.color())
+        .with_opacity(tinted.opacity())
+        .with_visible(tinted.visible());
     ImportedNode { art: imported.children.remove(0).art, ..node.into() }
 }
 
 /// Some points of the map at which a layer that keeps pace with the camera has something.
-fn spots(imported: &ImportedNode, origin: DVec2) -> Vec<DVec2> {
-    let Some(layer) = imported.node.layer().filter(|layer| imported.node.visible() && layer.ratio == DVec2::ONE) else {
-        return Vec::new();
+fn content_points(imported: &ImportedNode, origin: DVec2) -> Vec<DVec2> {
+    let node = &imported.node;
+    let corner = match node.layer() {
+        Some(layer) if node.visible() && layer.ratio == DVec2::ONE => origin + layer.offset,
+        _ => return Vec::new(),
     };
-    let corner = origin + layer.offset;
-    let Art::Tiles(map) = &imported.art else {
-        let own = matches!(imported.art, Art::Image(..))
-            .then(|| corner + imported.node.size() * (0.5 - imported.node.anchor()));
-        return imported.children.iter().map(|child| corner + child.node.position()).chain(own).collect();
-    };
-    map.grid.landmarks().map(|cell| corner + flipped((cell.as_dvec2() + 0.5) * map.cell)).collect()
+    if let Art::Tiles(map) = &imported.art {
+        return map.grid.landmarks().map(|cell| corner + flipped((cell.as_dvec2() + 0.5) * map.cell)).collect();
+    }
+    let mut points: Vec<_> = imported.children.iter().map(|child| corner + child.node.position()).collect();
+    if let Art::Image(..) = imported.art {
+        points.push(corner + node.size() * (0.5 - node.anchor()));
+    }
+    points
 }
 
 /// A tile layer hangs from its top left corner.
 fn tile_bounds(imported: &ImportedNode, origin: DVec2) -> Option<Rect> {
-    let (Art::Tiles(map), layer) = (&imported.art, imported.node.layer().filter(|layer| layer.ratio == DVec2::ONE)?)
-    else {
-        return None;
-    };
+    let Art::Tiles(map) = &imported.art else { return None };
+    let layer = imported.node.layer().filter(|layer| layer.ratio == DVec2::ONE)?;
     let [low, high] = map.grid.bounds?;
     let [a, b] = [low, high + IVec2::ONE].map(|cell| origin + layer.offset + flipped(cell.as_dvec2() * map.cell));
     Some(Rect { min: a.min(b), max: a.max(b) })

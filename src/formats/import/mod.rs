@@ -18,7 +18,7 @@ use foldhash::HashMap;
 
 pub(crate) use self::outline::Outline;
 use crate::{
-    art::{ColorProfiles, Image, Painting, painting::undrawn},
+    art::{ColorProfiles, Image, Painting},
     base::Diagnostic,
     files::{AssetCache, FileReader, paths},
     formats::{

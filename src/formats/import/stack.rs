@@ -19,11 +19,8 @@ pub(super) struct Stack {
 }
 
 impl Importer<'_> {
-    pub(super) fn outline_of(
-        &mut self,
-        Stack { size, is_pixel_art, is_clear, mut layers }: Stack,
-        reversed: bool,
-    ) -> Outline {
+    pub(super) fn outline_of(&mut self, stack: Stack, reversed: bool) -> Outline {
+        let Stack { size, is_pixel_art, is_clear, mut layers } = stack;
         if reversed {
             layers.reverse();
         }
@@ -47,17 +44,16 @@ impl Importer<'_> {
             ..Settings::default()
         };
         let remark = Some("From the back to the front. A ratio of 0 stands still, and 1 keeps pace with the camera.");
-        Outline {
-            settings,
-            children: vec![ImportedNode { children: layers, remark, ..Node::new_parallax().with_name("world").into() }],
-        }
+        let world = ImportedNode { children: layers, remark, ..Node::new_parallax().with_name("world").into() };
+        Outline { settings, children: vec![world] }
     }
 }
 
 /// Each layer is faster than the one behind by the same factor, which the eye takes for even steps of depth.
 fn ratio(index: usize, count: usize) -> f64 {
     let steps = (count - 1).max(1) as f64;
-    let exact = 0.4_f64.powf(steps).max(0.05).powf((count - 1 - index) as f64 / steps);
+    let slowest = 0.4_f64.powf(steps).max(0.05);
+    let exact = slowest.powf((count - 1 - index) as f64 / steps);
     // As few digits as keep neighbours apart.
     let scale = 10_f64.powf((steps * 8.0).log10().ceil().max(2.0));
     (exact * scale).round() / scale

@@ -43,10 +43,8 @@ fn random_stack(random: &mut fastrand::Rng) -> String {
                 "z: -1,",
             ]),
         ];
-        let (ratio, offset) = (
-            (f64::from(random.u8(0..6)) / 4.0, f64::from(random.u8(0..3)) / 2.0),
-            (random.i32(-20..60), random.i32(-10..50)),
-        );
+        let ratio = (f64::from(random.u8(0..6)) / 4.0, f64::from(random.u8(0..3)) / 2.0);
+        let offset = (random.i32(-20..60), random.i32(-10..50));
         layers += &format!(
             "(name: \"{}\", {art}, {} ratio: {ratio:?}, offset: {offset:?}),\n",
             ["sky", ODD_NAME][number % 2],

@@ -49,7 +49,8 @@ fn project() -> Folder {
 
 #[test]
 fn factors_work_with_and_without_scaling() {
-    let (folder, offset) = (project(), DVec2::new(6.0, -4.0));
+    let folder = project();
+    let offset = DVec2::new(6.0, -4.0);
     assert_follows(&folder, ("game.ldtk", "scaled"), 16.0, |corner, size| {
         (corner + size / 2.0) * DVec2::new(0.25, 0.5) + offset * 0.75 - corner
     });

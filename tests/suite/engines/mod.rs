@@ -43,8 +43,8 @@ fn corners(folder: &Folder, file: &str, name: &str, (camera, size): (DVec2, DVec
 #[track_caller]
 fn assert_follows(folder: &Folder, (file, name): (&str, &str), height: f64, expected: impl Fn(DVec2, DVec2) -> DVec2) {
     for view @ (camera, size) in views() {
-        let (found, expected) =
-            (corners(folder, file, name, view)[3], expected(camera.with_y(height - camera.y - size.y), size));
+        let found = corners(folder, file, name, view)[3];
+        let expected = expected(camera.with_y(height - camera.y - size.y), size);
         assert!(found.abs_diff_eq(expected, 1e-3), "{name} in {view:?}: {found}, not {expected}");
     }
 }

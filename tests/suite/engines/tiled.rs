@@ -88,10 +88,8 @@ fn every_encoding_gives_the_same_map() {
             base64::prelude::BASE64_STANDARD.encode(bytes)
         )
     };
-    let (mut zlib, mut gzip) = (
-        flate2::write::ZlibEncoder::new(Vec::new(), Default::default()),
-        flate2::write::GzEncoder::new(Vec::new(), Default::default()),
-    );
+    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     zlib.write_all(&bytes).and(gzip.write_all(&bytes)).unwrap();
     let zstd = ruzstd::encoding::compress_to_vec(&*bytes, ruzstd::encoding::CompressionLevel::Fastest);
     let folder = map("", &layer("", &format!(r#"<data encoding="csv">{}</data>"#, csv(&cells))));

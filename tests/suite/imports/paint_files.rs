@@ -41,8 +41,8 @@ fn forest() -> Vec<u8> {
 }
 
 fn psd_layer(name: &str, left: i32, width: u32, color: [u8; 4]) -> Layer {
-    let (left, image_data) =
-        (f64::from(left), Some(PixelData { width, height: 1, data: color.repeat(width as usize) }));
+    let left = f64::from(left);
+    let image_data = Some(PixelData { width, height: 1, data: color.repeat(width as usize) });
     let place = Layer {
         left: Some(left),
         right: Some(left + f64::from(width)),
@@ -166,7 +166,8 @@ fn a_damaged_file_is_an_error_or_opens() {
         ("a.psd", psd(5, vec![psd_layer("paper", 0, 5, WHITE), psd_layer("dot", 1, 1, RED)])),
         ("a.ora", openraster([2, 1], r#"<layer src="r.png"/>"#, &[("r.png", [1, 1], RED)])),
     ];
-    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(5));
+    let folder = Folder::new();
+    let mut random = fastrand::Rng::with_seed(5);
     for (name, sound) in files {
         folder.write(name, &sound[..sound.len() / 2]);
         let output = folder.run(&["check", name]);

@@ -42,7 +42,8 @@ fn packs_and_paint_files_are_in_their_true_order() {
 #[ignore = "needs MULTIPLANE_SAMPLES"]
 fn photoshop_files_equal_their_flattened_pictures() {
     // The OpenRaster twin's own merged image was blended in linear light, so the PSD's serves for both.
-    let (mountain, groups) = ("pack-mountain-dusk/parallax-mountain.psd", "psd-ora-groups/layered_image.psd");
+    let mountain = "pack-mountain-dusk/parallax-mountain.psd";
+    let groups = "psd-ora-groups/layered_image.psd";
     for (name, reference) in [(mountain, mountain), (groups, groups), ("psd-ora-groups/layered_image.ora", groups)] {
         let options = ag_psd::psd::ReadOptions { use_image_data: Some(true), ..Default::default() };
         let flat = ag_psd::read_psd(&fs::read(sample(reference)).unwrap(), &options).unwrap().image_data.unwrap();
@@ -55,7 +56,8 @@ fn photoshop_files_equal_their_flattened_pictures() {
 #[ignore = "needs MULTIPLANE_SAMPLES"]
 fn aseprite_files_equal_their_flattened_frames() {
     for name in ["aseprite-forest/background.aseprite", "aseprite-groups/layers_and_tags.aseprite"].map(sample) {
-        let (file, mut milliseconds) = (asefile::AsepriteFile::read_file(name.as_ref()).unwrap(), 0);
+        let file = asefile::AsepriteFile::read_file(name.as_ref()).unwrap();
+        let mut milliseconds = 0;
         for frame in (0..file.num_frames()).map(|frame| file.frame(frame)) {
             let flat =
                 RgbaImage::from_vec(file.width() as u32, file.height() as u32, frame.image().into_raw()).unwrap();
@@ -69,7 +71,9 @@ fn aseprite_files_equal_their_flattened_frames() {
 #[test]
 #[ignore = "needs MULTIPLANE_SAMPLES"]
 fn an_eraser_layer_is_named_and_all_around_it_is_exact() {
-    let (folder, name, mut png) = (Folder::new(), sample("ora-blend/layer.ora"), Vec::new());
+    let folder = Folder::new();
+    let name = sample("ora-blend/layer.ora");
+    let mut png = Vec::new();
     assert!(told(&folder, &name).contains("svg:dst-out cannot be drawn, so the layer `Paint Layer 3`"));
     zip::ZipArchive::new(fs::File::open(&name).unwrap())
         .unwrap()

@@ -38,7 +38,8 @@ pub fn aseprite_with_profile([width, height]: [u16; 2], frames: &[u16], layers: 
         }
         for (layer, index) in layers.iter().zip(0..) {
             let Some(&([x, y, width, height], color)) = layer.cels.get(frame).or(layer.cels.last()) else { continue };
-            let (head, size) = (words(&[0x2005, index, x as u16, y as u16]), words(&[width as u16, height as u16]));
+            let head = words(&[0x2005, index, x as u16, y as u16]);
+            let size = words(&[width as u16, height as u16]);
             chunks.push([head, vec![255], vec![0; 9], size, color.repeat((width * height) as usize)].concat());
         }
         let head = words(&[0xf1fa, chunks.len() as u16, milliseconds, 0, chunks.len() as u16, 0]);

@@ -18,14 +18,37 @@ use crate::{
     scene::{Content, Filter, Node, Rotation},
 };
 
-/// They draw nothing, so nothing is lost with them.
-const SILENT: [&str; 8] = ["Node", "Node2D", "Control", "Marker2D", "Position2D", "Camera2D", "Timer", "Area2D"];
-const SILENT_PARTS: [&str; 5] = ["Body2D", "Collision", "Audio", "Notifier", "Parallax"];
+/// Classes that draw nothing, so that nothing is lost with them, and parts of the names of more.
+const UNDRAWN_CLASSES: [&str; 8] =
+    ["Node", "Node2D", "Control", "Marker2D", "Position2D", "Camera2D", "Timer", "Area2D"];
+const UNDRAWN_CLASS_PARTS: [&str; 5] = ["Body2D", "Collision", "Audio", "Notifier", "Parallax"];
+
+/// The values of `TextureRect.stretch_mode` in Godot 4.
+const STRETCH_TILE: f64 = 1.0;
+const STRETCH_KEEP: f64 = 2.0;
+const STRETCH_KEEP_CENTERED: f64 = 3.0;
+const STRETCH_KEEP_ASPECT: f64 = 4.0;
+const STRETCH_KEEP_ASPECT_CENTERED: f64 = 5.0;
+const STRETCH_KEEP_ASPECT_COVERED: f64 = 6.0;
 
 pub(super) struct Items<'a, 'i> {
     pub importer: &'a mut Importer<'i>,
     project: &'a Project,
     textures: Textures,
+}
+
+/// Whether an item's children are imported with it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Children {
+    Include,
+    Skip,
+}
+
+/// What an item itself draws.
+struct Drawing {
+    imported: ImportedNode,
+    /// From the item's origin, before its node's scale.
+    top_left: DVec2,
 }
 
 /// What an item takes from those above it, besides what our own nodes do.
@@ -35,26 +58,30 @@ pub(super) struct Inherited {
     filter: Option<Filter>,
     repeats: bool,
     /// What a control's anchors are fractions of.
-    pub frame: DVec2,
+    anchor_size: DVec2,
 }
 
 impl Inherited {
-    pub fn in_window(frame: DVec2) -> Self {
-        Self { frame, ..Self::default() }
+    pub fn in_window(window: DVec2) -> Self {
+        Self { anchor_size: window, ..Self::default() }
     }
 
     pub fn under(self, item: &tree::Node) -> Self {
         let fields = &item.fields;
         let z = fields.number("z_index").unwrap_or(0.0) as f32;
         Self {
-            z: if fields.switch("z_as_relative") == Some(false) { z } else { self.z + z },
+            z: if fields.boolean("z_as_relative") == Some(false) { z } else { self.z + z },
             filter: match fields.number("texture_filter") {
                 Some(1.0 | 3.0 | 5.0) => Some(Filter::Nearest),
                 Some(2.0 | 4.0 | 6.0) => Some(Filter::Linear),
                 _ => self.filter,
             },
-            repeats: fields.number("texture_repeat").filter(|&mode| mode > 0.0).map_or(self.repeats, |mode| mode > 1.0),
-            frame: if is_control(item) { control_box(item, self.frame).size() } else { DVec2::ZERO },
+            // 0 inherits, 1 is off, and the higher ones repeat.
+            repeats: match fields.number("texture_repeat") {
+                Some(mode) if mode > 0.0 => mode > 1.0,
+                _ => self.repeats,
+            },
+            anchor_size: if is_control(item) { control_box(item, self.anchor_size).size() } else { DVec2::ZERO },
         }
     }
 }
@@ -68,18 +95,23 @@ impl<'a, 'i> Items<'a, 'i> {
         Self { importer, project, textures: Textures::default() }
     }
 
-    /// `item` with those of its children that are `wanted`. `None` if none of that draws.
-    pub fn imported(
+    /// `None` if nothing in it draws.
+    pub fn import(
         &mut self,
         item: &tree::Node,
         outer: Inherited,
-        wanted: &dyn Fn(&tree::Node) -> bool,
+        wanted: Children,
     ) -> Result<Option<ImportedNode>, Diagnostic> {
-        let (inherited, mut children) = (outer.under(item), Vec::new());
-        for child in item.children.iter().filter(|child| wanted(child)) {
-            children.extend(self.imported(child, inherited, wanted)?);
+        let inherited = outer.under(item);
+        let mut children = Vec::new();
+        if wanted == Children::Include {
+            for child in &item.children {
+                if let Some(imported) = self.import(child, inherited, wanted)? {
+                    children.push(imported);
+                }
+            }
         }
-        if item.fields.switch("top_level") == Some(true) {
+        if item.fields.boolean("top_level") == Some(true) {
             self.importer.omitted.add("`top_level` is left out", &item.name);
         }
         let own_tint = item.fields.color("self_modulate").unwrap_or(Vec4::ONE);
@@ -88,7 +120,8 @@ impl<'a, 'i> Items<'a, 'i> {
             None => ImportedNode { children, ..ImportedNode::default() },
             Some(mut drawing) => {
                 tint(&mut drawing.node, own_tint);
-                if children.is_empty() && !is_control(item) || children.is_empty() && pivot(item) == DVec2::ZERO {
+                let has_pivot = is_control(item) && pivot(item) != DVec2::ZERO;
+                if children.is_empty() && !has_pivot {
                     drawing
                 } else {
                     children.insert(0, drawing);
@@ -96,80 +129,103 @@ impl<'a, 'i> Items<'a, 'i> {
                 }
             }
         };
-        place(&mut imported.node, item, outer.frame);
+        place(&mut imported.node, item, outer.anchor_size);
         Ok(Some(imported))
     }
 
     /// What the item itself draws, about its origin.
     fn drawing(&mut self, item: &tree::Node, inherited: Inherited) -> Result<Option<ImportedNode>, Diagnostic> {
         let fields = &item.fields;
-        let (mut imported, corner) = match &*item.class {
+        let Drawing { mut imported, top_left } = match &*item.class {
             "ColorRect" => {
                 let color = Color::from_vec4(fields.color("color").unwrap_or(Vec4::ONE));
-                (Node::new().with_content(color).with_size(inherited.frame).into(), DVec2::ZERO)
+                let node = Node::new().with_content(color).with_size(inherited.anchor_size);
+                Drawing { imported: node.into(), top_left: DVec2::ZERO }
             }
             "Sprite" | "Sprite2D" => {
                 let Some(texture) = self.texture(item)? else { return Ok(None) };
-                let region = rect(fields, "region_rect").filter(|_| fields.switch("region_enabled") == Some(true));
-                let region = frame(item, region.unwrap_or(Rect { min: DVec2::ZERO, max: texture.size() }));
-                let centring = if fields.switch("centered") == Some(false) { DVec2::ZERO } else { region.size() / 2.0 };
-                (
-                    self.filled(item, &texture, region, inherited.repeats),
-                    fields.pair("offset").unwrap_or_default() - centring,
-                )
+                self.sprite(item, &texture, inherited.repeats)
             }
             "TextureRect" => {
                 let Some(texture) = self.texture(item)? else { return Ok(None) };
-                self.texture_rect(item, &texture, inherited.frame)
+                self.texture_rect(item, &texture, inherited.anchor_size)
             }
             class => {
-                let is_silent = SILENT.contains(&class) || SILENT_PARTS.iter().any(|part| class.contains(part));
-                if !is_silent {
+                let draws_nothing =
+                    UNDRAWN_CLASSES.contains(&class) || UNDRAWN_CLASS_PARTS.iter().any(|part| class.contains(part));
+                if !draws_nothing {
                     self.importer.omitted.add(format!("each {class} is left out"), &item.name);
                 }
                 return Ok(None);
             }
         };
-        let (size, flips) =
-            (imported.node.size(), BVec2::from(["flip_h", "flip_v"].map(|key| fields.switch(key) == Some(true))));
+        let size = imported.node.size();
         if size.min_element() <= 0.0 {
             return Ok(None);
         }
-        let anchor = DVec2::new(-corner.x, corner.y + size.y) / size;
+        let flips = BVec2::new(fields.boolean("flip_h") == Some(true), fields.boolean("flip_v") == Some(true));
+        let anchor = DVec2::new(-top_left.x, top_left.y + size.y) / size;
         imported.node.set_anchor(DVec2::select(flips, 1.0 - anchor, anchor));
         imported.node.set_scale(imported.node.scale() * DVec2::select(flips, DVec2::NEG_ONE, DVec2::ONE));
         let blend = self.blend(item);
-        paint(&mut imported, inherited, blend);
+        set_uninherited(&mut imported, inherited, blend);
         Ok(Some(imported))
     }
 
-    /// With the top left corner of what it draws in a control of `size`.
-    fn texture_rect(&mut self, item: &tree::Node, texture: &Texture, size: DVec2) -> (ImportedNode, DVec2) {
-        let (fields, own) = (&item.fields, texture.size());
-        let expands = fields.switch("expand").unwrap_or(fields.number("expand_mode").is_some_and(|mode| mode > 0.0));
-        let size = if expands { size } else { size.max(own) };
-        // Godot 3 has one more mode at the start of the list.
-        let mode = fields.number("stretch_mode").unwrap_or(0.0) - f64::from(self.project.is_godot_3);
-        let (shown, is_centred, region) = match mode {
-            1.0 => (size, false, Rect { min: DVec2::ZERO, max: size }),
-            2.0 | 3.0 => (own, mode == 3.0, Rect { min: DVec2::ZERO, max: own }),
-            4.0 | 5.0 => (own * (size / own).min_element(), mode == 5.0, Rect { min: DVec2::ZERO, max: own }),
-            6.0 => {
-                let cropped = size / (size / own).max_element();
-                (size, false, Rect { min: (own - cropped) / 2.0, max: (own + cropped) / 2.0 })
-            }
-            _ => (size, false, Rect { min: DVec2::ZERO, max: own }),
+    fn sprite(&mut self, item: &tree::Node, texture: &Texture, is_repeated: bool) -> Drawing {
+        let fields = &item.fields;
+        let sheet = match rect(fields, "region_rect") {
+            Some(region) if fields.boolean("region_enabled") == Some(true) => region,
+            _ => Rect { min: DVec2::ZERO, max: texture.size() },
         };
-        let mut imported = self.filled(item, texture, region, mode == 1.0);
-        imported.node.set_scale(shown / region.size());
-        (imported, if is_centred { (size - shown) / 2.0 * region.size() / shown } else { DVec2::ZERO })
+        let region = shown_frame(item, sheet);
+        let mut top_left = fields.pair("offset").unwrap_or_default();
+        if fields.boolean("centered") != Some(false) {
+            top_left -= region.size() / 2.0;
+        }
+        Drawing { imported: self.filled(item, texture, region, is_repeated), top_left }
+    }
+
+    /// In a control of `size`.
+    fn texture_rect(&mut self, item: &tree::Node, texture: &Texture, size: DVec2) -> Drawing {
+        let fields = &item.fields;
+        let natural = texture.size();
+        let expands = fields.boolean("expand").unwrap_or(fields.number("expand_mode").is_some_and(|mode| mode > 0.0));
+        let size = if expands { size } else { size.max(natural) };
+        let mut mode = fields.number("stretch_mode").unwrap_or(0.0);
+        if self.project.is_godot_3 {
+            // It has one more mode at the start of the list.
+            mode -= 1.0;
+        }
+        let shown_size = match mode {
+            STRETCH_KEEP | STRETCH_KEEP_CENTERED => natural,
+            STRETCH_KEEP_ASPECT | STRETCH_KEEP_ASPECT_CENTERED => natural * (size / natural).min_element(),
+            _ => size,
+        };
+        let region = match mode {
+            STRETCH_TILE => Rect { min: DVec2::ZERO, max: size },
+            STRETCH_KEEP_ASPECT_COVERED => {
+                let cropped = size / (size / natural).max_element();
+                Rect { min: (natural - cropped) / 2.0, max: (natural + cropped) / 2.0 }
+            }
+            _ => Rect { min: DVec2::ZERO, max: natural },
+        };
+        let top_left = match mode {
+            STRETCH_KEEP_CENTERED | STRETCH_KEEP_ASPECT_CENTERED => {
+                (size - shown_size) / 2.0 * region.size() / shown_size
+            }
+            _ => DVec2::ZERO,
+        };
+        let mut imported = self.filled(item, texture, region, mode == STRETCH_TILE);
+        imported.node.set_scale(shown_size / region.size());
+        Drawing { imported, top_left }
     }
 
     fn filled(&mut self, item: &tree::Node, texture: &Texture, region: Rect, is_repeated: bool) -> ImportedNode {
         if texture.has_too_many_copies(region, is_repeated) {
             self.importer.omitted.add(format!("a repeated texture ends after {MAX_COPIES} copies, in"), &item.name);
         }
-        texture.imported(region, is_repeated)
+        texture.import(region, is_repeated)
     }
 
     fn texture(&mut self, item: &tree::Node) -> Result<Option<Texture>, Diagnostic> {
@@ -184,26 +240,27 @@ impl<'a, 'i> Items<'a, 'i> {
     }
 
     fn blend(&mut self, item: &tree::Node) -> Blend {
-        let mode = item.links.get("material").map(|material| match material {
-            Resource::Inline { class, fields, .. } if class == "CanvasItemMaterial" => {
-                fields.number("blend_mode").or(Some(0.0))
+        if let Some(exported) = RoundTripMetadata::read(metadata(item)).blend {
+            return exported;
+        }
+        let Some(material) = item.links.get("material") else { return Blend::Normal };
+        if let Resource::Inline { class, fields, .. } = material
+            && class == "CanvasItemMaterial"
+        {
+            match fields.number("blend_mode").unwrap_or(0.0) {
+                0.0 => return Blend::Normal,
+                1.0 => return Blend::Add,
+                3.0 => return Blend::Multiply,
+                _ => {}
             }
-            _ => None,
-        });
-        RoundTripMetadata::read(metadata(item)).blend.unwrap_or_else(|| match mode {
-            None | Some(Some(0.0)) => Blend::Normal,
-            Some(Some(1.0)) => Blend::Add,
-            Some(Some(3.0)) => Blend::Multiply,
-            Some(_) => {
-                self.importer.omitted.add("materials other than Add and Multiply are left out", &item.name);
-                Blend::Normal
-            }
-        })
+        }
+        self.importer.omitted.add("materials other than Add and Multiply are left out", &item.name);
+        Blend::Normal
     }
 }
 
 /// Gives `node` the item's name, transform, colour and visibility, on top of what it has.
-pub(super) fn place(node: &mut Node, item: &tree::Node, frame: DVec2) {
+fn place(node: &mut Node, item: &tree::Node, anchor_size: DVec2) {
     let fields = &item.fields;
     let scale = fields.pair("scale").or(fields.pair("rect_scale")).unwrap_or(DVec2::ONE);
     let angle = fields
@@ -212,23 +269,22 @@ pub(super) fn place(node: &mut Node, item: &tree::Node, frame: DVec2) {
         .or(fields.number("rect_rotation"))
         .or(fields.number("rotation_degrees"));
     // Radians in six digits would leave a quarter turn a little short.
-    let [angle, skew] = [angle, fields.number("skew").map(f64::to_degrees)]
-        .map(|angle| (angle.unwrap_or(0.0) * 1000.0).round() / 1000.0);
-    let mut position = fields.pair("position").unwrap_or_default();
-    if is_control(item) {
-        position = control_box(item, frame).min + pivot(item)
-            - DVec2::from_angle(angle.to_radians()).rotate(pivot(item) * scale);
-    }
+    let rounded = |degrees: f64| (degrees * 1000.0).round() / 1000.0;
+    let angle = rounded(angle.unwrap_or(0.0));
+    let skew = rounded(fields.number("skew").unwrap_or(0.0).to_degrees());
+    let position = if is_control(item) {
+        let turned_pivot = DVec2::from_angle(angle.to_radians()).rotate(pivot(item) * scale);
+        control_box(item, anchor_size).min + pivot(item) - turned_pivot
+    } else {
+        fields.pair("position").unwrap_or_default()
+    };
+    let rotation = if skew == 0.0 { Rotation::Angle(angle) } else { Rotation::Skew(DVec2::new(angle + skew, angle)) };
     node.set_name(&RoundTripMetadata::read(metadata(item)).name.unwrap_or_else(|| item.name.clone()));
     node.set_position(flipped(position));
     node.set_scale(node.scale() * scale);
-    node.set_rotation(if skew == 0.0 {
-        Rotation::Angle(angle)
-    } else {
-        Rotation::Skew(DVec2::new(angle + skew, angle))
-    });
-    node.set_z(-i32::from(fields.switch("show_behind_parent") == Some(true)));
-    node.set_visible(fields.switch("visible") != Some(false));
+    node.set_rotation(rotation);
+    node.set_z(if fields.boolean("show_behind_parent") == Some(true) { -1 } else { 0 });
+    node.set_visible(fields.boolean("visible") != Some(false));
     tint(node, fields.color("modulate").unwrap_or(Vec4::ONE));
 }
 
@@ -237,20 +293,24 @@ pub(super) fn tint(node: &mut Node, color: Vec4) {
     node.set_opacity((node.opacity() * color.w).clamp(0.0, 1.0));
 }
 
-/// Our nodes inherit none of these, so each that draws gets its own.
-fn paint(imported: &mut ImportedNode, inherited: Inherited, blend: Blend) {
+/// Our nodes inherit no `global_z`, blend or filter, so each that draws gets its own.
+fn set_uninherited(imported: &mut ImportedNode, inherited: Inherited, blend: Blend) {
     if !matches!((&imported.art, imported.node.content()), (Art::None, Content::None)) {
         imported.node.set_global_z(inherited.z);
         imported.node.set_blend(blend);
         imported.node.set_filter(imported.node.filter().or(inherited.filter));
     }
-    imported.children.iter_mut().for_each(|child| paint(child, inherited, blend));
+    for child in &mut imported.children {
+        set_uninherited(child, inherited, blend);
+    }
 }
 
 /// The cell of `region` that a sprite shows.
-fn frame(item: &tree::Node, region: Rect) -> Rect {
-    let [columns, rows, frame] = [("hframes", 1.0), ("vframes", 1.0), ("frame", 0.0)]
-        .map(|(key, least)| item.fields.number(key).unwrap_or(least).max(least));
+fn shown_frame(item: &tree::Node, region: Rect) -> Rect {
+    let at_least = |key: &str, least: f64| item.fields.number(key).unwrap_or(least).max(least);
+    let columns = at_least("hframes", 1.0);
+    let rows = at_least("vframes", 1.0);
+    let frame = at_least("frame", 0.0);
     let size = region.size() / DVec2::new(columns, rows);
     let min = region.min + size * DVec2::new(frame % columns, (frame / columns).floor());
     Rect { min, max: min + size }
@@ -264,17 +324,15 @@ fn pivot(item: &tree::Node) -> DVec2 {
     item.fields.pair("pivot_offset").or(item.fields.pair("rect_pivot_offset")).unwrap_or_default()
 }
 
-/// In the space of a parent whose own box is `frame`.
-fn control_box(item: &tree::Node, frame: DVec2) -> Rect {
+/// In the space of a parent whose own box is `anchor_size`.
+fn control_box(item: &tree::Node, anchor_size: DVec2) -> Rect {
     let number = |kind: &str, side: &str| item.fields.number(&format!("{kind}_{side}"));
     let edge = |side: &str, length: f64| {
         number("anchor", side).unwrap_or(0.0) * length
             + number("offset", side).or(number("margin", side)).unwrap_or(0.0)
     };
-    let (min, max) = (
-        DVec2::new(edge("left", frame.x), edge("top", frame.y)),
-        DVec2::new(edge("right", frame.x), edge("bottom", frame.y)),
-    );
+    let min = DVec2::new(edge("left", anchor_size.x), edge("top", anchor_size.y));
+    let max = DVec2::new(edge("right", anchor_size.x), edge("bottom", anchor_size.y));
     let least = item.fields.pair("custom_minimum_size").or(item.fields.pair("rect_min_size")).unwrap_or_default();
     Rect { min, max: max.max(min + least.max(DVec2::ZERO)) }
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use glam::{DVec2, Vec4};
 
 use self::{
-    items::{Inherited, Items},
+    items::{Children, Inherited, Items},
     project::Project,
 };
 use super::{
@@ -22,7 +22,7 @@ use crate::{
     base::{Diagnostic, Rect},
     formats::import::outline::ImportedNode,
     formats::round_trip::{self, RoundTripMetadata},
-    scene::{Layer, Node, Policy, Rotation, Settings},
+    scene::{Layer, Policy, Rotation, Settings},
 };
 
 /// `Parallax2D` has limits this far out unless it is given some.
@@ -32,20 +32,26 @@ const BACKGROUND_CANVAS: f64 = -100.0;
 const Z_RANGE: f32 = 8200.0;
 
 /// Gathers the layers of a scene.
-struct Walk<'a, 'i> {
+struct LayerCollector<'a, 'i> {
     items: Items<'a, 'i>,
     window: DVec2,
-    /// Each with the number of its canvas, by which they are drawn.
-    layers: Vec<(f64, ImportedNode, RoundTripMetadata)>,
+    layers: Vec<CollectedLayer>,
     /// Whether the last of them holds plain nodes, and takes more.
-    is_open: bool,
-    /// What the view's edges are held within. Y is down, here and in [`Around`].
+    is_last_open: bool,
+    /// What the view's edges are held within. Y is down, here and in [`Ancestors`].
     limits: Rect,
+}
+
+struct CollectedLayer {
+    /// The number of its canvas. Canvases are drawn in that order.
+    canvas: f64,
+    imported: ImportedNode,
+    metadata: RoundTripMetadata,
 }
 
 /// What the nodes above a layer do to it.
 #[derive(Clone, Copy)]
-struct Around {
+struct Ancestors {
     canvas: f64,
     /// How plain nodes follow the camera: 1 in the world, and 0 on a canvas layer.
     ratio: f64,
@@ -61,166 +67,186 @@ struct Around {
 pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
     let project = Project::of(importer, path)?;
     let root = tree::Loader::new(importer, &project).scene(path)?;
-    let kept = round_trip::read_settings(items::metadata(&root));
-    let window = kept.as_ref().map_or(project.window(), |settings| settings.design_size);
-    let mut walk = Walk {
+    let exported_settings = round_trip::read_settings(items::metadata(&root));
+    let window = exported_settings.as_ref().map_or(project.window(), |settings| settings.design_size);
+    let mut collector = LayerCollector {
         items: Items::new(importer, &project),
         window,
         layers: Vec::new(),
-        is_open: false,
+        is_last_open: false,
         limits: Rect::EVERYTHING,
     };
-    let (offset, base_scale, inherited) = (DVec2::ZERO, DVec2::ONE, Inherited::in_window(window));
-    walk.visit(
-        &root,
-        Around {
-            canvas: 0.0,
-            ratio: 1.0,
-            offset,
-            base_scale,
-            base_offset: offset,
-            tint: Vec4::ONE,
-            visible: true,
-            inherited,
-        },
-    )?;
+    collector.visit(&root, Ancestors::of_root(window))?;
 
-    let Walk { mut layers, limits, .. } = walk;
-    importer
-        .notes
-        .extend((limits != Rect::EVERYTHING).then(|| "the layers' limits have become the camera's bounds".to_owned()));
-    layers.sort_by(|a, b| a.0.total_cmp(&b.0));
-    if layers.iter().any(|(_, layer, _)| has_global_z(layer)) {
-        layers
-            .iter_mut()
-            .filter(|layer| layer.0 != 0.0)
-            .for_each(|(canvas, layer, _)| lift(layer, *canvas as f32 * Z_RANGE));
+    let LayerCollector { mut layers, limits, .. } = collector;
+    if limits != Rect::EVERYTHING {
+        importer.notes.push("the layers' limits have become the camera's bounds".to_owned());
     }
-    let layers = layers.into_iter().map(|(_, layer, kept)| (layer, kept)).collect();
+    order_by_canvas(&mut layers);
+    let layers = layers.into_iter().map(|layer| (layer.imported, layer.metadata)).collect();
     let level = Level { name: root.name.clone(), origin: window.with_x(0.0), reference: DVec2::Y, layers };
-    let up = [window.y - limits.max.y, (window.y - limits.min.y).max(window.y - limits.max.y)];
-    Ok(level.outline(kept.unwrap_or(Settings {
+    Ok(level.outline(exported_settings.unwrap_or_else(|| project_settings(&project, limits))))
+}
+
+fn project_settings(project: &Project, limits: Rect) -> Settings {
+    let window = project.window();
+    let left = limits.min.x;
+    let right = limits.max.x.max(left);
+    let bottom = window.y - limits.max.y;
+    let top = (window.y - limits.min.y).max(bottom);
+    Settings {
         design_size: window,
         policy: Policy::NoScale,
         background: project.background(),
         filter: project.filter(),
-        camera_bounds: Rect::from_spans(0, [limits.min.x, limits.max.x.max(limits.min.x)], up),
+        camera_bounds: Rect::from_spans(0, [left, right], [bottom, top]),
         camera_holds_edges: limits != Rect::EVERYTHING,
         ..Settings::default()
-    })))
+    }
 }
 
-impl Walk<'_, '_> {
-    fn visit(&mut self, item: &tree::Node, outer: Around) -> Result<(), Diagnostic> {
+/// `z_index` counts only within a canvas, so each canvas gets a range of `global_z` of its own.
+fn order_by_canvas(layers: &mut [CollectedLayer]) {
+    layers.sort_by(|a, b| a.canvas.total_cmp(&b.canvas));
+    if layers.iter().any(|layer| has_global_z(&layer.imported)) {
+        for layer in layers.iter_mut().filter(|layer| layer.canvas != 0.0) {
+            add_global_z(&mut layer.imported, layer.canvas as f32 * Z_RANGE);
+        }
+    }
+}
+
+impl Ancestors {
+    fn of_root(window: DVec2) -> Self {
+        Self {
+            canvas: 0.0,
+            ratio: 1.0,
+            offset: DVec2::ZERO,
+            base_scale: DVec2::ONE,
+            base_offset: DVec2::ZERO,
+            tint: Vec4::ONE,
+            visible: true,
+            inherited: Inherited::in_window(window),
+        }
+    }
+}
+
+impl LayerCollector<'_, '_> {
+    fn visit(&mut self, item: &tree::Node, outer: Ancestors) -> Result<(), Diagnostic> {
         let fields = &item.fields;
-        let mut around = Around { visible: outer.visible && fields.switch("visible") != Some(false), ..outer };
+        let mut inner = Ancestors { visible: outer.visible && fields.boolean("visible") != Some(false), ..outer };
         match &*item.class {
             "Parallax2D" | "ParallaxLayer" => return self.parallax_layer(item, outer),
             "ParallaxBackground" | "CanvasLayer" => {
-                let usual = if item.class == "CanvasLayer" { 1.0 } else { BACKGROUND_CANVAS };
-                (around.canvas, around.ratio, around.tint) = (fields.number("layer").unwrap_or(usual), 0.0, Vec4::ONE);
-                around.offset = fields.pair("offset").unwrap_or_default();
-                around.base_scale = fields.pair("scroll_base_scale").unwrap_or(DVec2::ONE);
-                around.base_offset = fields.pair("scroll_base_offset").unwrap_or_default();
-                around.inherited = Inherited::in_window(self.window);
+                let default_canvas = if item.class == "CanvasLayer" { 1.0 } else { BACKGROUND_CANVAS };
+                inner.canvas = fields.number("layer").unwrap_or(default_canvas);
+                inner.ratio = 0.0;
+                inner.tint = Vec4::ONE;
+                inner.offset = fields.pair("offset").unwrap_or_default();
+                inner.base_scale = fields.pair("scroll_base_scale").unwrap_or(DVec2::ONE);
+                inner.base_offset = fields.pair("scroll_base_offset").unwrap_or_default();
+                inner.inherited = Inherited::in_window(self.window);
                 if fields.get("scroll_limit_begin").or(fields.get("scroll_limit_end")).is_some() {
                     self.items.importer.omitted.add("scroll limits are left out", &item.name);
                 }
             }
-            _ if !holds_layers(item) => return self.plain(item, outer, &|_| true),
+            _ if !holds_layers(item) => return self.plain_item(item, outer, Children::Include),
             _ => {
-                self.plain(item, outer, &|_| false)?;
-                around.offset += fields.pair("position").unwrap_or_default();
-                around.tint *= fields.color("modulate").unwrap_or(Vec4::ONE);
-                around.inherited = outer.inherited.under(item);
+                self.plain_item(item, outer, Children::Skip)?;
+                inner.offset += fields.pair("position").unwrap_or_default();
+                inner.tint *= fields.color("modulate").unwrap_or(Vec4::ONE);
+                inner.inherited = outer.inherited.under(item);
             }
         }
-        if fields.pair("scale").is_some_and(|scale| scale != DVec2::ONE)
-            || fields.number("rotation").is_some_and(|angle| angle != 0.0)
-        {
+        let is_scaled = fields.pair("scale").is_some_and(|scale| scale != DVec2::ONE);
+        let is_rotated = fields.number("rotation").is_some_and(|angle| angle != 0.0);
+        if is_scaled || is_rotated {
             self.items.importer.omitted.add("scale and rotation above parallax layers are left out", &item.name);
         }
-        self.is_open = false;
-        item.children.iter().try_for_each(|child| self.visit(child, around))?;
-        self.is_open = false;
+        self.is_last_open = false;
+        for child in &item.children {
+            self.visit(child, inner)?;
+        }
+        self.is_last_open = false;
         Ok(())
     }
 
-    fn plain(
-        &mut self,
-        item: &tree::Node,
-        around: Around,
-        wanted: &dyn Fn(&tree::Node) -> bool,
-    ) -> Result<(), Diagnostic> {
-        let Some(imported) = self.items.imported(item, around.inherited, wanted)? else { return Ok(()) };
-        match self.layers.last_mut().filter(|_| self.is_open) {
-            Some((_, layer, _)) => layer.children.push(imported),
-            None => {
-                let node = level::layer("", DVec2::splat(around.ratio), flipped(around.offset), DVec2::ZERO);
-                self.add(
-                    ImportedNode { children: vec![imported], ..node.into() },
-                    around,
-                    RoundTripMetadata::default(),
-                );
+    /// An item outside any parallax layer joins its plain neighbours in a nameless layer.
+    fn plain_item(&mut self, item: &tree::Node, ancestors: Ancestors, children: Children) -> Result<(), Diagnostic> {
+        let Some(imported) = self.items.import(item, ancestors.inherited, children)? else { return Ok(()) };
+        match self.layers.last_mut() {
+            Some(last) if self.is_last_open => last.imported.children.push(imported),
+            _ => {
+                let node = level::layer("", DVec2::splat(ancestors.ratio), flipped(ancestors.offset), DVec2::ZERO);
+                let layer = ImportedNode { children: vec![imported], ..node.into() };
+                self.add(layer, ancestors, RoundTripMetadata::default());
             }
         }
-        self.is_open = true;
+        self.is_last_open = true;
         Ok(())
     }
 
-    fn parallax_layer(&mut self, item: &tree::Node, around: Around) -> Result<(), Diagnostic> {
-        let pair = |key: &str, usual: f64| item.fields.pair(key).unwrap_or(DVec2::splat(usual));
-        let (ratio, offset, period) = if item.class == "Parallax2D" {
-            self.limit(pair("limit_begin", -NO_LIMIT), pair("limit_end", NO_LIMIT));
-            let follows_view = f64::from(item.fields.switch("follow_viewport") != Some(false));
-            let follows_camera = item.fields.switch("ignore_camera_scroll") != Some(true);
-            (
-                around.ratio + if follows_camera { pair("scroll_scale", 1.0) - follows_view } else { DVec2::ZERO },
-                pair("scroll_offset", 0.0),
-                pair("repeat_size", 0.0),
-            )
+    fn parallax_layer(&mut self, item: &tree::Node, ancestors: Ancestors) -> Result<(), Diagnostic> {
+        let pair = |key: &str, default: f64| item.fields.pair(key).unwrap_or(DVec2::splat(default));
+        let ratio;
+        let offset;
+        let period;
+        if item.class == "Parallax2D" {
+            self.narrow_limits(pair("limit_begin", -NO_LIMIT), pair("limit_end", NO_LIMIT));
+            let follows_view = if item.fields.boolean("follow_viewport") == Some(false) { 0.0 } else { 1.0 };
+            let ignores_camera = item.fields.boolean("ignore_camera_scroll") == Some(true);
+            let own_ratio = if ignores_camera { DVec2::ZERO } else { pair("scroll_scale", 1.0) - follows_view };
+            ratio = ancestors.ratio + own_ratio;
+            offset = pair("scroll_offset", 0.0);
+            period = pair("repeat_size", 0.0);
         } else {
             let scale = pair("motion_scale", 1.0);
-            (
-                around.base_scale * scale,
-                around.base_offset * scale + pair("motion_offset", 0.0) + pair("position", 0.0),
-                pair("motion_mirroring", 0.0),
-            )
-        };
+            ratio = ancestors.base_scale * scale;
+            offset = ancestors.base_offset * scale + pair("motion_offset", 0.0) + pair("position", 0.0);
+            period = pair("motion_mirroring", 0.0);
+        }
         if item.children.iter().any(|child| holds_layers(child)) {
             self.items.importer.omitted.add("layers within a parallax layer move with it, in", &item.name);
         }
-        let mut imported = self.items.imported(item, around.inherited, &|_| true)?.unwrap_or_default();
-        let own = level::layer(&item.name, ratio, flipped(offset + around.offset), period);
-        let autoscroll = DVec2::select(period.cmpgt(DVec2::ZERO), flipped(pair("autoscroll", 0.0)), DVec2::ZERO);
-        let placed: &Node = &imported.node;
+
+        let mut imported = self.items.import(item, ancestors.inherited, Children::Include)?.unwrap_or_default();
+        let placed = &imported.node;
         let name = if imported.children.is_empty() { &item.name } else { placed.name() };
-        let node = own
-            .clone()
-            .with_name(name)
-            .with_layer(own.layer().map(|layer| Layer { autoscroll, ..layer }))
-            .with_scale(placed.scale());
-        let node = node.with_color(placed.color()).with_opacity(placed.opacity()).with_visible(placed.visible());
-        imported.node =
-            if placed.rotation() == Rotation::Angle(0.0) { node } else { node.with_rotation(placed.rotation()) };
-        self.add(imported, around, RoundTripMetadata::read(items::metadata(item)));
-        self.is_open = false;
+        let mut node = level::layer(name, ratio, flipped(offset + ancestors.offset), period)
+            .with_scale(placed.scale())
+            .with_color(placed.color())
+            .with_opacity(placed.opacity())
+            .with_visible(placed.visible());
+        let autoscroll = DVec2::select(period.cmpgt(DVec2::ZERO), flipped(pair("autoscroll", 0.0)), DVec2::ZERO);
+        node.set_layer(node.layer().map(|layer| Layer { autoscroll, ..layer }));
+        if placed.rotation() != Rotation::Angle(0.0) {
+            node.set_rotation(placed.rotation());
+        }
+        imported.node = node;
+        self.add(imported, ancestors, RoundTripMetadata::read(items::metadata(item)));
+        self.is_last_open = false;
         Ok(())
     }
 
-    fn add(&mut self, mut layer: ImportedNode, around: Around, kept: RoundTripMetadata) {
-        items::tint(&mut layer.node, around.tint);
-        layer.node.set_visible(layer.node.visible() && around.visible);
-        self.layers.push((around.canvas, layer, kept));
+    fn add(&mut self, mut imported: ImportedNode, ancestors: Ancestors, metadata: RoundTripMetadata) {
+        items::tint(&mut imported.node, ancestors.tint);
+        imported.node.set_visible(imported.node.visible() && ancestors.visible);
+        self.layers.push(CollectedLayer { canvas: ancestors.canvas, imported, metadata });
     }
 
-    /// A layer stops at its limits, and the camera goes on. Here the camera stops at the first.
-    fn limit(&mut self, begin: DVec2, end: DVec2) {
-        let applies = (end - self.window).cmpge(begin);
-        self.limits.min =
-            DVec2::select(applies & begin.cmpgt(DVec2::splat(-NO_LIMIT)), self.limits.min.max(begin), self.limits.min);
-        self.limits.max =
-            DVec2::select(applies & end.cmplt(DVec2::splat(NO_LIMIT)), self.limits.max.min(end), self.limits.max);
+    /// In Godot a layer stops at its limits, and the camera goes on. Here the camera stops at the first.
+    fn narrow_limits(&mut self, begin: DVec2, end: DVec2) {
+        for axis in 0..2 {
+            // Godot ignores limits that the window does not fit within.
+            if end[axis] - self.window[axis] < begin[axis] {
+                continue;
+            }
+            if begin[axis] > -NO_LIMIT {
+                self.limits.min[axis] = self.limits.min[axis].max(begin[axis]);
+            }
+            if end[axis] < NO_LIMIT {
+                self.limits.max[axis] = self.limits.max[axis].min(end[axis]);
+            }
+        }
     }
 }
 
@@ -234,8 +260,9 @@ fn has_global_z(imported: &ImportedNode) -> bool {
     imported.node.global_z() != 0.0 || imported.children.iter().any(has_global_z)
 }
 
-/// `z_index` counts only within a canvas.
-fn lift(imported: &mut ImportedNode, by: f32) {
-    imported.node.set_global_z(imported.node.global_z() + by);
-    imported.children.iter_mut().for_each(|child| lift(child, by));
+fn add_global_z(imported: &mut ImportedNode, amount: f32) {
+    imported.node.set_global_z(imported.node.global_z() + amount);
+    for child in &mut imported.children {
+        add_global_z(child, amount);
+    }
 }

@@ -1,5 +1,7 @@
 //! The text format of Godot's scenes, resources and settings: `[sections]` of `key = value`.
 
+use std::fmt;
+
 use glam::{DVec2, Vec4};
 
 const MAX_DEPTH: usize = 64;
@@ -25,26 +27,44 @@ pub(super) struct Section {
     pub body: Fields,
 }
 
-/// The first section has no tag, and holds what comes before any.
-pub(super) fn parse(text: &str) -> Result<Vec<Section>, String> {
-    let mut reader = Reader(text);
-    reader
-        .sections()
-        .map_err(|cause| format!("{cause} on line {}", text[..text.len() - reader.0.len()].matches('\n').count() + 1))
+#[derive(Debug)]
+pub(super) struct SyntaxError {
+    cause: &'static str,
+    line: usize,
 }
 
-/// What is left of the text.
-struct Reader<'a>(&'a str);
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on line {}", self.cause, self.line)
+    }
+}
 
-impl<'a> Reader<'a> {
-    fn sections(&mut self) -> Result<Vec<Section>, &'static str> {
-        let (mut sections, mut section) = (Vec::new(), Section::default());
+/// The first section has no tag, and holds what comes before any.
+pub(super) fn parse(text: &str) -> Result<Vec<Section>, SyntaxError> {
+    Parser { text, rest: text }.sections()
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// What is left of it.
+    rest: &'a str,
+}
+
+impl<'a> Parser<'a> {
+    fn error(&self, cause: &'static str) -> SyntaxError {
+        let parsed = &self.text[..self.text.len() - self.rest.len()];
+        SyntaxError { cause, line: parsed.matches('\n').count() + 1 }
+    }
+
+    fn sections(&mut self) -> Result<Vec<Section>, SyntaxError> {
+        let mut sections = Vec::new();
+        let mut section = Section::default();
         while self.peek().is_some() {
             if !self.eat('[') {
                 section.body.0.push(self.field()?);
                 continue;
             }
-            let tag = self.take(|c| !c.is_whitespace() && c != ']').to_owned();
+            let tag = self.take_while(|c| !c.is_whitespace() && c != ']').to_owned();
             sections.push(std::mem::replace(&mut section, Section { tag, ..Section::default() }));
             while !self.eat(']') {
                 section.head.0.push(self.field()?);
@@ -54,25 +74,31 @@ impl<'a> Reader<'a> {
         Ok(sections)
     }
 
-    fn field(&mut self) -> Result<(String, Value), &'static str> {
-        let key =
-            if self.eat('"') { self.string()? } else { self.take(|c| !matches!(c, '=' | '\n')).trim().to_owned() };
-        if self.eat('=') { Ok((key, self.value(0)?)) } else { Err("`=` is missing") }
+    fn field(&mut self) -> Result<(String, Value), SyntaxError> {
+        let key = if self.eat('"') {
+            self.string()?
+        } else {
+            self.take_while(|c| !matches!(c, '=' | '\n')).trim().to_owned()
+        };
+        if self.eat('=') { Ok((key, self.value(0)?)) } else { Err(self.error("`=` is missing")) }
     }
 
-    fn value(&mut self, depth: usize) -> Result<Value, &'static str> {
+    fn value(&mut self, depth: usize) -> Result<Value, SyntaxError> {
         if depth > MAX_DEPTH {
-            return Err("a value is nested too deeply");
+            return Err(self.error("a value is nested too deeply"));
         }
-        let _is_name = self.eat('&') || self.eat('^') || self.eat('@');
+        // These mark a string as a name or a node's path.
+        if let Some('&' | '^' | '@') = self.peek() {
+            self.rest = &self.rest[1..];
+        }
         if self.eat('"') {
             return self.string().map(Value::Text);
         }
-        let word = self.take(|c| c.is_alphanumeric() || "_.+-#".contains(c));
+        let word = self.take_while(|c| c.is_alphanumeric() || "_.+-#".contains(c));
         // An array's type comes between its name and its items: `Array[int]([1])`.
         let mut items = None;
-        while let Some(close) = self.0.chars().next().and_then(|open| Some(b")]}"["([{".find(open)?] as char)) {
-            self.0 = &self.0[1..];
+        while let Some(close) = self.rest.chars().next().and_then(closing_bracket) {
+            self.rest = &self.rest[1..];
             let list = items.insert(Vec::new());
             while !self.eat(close) {
                 if !self.eat(',') && !self.eat(':') {
@@ -82,62 +108,79 @@ impl<'a> Reader<'a> {
         }
         match items {
             Some(items) => Ok(Value::Call(word.to_owned(), items)),
-            None if word.is_empty() => Err("a value is missing"),
-            None => Ok(word
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-                .map_or_else(|| Value::Text(word.to_owned()), Value::Number)),
+            None if word.is_empty() => Err(self.error("a value is missing")),
+            None => match word.parse::<f64>() {
+                Ok(number) if number.is_finite() => Ok(Value::Number(number)),
+                _ => Ok(Value::Text(word.to_owned())),
+            },
         }
     }
 
     /// After its opening quote.
-    fn string(&mut self) -> Result<String, &'static str> {
-        let (mut text, mut rest) = (String::new(), self.0.chars());
+    fn string(&mut self) -> Result<String, SyntaxError> {
+        let mut text = String::new();
+        let mut chars = self.rest.chars();
         loop {
-            match rest.next().ok_or("a string is never closed")? {
-                '"' => break,
-                '\\' => text.extend(rest.next().map(|escape| match escape {
-                    'n' => '\n',
-                    't' => '\t',
-                    'r' => '\r',
-                    'u' | 'U' => {
-                        let digits: String = rest.by_ref().take(if escape == 'u' { 4 } else { 6 }).collect();
-                        u32::from_str_radix(&digits, 16)
-                            .ok()
-                            .and_then(char::from_u32)
-                            .unwrap_or(char::REPLACEMENT_CHARACTER)
-                    }
-                    other => other,
-                })),
-                other => text.push(other),
-            }
+            let next = match chars.next() {
+                Some('"') => break,
+                Some('\\') => unescape(&mut chars),
+                other => other,
+            };
+            text.push(next.ok_or_else(|| self.error("a string is never closed"))?);
         }
-        self.0 = rest.as_str();
+        self.rest = chars.as_str();
         Ok(text)
     }
 
     /// The next character that is no white space or comment.
     fn peek(&mut self) -> Option<char> {
-        self.0 = self.0.trim_start();
-        while self.0.starts_with(';') {
-            self.take(|c| c != '\n');
-            self.0 = self.0.trim_start();
+        self.rest = self.rest.trim_start();
+        while self.rest.starts_with(';') {
+            self.take_while(|c| c != '\n');
+            self.rest = self.rest.trim_start();
         }
-        self.0.chars().next()
+        self.rest.chars().next()
     }
 
+    /// Consumes the next character if it is `wanted`, and returns whether it was.
     fn eat(&mut self, wanted: char) -> bool {
         let is_next = self.peek() == Some(wanted);
-        self.0 = &self.0[usize::from(is_next)..];
+        if is_next {
+            self.rest = &self.rest[wanted.len_utf8()..];
+        }
         is_next
     }
 
-    fn take(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        let taken;
-        (taken, self.0) = self.0.split_at(self.0.find(|c| !belongs(c)).unwrap_or(self.0.len()));
+    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+        let end = self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len());
+        let taken = &self.rest[..end];
+        self.rest = &self.rest[end..];
         taken
     }
+}
+
+fn closing_bracket(open: char) -> Option<char> {
+    match open {
+        '(' => Some(')'),
+        '[' => Some(']'),
+        '{' => Some('}'),
+        _ => None,
+    }
+}
+
+/// The character that `chars` stand for after a backslash. `None` at the end of the text.
+fn unescape(chars: &mut std::str::Chars<'_>) -> Option<char> {
+    let length = match chars.next()? {
+        'n' => return Some('\n'),
+        't' => return Some('\t'),
+        'r' => return Some('\r'),
+        'u' => 4,
+        'U' => 6,
+        other => return Some(other),
+    };
+    let digits: String = chars.take(length).collect();
+    let code = u32::from_str_radix(&digits, 16).ok();
+    Some(code.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER))
 }
 
 impl Value {
@@ -160,7 +203,7 @@ impl Fields {
         if let Value::Text(text) = self.get(key)? { Some(text) } else { None }
     }
 
-    pub fn switch(&self, key: &str) -> Option<bool> {
+    pub fn boolean(&self, key: &str) -> Option<bool> {
         self.text(key)?.parse().ok()
     }
 
@@ -178,11 +221,11 @@ impl Fields {
         <[f64; 2]>::try_from(self.numbers(key)?).ok().map(DVec2::from)
     }
 
-    pub fn four(&self, key: &str) -> Option<[f64; 4]> {
+    pub fn four_numbers(&self, key: &str) -> Option<[f64; 4]> {
         self.numbers(key)?.try_into().ok()
     }
 
     pub fn color(&self, key: &str) -> Option<Vec4> {
-        self.four(key).map(|parts| parts.map(|part| part as f32).into())
+        self.four_numbers(key).map(|parts| parts.map(|part| part as f32).into())
     }
 }

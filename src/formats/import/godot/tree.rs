@@ -16,6 +16,7 @@ use crate::{
     art::has_extension,
     base::Diagnostic,
     document::{MAX_NODES, too_deep, too_many},
+    files::paths,
 };
 
 /// It leaves room for the nodes that we put around and under these.
@@ -31,7 +32,7 @@ pub(super) struct Node {
     pub links: Links,
     /// Instances of one scene share these, until one overrides something.
     pub children: Vec<Rc<Node>>,
-    /// Of its subtree, with itself.
+    /// Of its subtree, with itself. 0 from when the subtree changes until [`measure`] counts it again.
     count: usize,
     height: usize,
 }
@@ -69,12 +70,13 @@ impl<'a, 'i> Loader<'a, 'i> {
     }
 
     pub fn scene(&mut self, path: &Path) -> Result<Rc<Node>, Diagnostic> {
-        let real = crate::files::paths::real(path);
+        let real = paths::real(path);
         if let Some(known) = self.scenes.get(&real) {
             return known
                 .clone()
                 .ok_or_else(|| damaged(path, "Godot", "it instances itself, directly or through others"));
-        } else if self.depth > MAX_DEPTH {
+        }
+        if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
         self.scenes.insert(real.clone(), None);
@@ -87,14 +89,15 @@ impl<'a, 'i> Loader<'a, 'i> {
     }
 
     fn read(&mut self, path: &Path) -> Result<Node, Diagnostic> {
-        let sections =
-            syntax::parse(&self.importer.read_text(path, "scene")?).map_err(|cause| damaged(path, "Godot", cause))?;
-        let (resources, mut root) = (self.resources(path, &sections), None::<Node>);
-        // Where each node that this file has named lies, so that siblings need not be searched.
-        let mut places = HashMap::default();
+        let text = self.importer.read_text(path, "scene")?;
+        let sections = syntax::parse(&text).map_err(|cause| damaged(path, "Godot", cause))?;
+        let resources = self.resources(path, &sections);
+        let mut root: Option<Node> = None;
+        // The index among its siblings of each node that this file adds, by its path, so that they need not be searched.
+        let mut indices = HashMap::default();
         for Section { head, body, .. } in sections.into_iter().filter(|section| section.tag == "node") {
             let name = head.text("name").unwrap_or_default().to_owned();
-            let new = match (resources.named(head.get("instance")).as_deref(), head.text("type")) {
+            let new = match (resources.lookup(head.get("instance")).as_deref(), head.text("type")) {
                 (Some(Resource::File(file)), _) if has_extension(file, &["tscn"]) => {
                     Some(Node::clone(&*self.scene(file)?))
                 }
@@ -104,11 +107,12 @@ impl<'a, 'i> Loader<'a, 'i> {
                 (None, class) => class.map(|class| Node { class: class.to_owned(), ..Node::default() }),
             };
             let node = match (&mut root, head.text("parent")) {
-                (Some(root), Some(parent)) => place(root, &mut places, parent, &name, new)?,
+                (Some(root), Some(parent)) => add_or_find(root, &mut indices, parent, &name, new)?,
                 (root, _) => Some(root.insert(new.unwrap_or_default())),
             };
             if let Some(node) = node {
-                (node.name, node.count) = (name, 0);
+                node.name = name;
+                node.count = 0;
                 node.links.0.extend(resources.links(&body).0);
                 node.fields.0.extend(body.0);
             }
@@ -135,38 +139,43 @@ impl<'a, 'i> Loader<'a, 'i> {
 }
 
 impl Resources {
-    fn named(&self, value: Option<&Value>) -> Option<Rc<Resource>> {
+    /// The one that an `ExtResource(…)` or a `SubResource(…)` names.
+    fn lookup(&self, value: Option<&Value>) -> Option<Rc<Resource>> {
         let Value::Call(kind, id) = value? else { return None };
         self.0.get(&(kind == "ExtResource", id.first()?.to_id()?)).cloned()
     }
 
     fn links(&self, fields: &Fields) -> Links {
-        Links(LINKS.into_iter().filter_map(|key| Some((key, self.named(Some(fields.get(key)?))))).collect())
+        Links(LINKS.into_iter().filter_map(|key| Some((key, self.lookup(Some(fields.get(key)?))))).collect())
     }
 }
 
 /// Adds `new` under `parent`, or else finds the node of an instance that is overridden. `None` if that is gone.
-fn place<'a>(
+fn add_or_find<'a>(
     root: &'a mut Node,
-    places: &mut HashMap<String, usize>,
+    indices: &mut HashMap<String, usize>,
     parent: &str,
     name: &str,
     new: Option<Node>,
 ) -> Result<Option<&'a mut Node>, Diagnostic> {
-    let (mut node, mut path) = (root, String::new());
-    for (depth, part) in parent.split('/').filter(|part| *part != ".").chain(new.is_none().then_some(name)).enumerate()
-    {
+    let mut parts: Vec<_> = parent.split('/').filter(|part| *part != ".").collect();
+    if new.is_none() {
+        parts.push(name);
+    }
+    let mut node = root;
+    let mut path = String::new();
+    for (depth, part) in parts.into_iter().enumerate() {
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
         path.extend([part, "/"]);
-        let index = places.get(&path).copied().or_else(|| node.children.iter().position(|child| child.name == part));
+        let index = indices.get(&path).copied().or_else(|| node.children.iter().position(|child| child.name == part));
         let Some(child) = index.and_then(|index| node.children.get_mut(index)) else { return Ok(None) };
         node = Rc::make_mut(child);
         node.count = 0;
     }
     let Some(new) = new else { return Ok(Some(node)) };
-    places.insert(format!("{path}{name}/"), node.children.len());
+    indices.insert(format!("{path}{name}/"), node.children.len());
     node.children.push(Rc::new(new));
     Ok(node.children.last_mut().map(Rc::make_mut))
 }
@@ -175,9 +184,17 @@ fn place<'a>(
 fn measure(node: &mut Rc<Node>) -> Result<(), Diagnostic> {
     if node.count == 0 {
         let node = Rc::make_mut(node);
-        node.children.iter_mut().try_for_each(measure)?;
+        for child in &mut node.children {
+            measure(child)?;
+        }
         node.count = 1 + node.children.iter().map(|child| child.count).sum::<usize>();
         node.height = 1 + node.children.iter().map(|child| child.height).max().unwrap_or(0);
     }
-    (node.height > MAX_DEPTH).then(too_deep).or((node.count > MAX_NODES).then(too_many)).map_or(Ok(()), Err)
+    if node.height > MAX_DEPTH {
+        return Err(too_deep());
+    }
+    if node.count > MAX_NODES {
+        return Err(too_many());
+    }
+    Ok(())
 }

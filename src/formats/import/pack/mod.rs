@@ -1,17 +1,17 @@
 //! A folder of images as a stack of layers: which they are, in what order, and where each lies.
 
-mod look;
 mod names;
 mod order;
 mod place;
+mod samples;
 mod select;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-pub(super) use self::look::is_pixel_art;
-use self::{look::Look, names::Name, select::Selection};
+pub(super) use self::samples::is_pixel_art;
+use self::{names::Name, samples::SampledImage, select::Selection};
 use super::{Importer, listed, stack::Stack};
 use crate::{
     art::Image,
@@ -30,7 +30,7 @@ const MAX_DEPTH: usize = 2;
 struct Candidate {
     path: PathBuf,
     name: Name,
-    look: Look,
+    sampled: SampledImage,
 }
 
 /// What was found in looking for the folder that holds the layers.
@@ -66,7 +66,9 @@ impl Importer<'_> {
 
         let folder = &folders[chosen].0;
         let shown = |path: &PathBuf| path.strip_prefix(top).unwrap_or(path).display().to_string();
-        self.notes.extend((chosen > 0).then(|| format!("the layers are those in {}/", shown(folder))));
+        if chosen > 0 {
+            self.notes.push(format!("the layers are those in {}/", shown(folder)));
+        }
         let files = others.iter().filter(|file| !Image::is_named(file) || chosen > 0).map(shown);
         let unused = folders.iter().filter(|(other, depth)| *depth == 1 && !folder.starts_with(other));
         let mut left_out: Vec<_> = files.chain(unused.map(|(folder, _)| shown(folder) + "/")).collect();
@@ -89,7 +91,7 @@ impl Importer<'_> {
             let entries = self.files.list(&folder).map_err(|fault| fault.diagnostic("folder"))?;
             let (mut inner, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.is_dir());
             inner.retain(|folder| depth < MAX_DEPTH && !folder.join(ART_MANIFEST).exists());
-            inner.sort_by_cached_key(|folder| (!names::promises_layers(folder), Name::new(folder).natural));
+            inner.sort_by_cached_key(|folder| (!names::suggests_layers(folder), Name::new(folder).sort_key));
             search.folders.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
 
             let (mut images, rest): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| Image::is_named(file));
@@ -132,10 +134,10 @@ impl Importer<'_> {
     fn candidates(&self, paths: &[PathBuf]) -> Result<Vec<Candidate>, Diagnostic> {
         let load = |path: &PathBuf| {
             let image = self.image(path)?;
-            Ok(Candidate { path: path.clone(), name: Name::new(path), look: Look::new(image) })
+            Ok(Candidate { path: path.clone(), name: Name::new(path), sampled: SampledImage::new(image) })
         };
         let mut candidates = paths.par_iter().with_max_len(1).map(load).collect::<Result<Vec<_>, Diagnostic>>()?;
-        candidates.sort_by(|a, b| a.name.natural.cmp(&b.name.natural));
+        candidates.sort_by(|a, b| a.name.sort_key.cmp(&b.name.sort_key));
         Ok(candidates)
     }
 
@@ -143,14 +145,18 @@ impl Importer<'_> {
         let file_name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         let reasoned = selection.left_out.iter().map(|(path, reason)| format!("{} ({reason})", file_name(path)));
         let left_out: Vec<_> = reasoned.chain(others).collect();
-        self.notes.extend((!left_out.is_empty()).then(|| format!("left out: {}", listed(&left_out))));
+        if !left_out.is_empty() {
+            self.notes.push(format!("left out: {}", listed(&left_out)));
+        }
 
-        let mut stack = place::place(&mut selection);
-        let evidence = order::sort(&mut stack);
+        let mut arrangement = place::place(&mut selection);
+        let evidence = order::sort(&mut arrangement);
         self.notes.insert(0, format!("the order was guessed from {evidence}; `--reverse` flips it"));
-        place::lift_hidden(&mut stack);
-        self.notes.extend(stack.describe_crops());
-        stack.into_stack(self)
+        place::lift_hidden(&mut arrangement);
+        if let Some(note) = arrangement.describe_crops() {
+            self.notes.push(note);
+        }
+        arrangement.into_stack(self)
     }
 }
 

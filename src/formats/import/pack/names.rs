@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// How far back things usually are, from 0 (the sky) to 1 (the front).
-const THINGS: &[(f64, &[&str])] = &[
+const SUBJECTS: &[(f64, &[&str])] = &[
     (0.0, &["sky", "skybox", "gradient", "backdrop", "space"]),
     (0.05, &["star", "starfield", "nebula", "galaxy", "aurora"]),
     (0.1, &["sun", "moon", "planet", "sunset"]),
@@ -41,7 +41,7 @@ const ORDINALS: [[&str; 2]; 10] = [
 ];
 /// Words for a picture of the whole pack: those that are never anything else, and those that mean it only on an opaque image.
 const PREVIEWS: &[&str] = &["preview", "mockup", "screenshot", "thumbnail", "thumb", "logo", "license", "licence"];
-const WHOLES: &[&str] = &[
+const COMPOSITES: &[&str] = &[
     "full",
     "all",
     "complete",
@@ -63,9 +63,9 @@ const WHOLES: &[&str] = &[
 pub(super) struct Name {
     pub stem: String,
     /// Sorts `layer2` before `layer10`.
-    pub natural: Vec<Token>,
+    pub sort_key: Vec<Token>,
     /// Without what all the pack's names have in common.
-    own: Vec<Token>,
+    distinct: Vec<Token>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,62 +85,74 @@ impl Name {
         let token = |letters: &[char]| {
             let word = String::from_iter(letters).to_lowercase();
             let ordinal = ORDINALS.iter().position(|forms| forms.contains(&&*word)).map(|index| index as u64 + 1);
-            word.parse().ok().or(ordinal).map_or(Token::Word(word), Token::Number)
+            match word.parse().ok().or(ordinal) {
+                Some(number) => Token::Number(number),
+                None => Token::Word(word),
+            }
         };
-        let natural: Vec<_> =
+        let sort_key: Vec<_> =
             letters.chunk_by(belong_together).filter(|part| part[0].is_alphanumeric()).map(token).collect();
-        Self { stem, own: natural.clone(), natural }
+        Self { stem, distinct: sort_key.clone(), sort_key }
     }
 
     /// Drops the pack's own name from the start and the end of each.
     pub fn drop_shared(names: &mut [&mut Self]) {
+        // The first round trims the ends, and the second, with the tokens reversed, the starts.
         for _ in 0..2 {
             while let [first, others @ ..] = names
-                && let Some(shared) = first.own.last().filter(|_| !others.is_empty())
-                && others.iter().all(|name| name.own.last() == Some(shared))
+                && !others.is_empty()
+                && let Some(shared) = first.distinct.last()
+                && others.iter().all(|name| name.distinct.last() == Some(shared))
             {
-                names.iter_mut().for_each(|name| drop(name.own.pop()));
+                for name in names.iter_mut() {
+                    name.distinct.pop();
+                }
             }
-            names.iter_mut().for_each(|name| name.own.reverse());
+            for name in names.iter_mut() {
+                name.distinct.reverse();
+            }
         }
     }
 
     pub fn starts_with_number(&self) -> bool {
-        matches!(self.own.first(), Some(Token::Number(_)))
+        matches!(self.distinct.first(), Some(Token::Number(_)))
     }
 
     /// Its numbers, the first of which counts most.
     pub fn numbers(&self) -> Vec<u64> {
-        self.own
+        self.distinct
             .iter()
             .filter_map(|token| if let Token::Number(number) = token { Some(*number) } else { None })
             .collect()
     }
 
     pub fn words(&self) -> Vec<&str> {
-        self.own.iter().filter_map(|token| if let Token::Word(word) = token { Some(&**word) } else { None }).collect()
+        self.distinct
+            .iter()
+            .filter_map(|token| if let Token::Word(word) = token { Some(&**word) } else { None })
+            .collect()
     }
 
     /// The usual depth of what it shows.
-    pub fn thing(&self) -> Option<f64> {
-        self.look_up(THINGS)
+    pub fn subject_depth(&self) -> Option<f64> {
+        self.look_up(SUBJECTS)
     }
 
     /// From 0 at the back to 1 at the front.
     pub fn depth(&self) -> Option<f64> {
-        match (self.look_up(DISTANCES), self.thing()) {
+        match (self.look_up(DISTANCES), self.subject_depth()) {
             // Near clouds are still behind far trees.
-            (Some(distance), Some(thing)) if thing < 0.25 => Some(thing + (distance - 0.5) * 0.1),
-            (Some(distance), Some(thing)) => Some(0.55 * distance + 0.45 * thing),
-            (distance, thing) => distance.or(thing),
+            (Some(distance), Some(subject)) if subject < 0.25 => Some(subject + (distance - 0.5) * 0.1),
+            (Some(distance), Some(subject)) => Some(0.55 * distance + 0.45 * subject),
+            (distance, subject) => distance.or(subject),
         }
     }
 
     pub fn says_preview(&self, is_opaque: bool) -> bool {
-        self.words().iter().any(|word| PREVIEWS.contains(word) || is_opaque && WHOLES.contains(word))
+        self.words().iter().any(|word| PREVIEWS.contains(word) || is_opaque && COMPOSITES.contains(word))
     }
 
-    /// The mean for the words that `table` has. Plurals count, and so does one slip in a long word.
+    /// The mean for the words that `table` has. Plurals count, and so does one typo in a long word.
     fn look_up(&self, table: &[(f64, &[&str])]) -> Option<f64> {
         let means = |word: &str, known: &str| {
             let forms = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
@@ -152,11 +164,11 @@ impl Name {
         let value =
             |word: &str| table.iter().find(|(_, words)| words.iter().any(|known| means(word, known))).map(|row| row.0);
         let values: Vec<_> = self.words().into_iter().filter_map(value).collect();
-        (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+        if values.is_empty() { None } else { Some(values.iter().sum::<f64>() / values.len() as f64) }
     }
 }
 
-pub(super) fn promises_layers(folder: &Path) -> bool {
+pub(super) fn suggests_layers(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     ["layer", "parallax", "separate", "background"].iter().any(|word| name.contains(word))
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{
     Candidate,
-    look::{Look, same},
     names::Name,
+    samples::{SampledImage, same_color},
 };
 
 pub(super) struct Selection {
@@ -13,34 +13,42 @@ pub(super) struct Selection {
     /// Whether the first layer is the opaque one behind all others.
     pub has_backdrop: bool,
     /// The pack as its artist put it together.
-    pub preview: Option<Look>,
+    pub preview: Option<SampledImage>,
     /// Each with the reason.
     pub left_out: Vec<(PathBuf, &'static str)>,
 }
 
 impl Selection {
     pub fn is_whole(&self) -> bool {
-        self.has_backdrop && self.layers.iter().any(|layer| !layer.look.is_opaque)
+        self.has_backdrop && self.layers.iter().any(|layer| !layer.sampled.is_opaque)
     }
 
-    /// Leaves out the layers that `is_unwanted` among them all, unless that is every one.
+    /// Removes and returns the layers that are unwanted among them all, unless that is every one.
     fn leave_out(&mut self, reason: &'static str, is_unwanted: impl Fn(usize, &[Candidate]) -> bool) -> Vec<Candidate> {
         let verdicts: Vec<_> = (0..self.layers.len()).map(|index| is_unwanted(index, &self.layers)).collect();
-        let (keeps_one, mut verdicts) = (verdicts.contains(&false), verdicts.into_iter());
-        let unwanted: Vec<_> = self.layers.extract_if(.., |_| keeps_one && verdicts.next() == Some(true)).collect();
-        self.left_out.extend(unwanted.iter().map(|candidate| (candidate.path.clone(), reason)));
-        Name::drop_shared(&mut self.layers.iter_mut().map(|layer| &mut layer.name).collect::<Vec<_>>());
-        unwanted
+        let keeps_one = verdicts.contains(&false);
+        let mut removed = Vec::new();
+        for (layer, is_unwanted) in std::mem::take(&mut self.layers).into_iter().zip(verdicts) {
+            if is_unwanted && keeps_one {
+                self.left_out.push((layer.path.clone(), reason));
+                removed.push(layer);
+            } else {
+                self.layers.push(layer);
+            }
+        }
+        let mut names: Vec<_> = self.layers.iter_mut().map(|layer| &mut layer.name).collect();
+        Name::drop_shared(&mut names);
+        removed
     }
 }
 
 pub(super) fn select(layers: Vec<Candidate>) -> Selection {
     let mut selection = Selection { layers, has_backdrop: false, preview: None, left_out: Vec::new() };
-    selection.leave_out("empty", |index, all| all[index].look.image.paint_bounds().size.x == 0);
+    selection.leave_out("empty", |index, all| all[index].sampled.image.paint_bounds().size.x == 0);
     let mut previews =
-        selection.leave_out("a preview", |index, all| all[index].name.says_preview(all[index].look.is_opaque));
+        selection.leave_out("a preview", |index, all| all[index].name.says_preview(all[index].sampled.is_opaque));
     previews.extend(selection.leave_out("a preview", shows_the_others));
-    let fitting = previews.into_iter().map(|preview| (likeness(&preview.look, &selection.layers), preview.look));
+    let fitting = previews.into_iter().map(|preview| (likeness(&preview.sampled, &selection.layers), preview.sampled));
     selection.preview =
         fitting.filter(|(likeness, _)| *likeness > 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1);
 
@@ -58,44 +66,47 @@ pub(super) fn select(layers: Vec<Candidate>) -> Selection {
 
 /// A preview that is not named so: an opaque image that shows the other layers, as the true backdrop does not.
 fn shows_the_others(index: usize, all: &[Candidate]) -> bool {
-    let likeness = |candidate: &Candidate| likeness(&candidate.look, all);
+    let likeness = |candidate: &Candidate| likeness(&candidate.sampled, all);
     let own = likeness(&all[index]);
-    own > 0.6 && all.iter().any(|other| other.look.is_opaque && likeness(other) < own - 0.2)
+    own > 0.6 && all.iter().any(|other| other.sampled.is_opaque && likeness(other) < own - 0.2)
 }
 
 /// The most that an opaque `picture` shows of any layer, whether that spans its width or is at its own scale.
-fn likeness(picture: &Look, layers: &[Candidate]) -> f64 {
-    let shown = |layer: &Look, scale: f64| layer.share(|at, color| same(color, picture.color(at * scale)));
-    let layers = layers.iter().map(|layer| &layer.look).filter(|layer| picture.is_opaque && !layer.is_opaque);
+fn likeness(picture: &SampledImage, layers: &[Candidate]) -> f64 {
+    if !picture.is_opaque {
+        return 0.0;
+    }
+    let shown =
+        |layer: &SampledImage, scale: f64| layer.share(|at, color| same_color(color, picture.color(at * scale)));
+    let layers = layers.iter().map(|layer| &layer.sampled).filter(|layer| !layer.is_opaque);
     layers.map(|layer| shown(layer, 1.0).max(shown(layer, picture.size().x / layer.size().x))).fold(0.0, f64::max)
 }
 
-/// Small, not cut to run on sideways, and not named as scenery.
+/// Small, not cut to tile sideways, and not named as scenery.
 fn is_sprite(index: usize, all: &[Candidate]) -> bool {
-    is_small(&all[index].look, all) && all[index].name.depth().is_none()
+    is_small(&all[index].sampled, all) && all[index].name.depth().is_none()
 }
 
-pub(super) fn is_small(look: &Look, all: &[Candidate]) -> bool {
+pub(super) fn is_small(sampled: &SampledImage, all: &[Candidate]) -> bool {
     let height = tallest(all);
-    let runs_on = look.is_opaque || look.bottom > 0.9 || look.top > 0.9;
-    look.size().x < height * 0.8 && look.size().y < height * 0.5 && !runs_on
+    let tiles_sideways = sampled.is_opaque || sampled.bottom_coverage > 0.9 || sampled.top_coverage > 0.9;
+    sampled.size().x < height * 0.8 && sampled.size().y < height * 0.5 && !tiles_sideways
 }
 
 /// Neighbouring layers may have one shape, but not one colour too.
 fn are_alike(a: &Candidate, b: &Candidate) -> bool {
-    let agree = |a: &Look, b: &Look| a.share(|at, color| color.abs_diff_eq(b.color(at), 0.01)) > 0.85;
-    let (a_look, b_look) = (&a.look, &b.look);
-    let is_textured = a_look.share(|_, color| same(color, a_look.solid[0].1)) < 0.95 || a.name.stem == b.name.stem;
-    a_look.size() == b_look.size()
+    let agree = |a: &SampledImage, b: &SampledImage| a.share(|at, color| color.abs_diff_eq(b.color(at), 0.01)) > 0.85;
+    let is_textured = a.sampled.share(|_, color| same_color(color, a.sampled.solid[0].1)) < 0.95;
+    a.sampled.size() == b.sampled.size()
         && a.name.words() == b.name.words()
-        && agree(a_look, b_look)
-        && agree(b_look, a_look)
-        && is_textured
+        && agree(&a.sampled, &b.sampled)
+        && agree(&b.sampled, &a.sampled)
+        && (is_textured || a.name.stem == b.name.stem)
 }
 
 fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
     let is_backdrop = |layer: &Candidate| {
-        let is_swatch = layer.look.is_opaque && layer.name.depth().is_some_and(|depth| depth <= 0.1);
+        let is_swatch = layer.sampled.is_opaque && layer.name.depth().is_some_and(|depth| depth <= 0.1);
         is_swatch || covers_all(layer, all)
     };
     let backdrops = all.iter().enumerate().filter(|(_, layer)| is_backdrop(layer));
@@ -104,9 +115,9 @@ fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
 }
 
 fn covers_all(layer: &Candidate, all: &[Candidate]) -> bool {
-    layer.look.is_opaque && layer.look.size().y >= tallest(all) * 0.75
+    layer.sampled.is_opaque && layer.sampled.size().y >= tallest(all) * 0.75
 }
 
 pub(super) fn tallest(all: &[Candidate]) -> f64 {
-    all.iter().map(|layer| layer.look.size().y).fold(0.0, f64::max)
+    all.iter().map(|layer| layer.sampled.size().y).fold(0.0, f64::max)
 }

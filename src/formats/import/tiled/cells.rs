@@ -5,20 +5,33 @@ use std::{error::Error, io::Read};
 use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
 
-use super::model::{Data, Layer};
+use super::model::{Chunk, Data, Layer};
 use crate::art::{Cell, Grid};
+
+/// A rectangle of cells: a chunk of an infinite layer, or the whole of a finite one.
+struct Block<'a> {
+    x: i32,
+    y: i32,
+    width: u32,
+    height: u32,
+    data: &'a Data,
+}
 
 /// How many cells the tile layers among `layers` say that they have.
 pub(super) fn count(layers: &[Layer]) -> u64 {
-    let own = |layer: &Layer| {
-        chunks(layer).map(|(_, [width, height], _)| u64::from(width) * u64::from(height)).fold(0, u64::saturating_add)
-    };
-    layers.iter().map(|layer| own(layer).saturating_add(count(&layer.layers))).fold(0, u64::saturating_add)
+    let mut total = 0_u64;
+    for layer in layers {
+        for block in blocks(layer) {
+            total = total.saturating_add(u64::from(block.width) * u64::from(block.height));
+        }
+        total = total.saturating_add(count(&layer.layers));
+    }
+    total
 }
 
 pub(super) fn grid(layer: &Layer) -> Result<Grid, Box<dyn Error + Send + Sync>> {
     let mut grid = Grid::default();
-    for ([x, y], [width, height], data) in chunks(layer) {
+    for Block { x, y, width, height, data } in blocks(layer) {
         let count = width as usize * height as usize;
         let cells = match data {
             Data::Numbers(numbers) => numbers.iter().copied().map(Cell).collect(),
@@ -29,23 +42,21 @@ pub(super) fn grid(layer: &Layer) -> Result<Grid, Box<dyn Error + Send + Sync>> 
             }
         };
         if cells.len() != count {
-            return Err(format!(
-                "it should have {width}×{height} cells, and has {}",
-                if cells.len() < count { "fewer" } else { "more" }
-            )
-            .into());
+            let found = if cells.len() < count { "fewer" } else { "more" };
+            return Err(format!("it should have {width}×{height} cells, and has {found}").into());
         }
-        (i64::from(y)..)
-            .zip(cells.chunks(width.max(1) as usize))
-            .try_for_each(|(row, cells)| grid.put([x.into(), row], cells))?;
+        for (row, cells) in (i64::from(y)..).zip(cells.chunks(width.max(1) as usize)) {
+            grid.put([x.into(), row], cells)?;
+        }
     }
     Ok(grid)
 }
 
-/// Each with its place and its size.
-fn chunks(layer: &Layer) -> impl Iterator<Item = ([i32; 2], [u32; 2], &Data)> {
-    let whole = layer.data.as_ref().map(|data| ([0, 0], [layer.width, layer.height], data));
-    layer.chunks.iter().map(|chunk| ([chunk.x, chunk.y], [chunk.width, chunk.height], &chunk.data)).chain(whole)
+fn blocks(layer: &Layer) -> impl Iterator<Item = Block<'_>> {
+    let chunks =
+        layer.chunks.iter().map(|&Chunk { x, y, width, height, ref data }| Block { x, y, width, height, data });
+    let whole = layer.data.iter().map(|data| Block { x: 0, y: 0, width: layer.width, height: layer.height, data });
+    chunks.chain(whole)
 }
 
 /// It stops a cell after `count`, however much more the data would unpack to.

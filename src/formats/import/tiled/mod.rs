@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     art::{Grid, GridError, MAX_CELLS, TileMap, TileOrder},
-    base::{Blend, Color, Diagnostic},
+    base::{Blend, Color, Diagnostic, Rect},
     formats::import::outline::{Art, ImportedNode},
     formats::round_trip::{self, RoundTripMetadata},
     scene::{Layer, Repeat},
@@ -39,24 +39,21 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
     if map.orientation != "orthogonal" {
         let message = format!("`{}` is {}, and only orthogonal maps open", path.display(), map.orientation);
         return Err(Diagnostic::error(message).hint("export it from Tiled as an image, and use that as a layer"));
-    } else if cells::count(&map.layers) > MAX_CELLS {
+    }
+    if cells::count(&map.layers) > MAX_CELLS {
         return Err(Diagnostic::error(format!("in `{}`, {}", path.display(), GridError::Cells)).hint("split the map"));
     }
     let tilesets = Tilesets::load(importer, path, std::mem::take(&mut map.tilesets))?;
-    let (cell, kept) =
-        (UVec2::new(map.tilewidth, map.tileheight).as_dvec2(), round_trip::read_settings(map.properties.metadata()));
+    let cell = UVec2::new(map.tilewidth, map.tileheight).as_dvec2();
     let size = UVec2::new(map.width, map.height).as_dvec2() * cell;
     let origin = DVec2::new(map.parallaxoriginx.unwrap_or(0.0), map.parallaxoriginy.unwrap_or(0.0));
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut level =
         Level { name, origin: origin.with_y(size.y - origin.y), reference: DVec2::splat(0.5), layers: Vec::new() };
 
+    let top = Effective { offset: -origin, factor: DVec2::ONE, tint: Vec4::ONE, visible: true };
     let mut leaves = Vec::new();
-    flatten(
-        &map.layers,
-        Effective { offset: -origin, factor: DVec2::ONE, tint: Vec4::ONE, visible: true },
-        &mut leaves,
-    );
+    flatten(&map.layers, top, &mut leaves);
     let grids: Vec<_> = leaves.par_iter().with_max_len(1).map(|(layer, _)| cells::grid(layer)).collect();
     let mut objects = Objects::new(path, &tilesets);
     for ((layer, effective), grid) in leaves.into_iter().zip(grids) {
@@ -70,28 +67,29 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
             }
             "imagelayer" if layer.image.is_empty() => continue,
             "imagelayer" => {
-                imported.art = Art::Image(
-                    importer.relative_path(&path.with_file_name(&layer.image))?,
-                    model::color(&layer.transparentcolor),
-                );
+                let image = importer.relative_path(&path.with_file_name(&layer.image))?;
+                imported.art = Art::Image(image, model::color(&layer.transparentcolor));
                 let repeat = Repeat::on([layer.repeatx, layer.repeaty]);
                 imported.node.set_layer(imported.node.layer().map(|own| Layer { repeat, ..own }));
                 imported.node.set_anchor(DVec2::Y);
             }
-            "objectgroup" => imported.children = objects.of(importer, layer)?,
+            "objectgroup" => imported.children = objects.import_layer(importer, layer)?,
             other => importer.omitted.add(format!("layers of the type {other} are left out"), &layer.name),
         }
-        let own = RoundTripMetadata::read(layer.properties.metadata());
-        let blend = own.blend.unwrap_or_else(|| blend(importer, layer));
-        paint(&mut imported, blend, &own);
+        let metadata = RoundTripMetadata::read(layer.properties.metadata());
+        let blend = metadata.blend.unwrap_or_else(|| blend(importer, layer));
+        set_blend_and_filter(&mut imported, blend, &metadata);
         imported.node.set_color(Color::from_vec4(effective.tint.with_w(1.0)));
         imported.node.set_opacity(effective.tint.w.clamp(0.0, 1.0));
         imported.node.set_visible(effective.visible);
-        level.layers.push((imported, own));
+        level.layers.push((imported, metadata));
     }
-    let (middle, background) = ((origin != DVec2::ZERO).then_some(level.origin), model::color(&map.backgroundcolor));
-    let settings =
-        kept.unwrap_or_else(|| level.settings((size, map.infinite), middle, background.unwrap_or(Color::CLEAR)));
+    let settings = round_trip::read_settings(map.properties.metadata()).unwrap_or_else(|| {
+        let stated = Rect { min: DVec2::ZERO, max: size };
+        let bounds = if map.infinite { level.tile_bounds().unwrap_or(stated) } else { stated };
+        let middle = (origin != DVec2::ZERO).then_some(level.origin);
+        level.settings(bounds, middle, model::color(&map.backgroundcolor).unwrap_or(Color::CLEAR))
+    });
     Ok(level.outline(settings))
 }
 
@@ -138,7 +136,7 @@ fn tile_map(
         _ => TileOrder::RightDown,
     };
     let cell = UVec2::new(map.tilewidth, map.tileheight).max(UVec2::ONE).as_dvec2();
-    Ok(TileMap { order, extent: UVec2::new(map.width, map.height), ..tilesets.dress(importer, grid, cell)? })
+    Ok(TileMap { order, extent: UVec2::new(map.width, map.height), ..tilesets.tile_map(importer, grid, cell)? })
 }
 
 fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {
@@ -155,10 +153,15 @@ fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {
 }
 
 /// Neither a blend nor a filter is inherited, so each node that draws gets its own.
-fn paint(imported: &mut ImportedNode, blend: Blend, kept: &RoundTripMetadata) {
+fn set_blend_and_filter(imported: &mut ImportedNode, blend: Blend, metadata: &RoundTripMetadata) {
     if !matches!(imported.art, Art::None) {
         imported.node.set_blend(blend);
-        imported.node.set_filter(if kept.follows.is_some() { kept.filter } else { imported.node.filter() });
+        let is_our_export = metadata.follows.is_some();
+        if is_our_export {
+            imported.node.set_filter(metadata.filter);
+        }
     }
-    imported.children.iter_mut().for_each(|child| paint(child, blend, kept));
+    for child in &mut imported.children {
+        set_blend_and_filter(child, blend, metadata);
+    }
 }

@@ -177,8 +177,8 @@ pub(super) fn color(text: &Option<String>) -> Option<Color> {
 impl<'de> Deserialize<'de> for Data {
     /// By hand, because serde's way to try two shapes would hold 32 bytes for each cell.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> Visitor<'de> for Either {
+        struct DataVisitor;
+        impl<'de> Visitor<'de> for DataVisitor {
             type Value = Data;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -194,9 +194,13 @@ impl<'de> Deserialize<'de> for Data {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Data, A::Error> {
-                std::iter::from_fn(|| seq.next_element().transpose()).collect::<Result<_, _>>().map(Data::Numbers)
+                let mut numbers = Vec::new();
+                while let Some(number) = seq.next_element()? {
+                    numbers.push(number);
+                }
+                Ok(Data::Numbers(numbers))
             }
         }
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(DataVisitor)
     }
 }

@@ -24,8 +24,15 @@ const TEXT_SIZE: f64 = 16.0;
 pub(super) struct Objects<'a> {
     map: &'a Path,
     tilesets: &'a Tilesets,
-    templates: HashMap<String, Rc<(model::Object, Tilesets)>>,
+    /// By the path that the map gives.
+    templates: HashMap<String, Rc<Template>>,
     images: HashMap<PathBuf, Image>,
+}
+
+/// An object in a file of its own, which gives others the fields that they lack.
+struct Template {
+    object: model::Object,
+    tilesets: Tilesets,
 }
 
 impl<'a> Objects<'a> {
@@ -34,62 +41,76 @@ impl<'a> Objects<'a> {
     }
 
     /// In the order of drawing.
-    pub fn of(&mut self, importer: &mut Importer<'_>, layer: &model::Layer) -> Result<Vec<ImportedNode>, Diagnostic> {
+    pub fn import_layer(
+        &mut self,
+        importer: &mut Importer<'_>,
+        layer: &model::Layer,
+    ) -> Result<Vec<ImportedNode>, Diagnostic> {
         let mut objects: Vec<_> = layer.objects.iter().collect();
         if layer.draworder != "index" {
             objects.sort_by(|a, b| a.y.total_cmp(&b.y));
         }
-        objects.into_iter().filter_map(|object| self.imported(importer, object, &layer.name).transpose()).collect()
+        let mut nodes = Vec::new();
+        for object in objects {
+            if let Some(node) = self.import_object(importer, object, &layer.name)? {
+                nodes.push(node);
+            }
+        }
+        Ok(nodes)
     }
 
-    fn imported(
+    /// `None` if it is left out.
+    fn import_object(
         &mut self,
         importer: &mut Importer<'_>,
-        own: &model::Object,
-        layer: &str,
+        object: &model::Object,
+        layer_name: &str,
     ) -> Result<Option<ImportedNode>, Diagnostic> {
-        let template = own.template.as_ref().map(|file| self.template(importer, file)).transpose()?;
-        let plain = model::Object::default();
-        let (base, base_tilesets) =
-            template.as_deref().map_or((&plain, self.tilesets), |(object, tilesets)| (object, tilesets));
-        let size = DVec2::new(own.width.or(base.width).unwrap_or(0.0), own.height.or(base.height).unwrap_or(0.0));
-        let tile = own.gid.map(|gid| (Cell(gid), self.tilesets)).or(base.gid.map(|gid| (Cell(gid), base_tilesets)));
-        let imported = match (tile.filter(|(cell, _)| cell.number() != 0), own.text.as_ref().or(base.text.as_ref())) {
-            (Some((cell, tilesets)), _) => self
-                .tile(importer, cell, tilesets, size)?
-                .ok_or("objects whose tile no tileset has are left out, on the layers"),
-            (None, Some(text)) => Ok(self::text(text, size)),
-            (None, None) => Err("shapes and points are left out, on the layers"),
+        let template = object.template.as_ref().map(|file| self.template(importer, file)).transpose()?;
+        let blank = model::Object::default();
+        let base = template.as_ref().map_or(&blank, |template| &template.object);
+        let tilesets = match &template {
+            Some(template) if object.gid.is_none() => &template.tilesets,
+            _ => self.tilesets,
         };
-        let Ok(mut imported) = imported.inspect_err(|what| importer.omitted.add(*what, layer)) else { return Ok(None) };
+        let size = DVec2::new(object.width.or(base.width).unwrap_or(0.0), object.height.or(base.height).unwrap_or(0.0));
+        let cell = Cell(object.gid.or(base.gid).unwrap_or(0));
+        let mut imported = if cell.number() != 0 {
+            let Some(tile) = self.tile(importer, cell, tilesets, size)? else {
+                importer.omitted.add("objects whose tile no tileset has are left out, on the layers", layer_name);
+                return Ok(None);
+            };
+            tile
+        } else if let Some(text) = object.text.as_ref().or(base.text.as_ref()) {
+            text_box(text, size)
+        } else {
+            importer.omitted.add("shapes and points are left out, on the layers", layer_name);
+            return Ok(None);
+        };
+        let angle = object.rotation.or(base.rotation).unwrap_or(0.0);
         let node = &mut imported.node;
-        node.set_name(own.name.as_ref().or(base.name.as_ref()).map_or("", String::as_str));
-        node.set_position(flipped(DVec2::new(own.x, own.y)));
-        node.set_rotation(own.rotation.or(base.rotation).unwrap_or(0.0));
-        node.set_opacity(own.opacity.or(base.opacity).unwrap_or(1.0).clamp(0.0, 1.0));
-        node.set_visible(own.visible.or(base.visible).unwrap_or(true));
-        if own.rotation.or(base.rotation).is_some_and(|angle| angle % 90.0 != 0.0) {
+        node.set_name(object.name.as_ref().or(base.name.as_ref()).map_or("", String::as_str));
+        node.set_position(flipped(DVec2::new(object.x, object.y)));
+        node.set_rotation(angle);
+        node.set_opacity(object.opacity.or(base.opacity).unwrap_or(1.0).clamp(0.0, 1.0));
+        node.set_visible(object.visible.or(base.visible).unwrap_or(true));
+        if angle % 90.0 != 0.0 {
             node.set_filter(Filter::Linear);
         }
         Ok(Some(imported))
     }
 
-    fn template(
-        &mut self,
-        importer: &Importer<'_>,
-        written: &str,
-    ) -> Result<Rc<(model::Object, Tilesets)>, Diagnostic> {
-        if !self.templates.contains_key(written) {
-            let file = self.map.with_file_name(written);
+    fn template(&mut self, importer: &Importer<'_>, path: &str) -> Result<Rc<Template>, Diagnostic> {
+        if !self.templates.contains_key(path) {
+            let file = self.map.with_file_name(path);
             let model::Template { tileset, object } = read(importer, &file, "template")?;
-            self.templates.insert(
-                written.to_owned(),
-                Rc::new((object, Tilesets::load(importer, &file, Vec::from_iter(tileset))?)),
-            );
+            let tilesets = Tilesets::load(importer, &file, Vec::from_iter(tileset))?;
+            self.templates.insert(path.to_owned(), Rc::new(Template { object, tilesets }));
         }
-        Ok(self.templates[written].clone())
+        Ok(self.templates[path].clone())
     }
 
+    /// `None` if no tileset has the tile.
     fn tile(
         &mut self,
         importer: &mut Importer<'_>,
@@ -98,10 +119,8 @@ impl<'a> Objects<'a> {
         size: DVec2,
     ) -> Result<Option<ImportedNode>, Diagnostic> {
         let number = cell.number();
-        let Some((tileset, set)) = tilesets.of(number).and_then(|tileset| Some((tileset, tileset.set(number, size)?)))
-        else {
-            return Ok(None);
-        };
+        let Some(tileset) = tilesets.of(number) else { return Ok(None) };
+        let Some(set) = tileset.set(number, size) else { return Ok(None) };
         let Some(file) = set.image else { return Ok(None) };
         if !self.images.contains_key(&file) {
             self.images.insert(file.clone(), importer.image(&file)?);
@@ -116,18 +135,24 @@ impl<'a> Objects<'a> {
         let flips = glam::BVec2::new(cell.has(Cell::HORIZONTAL), cell.has(Cell::VERTICAL));
         let mut node = Node::new().with_size(size).with_anchor(DVec2::select(flips, 1.0 - anchor, anchor));
         node.set_scale(DVec2::select(flips, DVec2::NEG_ONE, DVec2::ONE));
-        node.set_filter((size != natural).then_some(Filter::Linear));
-        if tileset.frames(number).is_none() {
-            node.set_region(Some(region).filter(|&region| region != image.whole()));
-            return Ok(Some(ImportedNode {
-                art: Art::Image(importer.relative_path(&file)?, set.color_key),
-                ..node.into()
-            }));
+        if size != natural {
+            node.set_filter(Filter::Linear);
         }
+        if tileset.frames(number).is_none() {
+            if region != image.whole() {
+                node.set_region(region);
+            }
+            let art = Art::Image(importer.relative_path(&file)?, set.color_key);
+            return Ok(Some(ImportedNode { art, ..node.into() }));
+        }
+        // Only a tile layer plays a tile's frames.
         let mut grid = Grid::default();
         grid.put([0, 0], &[Cell(number)]).expect("one cell is within the limits");
-        let mut map = TileMap { extent: UVec2::ONE, ..tilesets.dress(importer, grid, natural)? };
-        map.sets.iter_mut().for_each(|set| (set.size, set.offset) = (Some(natural), DVec2::ZERO));
+        let mut map = TileMap { extent: UVec2::ONE, ..tilesets.tile_map(importer, grid, natural)? };
+        for set in &mut map.sets {
+            set.size = Some(natural);
+            set.offset = DVec2::ZERO;
+        }
         Ok(Some(ImportedNode { art: Art::Tiles(Box::new(map)), ..node.into() }))
     }
 }
@@ -148,7 +173,7 @@ fn alignment(name: &str) -> DVec2 {
 }
 
 /// A box that hangs from its top left corner, with the text in it.
-fn text(text: &model::Text, size: DVec2) -> ImportedNode {
+fn text_box(text: &model::Text, size: DVec2) -> ImportedNode {
     let (across, align) = match &*text.halign {
         "center" => (0.5, Align::Center),
         "right" => (1.0, Align::Right),
@@ -159,7 +184,8 @@ fn text(text: &model::Text, size: DVec2) -> ImportedNode {
         "bottom" => 0.0,
         _ => 1.0,
     };
-    let (width, anchor) = (Some(size.x).filter(|&width| text.wrap && width > 0.0), DVec2::new(across, up));
+    let width = if text.wrap && size.x > 0.0 { Some(size.x) } else { None };
+    let anchor = DVec2::new(across, up);
     let spec = TextSpec {
         string: text.text.clone(),
         size: Some(text.pixelsize.unwrap_or(TEXT_SIZE).max(1.0)),

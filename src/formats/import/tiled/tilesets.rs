@@ -26,23 +26,32 @@ pub(super) struct Tileset {
 impl Tilesets {
     /// `holder` is the file that lists them.
     pub fn load(importer: &Importer<'_>, holder: &Path, listed: Vec<model::Tileset>) -> Result<Self, Diagnostic> {
-        let load = |entry: model::Tileset| {
-            let (file, firstgid) = (entry.source.as_ref().map(|source| holder.with_file_name(source)), entry.firstgid);
-            let mut data = file.as_ref().map_or(Ok(entry), |file| read(importer, file, "tileset"))?;
+        let mut tilesets = Vec::new();
+        for mut data in listed {
+            let mut file = holder.to_owned();
+            if let Some(source) = &data.source {
+                file = holder.with_file_name(source);
+                data = model::Tileset { firstgid: data.firstgid, ..read(importer, &file, "tileset")? };
+            }
             data.tiles.sort_by_key(|tile| tile.id);
-            Ok(Tileset { data: model::Tileset { firstgid, ..data }, file: file.unwrap_or_else(|| holder.to_owned()) })
-        };
-        let mut tilesets = listed.into_iter().map(load).collect::<Result<Vec<_>, Diagnostic>>()?;
+            tilesets.push(Tileset { data, file });
+        }
         tilesets.sort_by_key(|tileset| tileset.data.firstgid);
         Ok(Self(tilesets))
     }
 
+    /// The one whose numbers start last at or before `number`.
     pub fn of(&self, number: u32) -> Option<&Tileset> {
         self.0[..self.0.partition_point(|tileset| tileset.data.firstgid <= number)].last()
     }
 
     /// `grid` with the sets and the animations that it uses. A number that no tileset has gets none.
-    pub fn dress(&self, importer: &mut Importer<'_>, grid: Grid, cell: DVec2) -> Result<TileMap<String>, Diagnostic> {
+    pub fn tile_map(
+        &self,
+        importer: &mut Importer<'_>,
+        grid: Grid,
+        cell: DVec2,
+    ) -> Result<TileMap<String>, Diagnostic> {
         let frames = |&number: &u32| Some((number, self.of(number)?.frames(number)?));
         let animations = grid.numbers.iter().filter_map(frames).collect();
         let mut map = TileMap { cell, animations, grid: Arc::new(grid), ..TileMap::default() };
@@ -73,11 +82,17 @@ impl Tileset {
             }
         };
         let mut set = TileSet::new(first, Some(self.file.with_file_name(image)), cut);
-        (set.color_key, set.offset) = (model::color(&data.transparentcolor), self.offset());
+        set.color_key = model::color(&data.transparentcolor);
+        set.offset = self.offset();
         if data.tilerendersize == "grid" {
-            let own = DVec2::new(data.tilewidth.into(), data.tileheight.into());
-            let size = if data.fillmode == "preserve-aspect-fit" { own * (cell / own).min_element() } else { cell };
-            (set.size, set.offset) = (Some(size), set.offset * size / own + (cell - size) / 2.0);
+            let tile_size = DVec2::new(data.tilewidth.into(), data.tileheight.into());
+            let size = if data.fillmode == "preserve-aspect-fit" {
+                tile_size * (cell / tile_size).min_element()
+            } else {
+                cell
+            };
+            set.size = Some(size);
+            set.offset = set.offset * size / tile_size + (cell - size) / 2.0;
         }
         Some(set)
     }
@@ -87,11 +102,17 @@ impl Tileset {
         flipped(DVec2::new(self.data.tileoffset.x, self.data.tileoffset.y))
     }
 
+    /// The number and the seconds of each frame, if the tile is animated.
     pub fn frames(&self, number: u32) -> Option<Vec<(u32, f64)>> {
+        let animation = &self.tile(number)?.animation;
+        if animation.is_empty() {
+            return None;
+        }
         let frame = |frame: &model::Frame| {
-            (self.data.firstgid.saturating_add(frame.tileid).min(Cell::MAX_NUMBER), f64::from(frame.duration) / 1000.0)
+            let number = self.data.firstgid.saturating_add(frame.tileid).min(Cell::MAX_NUMBER);
+            (number, f64::from(frame.duration) / 1000.0)
         };
-        Some(self.tile(number)?.animation.iter().map(frame).collect::<Vec<_>>()).filter(|frames| !frames.is_empty())
+        Some(animation.iter().map(frame).collect())
     }
 
     fn tile(&self, number: u32) -> Option<&model::Tile> {
