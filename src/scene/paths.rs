@@ -67,14 +67,6 @@ impl Scene {
         format!("`{}`", self.node_title(id))
     }
 
-    pub(crate) fn name_or_path(&self, slot: Slot) -> String {
-        self.node_title(self.id_at(slot))
-    }
-
-    pub(crate) fn label(&self, slot: Slot) -> String {
-        self.node_label(self.id_at(slot))
-    }
-
     /// `place` takes a parent and a nameless child, and gives the number of the child's earlier siblings.
     fn join_names(&self, slot: Slot, mut place: impl FnMut(Slot, Slot) -> usize) -> String {
         let mut names = Vec::new();

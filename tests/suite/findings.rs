@@ -315,3 +315,12 @@ fn findings_that_are_not_listed_are_counted() {
     assert_eq!(report["findings"].as_array().unwrap().len(), 50);
     assert_eq!(report["notes"], json!(["3 more of the kind Unseen are not listed"]));
 }
+
+#[test]
+fn nameless_nodes_are_named_by_their_places_among_all_their_siblings() {
+    let lost = r##"fill: "#ffffff", size: (10, 10), offset: (0, 5000), ratio: 0"##;
+    let text = format!(r#"Scene(children: [(name: "a"), (layers: [({lost}), (name: "b", {lost}), ({lost})])])"#);
+    let scene: multiplane::Scene = text.parse().unwrap();
+    let paths: Vec<String> = scene.check(&[]).into_iter().map(|finding| finding.path).collect();
+    assert_eq!(paths, ["#1/#0", "#1/b", "#1/#2"]);
+}

@@ -8,6 +8,7 @@ mod art;
 mod colors;
 mod compare;
 mod compositor;
+mod concealing;
 mod corners;
 mod costs;
 mod depth;
