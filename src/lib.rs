@@ -24,6 +24,8 @@
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
+// Parts of the core serve only the modules behind features. The full build still finds what serves none.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 mod art;
 mod base;
@@ -32,11 +34,14 @@ mod check;
 mod document;
 mod editor;
 mod files;
+#[cfg(feature = "formats")]
 mod formats;
 mod open;
+#[cfg(feature = "record")]
 pub mod record;
 mod render;
 mod scene;
+#[cfg(feature = "viewer")]
 pub mod viewer;
 
 pub use art::{
@@ -48,8 +53,10 @@ pub use base::{
     Blend, Color, Diagnostic, Diagnostics, Location, ParseColorError, Rect, Severity, is_printable, printable,
 };
 pub use check::{Checked, Finding, Witness};
-pub use editor::{Editor, Property, Stray, Value};
-pub use files::{Existing, FileStamp, Guard, save, write_demo};
+pub use document::{Asset, Edit, EditError, Field, Property, SpecId, Value};
+pub use editor::{Editor, Stray};
+pub use files::{AssetSource, Existing, FileStamp, Guard, save, write_demo};
+#[cfg(feature = "formats")]
 pub use formats::{Exported, FileFormat};
 pub use open::{Loader, Opened, Source, open};
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};

@@ -1,12 +1,13 @@
 //! Joins a scene file and those that it includes into one tree.
 
-use std::{ops::Range, rc::Rc};
+use std::rc::Rc;
 
 use glam::DVec2;
 
+use super::source_map::Run;
 use crate::{
-    document::{self, Document, Entry, Field, MAX_DEPTH, MAX_NODES, Place, Report},
-    scene::{Filter, Policy, ROOT, Scene, Slot},
+    document::{self, Field, Index, MAX_DEPTH, MAX_NODES, NodeTable, Place, Report, SCENE},
+    scene::{Filter, Policy, Scene},
 };
 
 /// One file's nodes with their art. Includes are copied in only at the end, so that a few small
@@ -14,68 +15,87 @@ use crate::{
 pub(super) struct Subtree {
     /// Its number among the files that were read.
     file: usize,
-    document: Document,
-    includes: Vec<(Slot, Rc<Subtree>)>,
+    table: NodeTable,
+    /// Each with the node that includes it.
+    includes: Vec<(Index, Rc<Subtree>)>,
     /// Both with the includes, and without the root.
     nodes: usize,
     depth: u16,
 }
 
+/// An include that is yet to be copied in.
+struct Waiting<'a> {
+    /// The built node that it goes under.
+    holder: u32,
+    subtree: &'a Subtree,
+    /// That of the nearest included scene around it that has one.
+    outer_filter: Option<Filter>,
+}
+
 impl Subtree {
-    /// Leaves out, and reports, an include that goes past a limit.
-    pub fn new(file: usize, document: Document, mut includes: Vec<(Slot, Rc<Self>)>, report: &mut Report<'_>) -> Self {
-        let mut nodes = document.nodes.len() - 1;
-        let mut depth = document.entries.iter().map(|entry| entry.depth).max().unwrap_or(0);
-        let first_refused = includes.iter().position(|(slot, included)| {
-            let entry = document.entries[*slot as usize];
-            (nodes, depth) = (nodes + included.nodes, depth.max(entry.depth + included.depth));
-            let fault = (depth > MAX_DEPTH).then(document::too_deep).or((nodes > MAX_NODES).then(document::too_many));
-            fault.map(|fault| report.add(Place::Value(entry.at, Field::Include), fault)).is_some()
-        });
-        if first_refused.is_some() {
-            includes.clear();
-            (nodes, depth) = (0, 0);
+    /// Leaves out the includes, and reports one, if that goes past a limit.
+    pub fn new(file: usize, table: NodeTable, includes: Vec<(Index, Rc<Self>)>, report: &mut Report) -> Self {
+        let mut nodes = table.nodes.len() - 1;
+        let mut depth = table.depth;
+        for (holder, included) in &includes {
+            nodes += included.nodes;
+            depth = depth.max(table.depth_of(*holder) + included.depth);
+            if depth > MAX_DEPTH || nodes > MAX_NODES {
+                let fault = if depth > MAX_DEPTH { document::too_deep() } else { document::too_many() };
+                report.add(Place::Value(*holder, Field::Include), fault);
+                return Self { file, table, includes: Vec::new(), nodes: 0, depth: 0 };
+            }
         }
-        Self { file, document, includes, nodes, depth }
+        Self { file, table, includes, nodes, depth }
     }
 
     pub fn design_size(&self) -> DVec2 {
-        self.document.settings.design_size
+        self.table.scene().settings.design_size
     }
 
-    pub fn entries(&self) -> &[Entry] {
-        &self.document.entries
+    /// The number of this file's own nodes, with the root. They come first in a scene.
+    pub fn own_nodes(&self) -> u32 {
+        self.table.len()
     }
 
     /// This file's own nodes alone.
     pub fn own_scene(&self) -> Scene {
-        let Document { settings, nodes, entries, .. } = &self.document;
-        Scene::from_nodes(settings.clone(), nodes.clone(), entries[1..].iter().map(|entry| entry.parent))
+        let table = &self.table;
+        Scene::from_nodes(table.scene().settings.clone(), table.nodes.clone(), table.parents[1..].iter().copied())
     }
 
-    /// The whole tree, and the entries of this file's own nodes, which come first in it. Each file's nodes are added to `runs`.
-    pub fn into_scene(self, runs: &mut Vec<(Range<Slot>, usize)>) -> (Scene, Vec<Entry>) {
-        let Document { settings, mut nodes, entries, .. } = self.document;
+    /// The whole tree. Each file's nodes are added to `runs`.
+    pub fn into_scene(self, runs: &mut Vec<Run>) -> Scene {
+        let settings = self.table.scene().settings.clone();
+        let NodeTable { mut nodes, mut parents, .. } = self.table;
         nodes.reserve_exact((self.nodes + 1).saturating_sub(nodes.len()));
-        runs.push((1..nodes.len() as Slot, self.file));
-        let mut parents = Vec::new();
-        let mut waiting: Vec<(Slot, &Self, Option<Filter>)> =
-            self.includes.iter().map(|(holder, included)| (*holder, &**included, None)).collect();
-        while let Some((holder, Self { file, document, includes, .. }, outer_filter)) = waiting.pop() {
-            let base = nodes.len() as Slot - 1;
-            let moved = |slot| if slot == ROOT { holder } else { base + slot };
-            // Pixel art stays crisp in a smooth scene, and the other way round.
-            let has_filter = document.settings.filter.is_some() || document.settings.policy == Policy::PixelPerfect;
-            let filter = has_filter.then(|| document.settings.effective_filter()).or(outer_filter);
-            nodes.extend(document.nodes[1..].iter().cloned().map(|node| match node.filter() {
+        runs.push(Run { nodes: 1..nodes.len() as u32, file: self.file });
+        let mut waiting: Vec<_> = self
+            .includes
+            .iter()
+            .map(|(holder, subtree)| Waiting { holder: *holder, subtree, outer_filter: None })
+            .collect();
+        while let Some(Waiting { holder, subtree, outer_filter }) = waiting.pop() {
+            let first = nodes.len() as u32;
+            let built_index = |index: Index| if index == SCENE { holder } else { first + index - 1 };
+            let filter = subtree.own_filter().or(outer_filter);
+            nodes.extend(subtree.table.nodes[1..].iter().cloned().map(|node| match node.filter() {
                 None if filter.is_some() => node.with_filter(filter),
                 _ => node,
             }));
-            runs.push((base + 1..nodes.len() as Slot, *file));
-            parents.extend(document.entries[1..].iter().map(|entry| moved(entry.parent)));
-            waiting.extend(includes.iter().map(|(slot, included)| (moved(*slot), &**included, filter)));
+            runs.push(Run { nodes: first..nodes.len() as u32, file: subtree.file });
+            parents.extend(subtree.table.parents[1..].iter().map(|&parent| built_index(parent)));
+            for (index, subtree) in &subtree.includes {
+                waiting.push(Waiting { holder: built_index(*index), subtree, outer_filter: filter });
+            }
         }
-        let parents = entries[1..].iter().map(|entry| entry.parent).chain(parents);
-        (Scene::from_nodes(settings, nodes, parents), entries)
+        Scene::from_nodes(settings, nodes, parents.into_iter().skip(1))
+    }
+
+    /// An included scene keeps it, so that pixel art stays crisp in a smooth scene, and the other way round.
+    fn own_filter(&self) -> Option<Filter> {
+        let settings = &self.table.scene().settings;
+        let has_filter = settings.filter.is_some() || settings.policy == Policy::PixelPerfect;
+        has_filter.then(|| settings.effective_filter())
     }
 }

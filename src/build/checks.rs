@@ -1,24 +1,21 @@
 //! Faults of meaning that show only once the art is loaded or the tree is built.
 
 use crate::{
-    base::{Diagnostic, diagnostic::nearest},
-    document::{Document, Entry, Field, Place, Report},
+    base::{Diagnostic, Severity, diagnostic::nearest},
+    document::{Field, NodeTable, Place, Report},
     scene::{Action, Content, LayoutFault, Node, NodeId, Placement, Scene},
 };
 
 /// A longer cycle is named by its first members.
 const NAMED_MEMBERS: usize = 12;
 
-pub(super) fn nodes(document: &Document, report: &mut Report<'_>) {
-    for (node, entry) in document.nodes.iter().zip(&document.entries) {
+pub(super) fn nodes(table: &NodeTable, report: &mut Report) {
+    for (index, node) in (0..).zip(&table.nodes) {
+        let certain = region(node).or_else(|| characters(node)).or_else(|| tiles(node));
         // These may only follow from an image that is missing or a value that was refused.
         let doubtful = || frames(node).or_else(|| period(node)).or_else(|| emptiness(node));
-        let fault = region(node)
-            .or_else(|| characters(node))
-            .or_else(|| tiles(node))
-            .or_else(|| (!entry.is_faulty).then(doubtful)?);
-        if let Some((field, diagnostic)) = fault {
-            report.add(Place::Value(entry.at, field), diagnostic);
+        if let Some((field, diagnostic)) = certain.or_else(|| doubtful().filter(|_| !table.faulty.contains(&index))) {
+            report.add(Place::Value(index, field), diagnostic);
         }
     }
 }
@@ -88,15 +85,15 @@ fn tiles(node: &Node) -> Option<(Field, Diagnostic)> {
     ))
 }
 
-/// Reports the layout faults of the first nodes of `scene`, which `entries` describe.
-pub(super) fn layouts(scene: &mut Scene, entries: &[Entry], report: &mut Report<'_>) {
+/// Reports the layout faults of the first `own_nodes` of `scene`.
+pub(super) fn layouts(scene: &mut Scene, own_nodes: u32, report: &mut Report) {
     for fault in scene.layout_faults() {
         let first = match &fault {
             LayoutFault::NoTarget(node) => *node,
             LayoutFault::Cycle(members) => members[0],
         };
-        if let Some(entry) = entries.get(first.slot as usize) {
-            report.add_with(Place::Value(entry.at, Field::Layout), true, || match &fault {
+        if let Some(index) = scene.built_index(first).filter(|&index| index < own_nodes) {
+            report.add_with(Place::Value(index, Field::Layout), Severity::Error, || match &fault {
                 LayoutFault::NoTarget(node) => no_target(scene, *node),
                 LayoutFault::Cycle(members) => cycle(scene, members),
             });

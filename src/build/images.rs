@@ -1,108 +1,167 @@
 //! Gives nodes their images, which may be layers of paint files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::refuse;
 use crate::{
-    art::{ColorProfiles, Painting, Picture, Region, painting::undrawn},
+    art::{ColorProfiles, Painting, Picture, Region, Tiles, painting::undrawn},
     base::{Color, diagnostic::nearest},
-    document::{Document, Field, Place, Report, Want},
+    document::{Field, ImageUse, NodeTable, Place, Report, TilesSpec},
     files::{AssetCache, FileError, FileReader, beside},
     scene::{Action, Node},
 };
 
-/// A document's images, by their numbers there.
+/// The images of one file. Those of its nodes have their numbers in the table, and those of its tiles follow.
 pub(super) struct Images {
+    numbers: HashMap<Arc<str>, usize>,
     /// `None` for one that is faulty.
     shown: Vec<Option<Picture>>,
     /// The same in the colours that their files store, for those that have a colour key.
-    stored: HashMap<u32, Picture>,
-    keyed: HashMap<(u32, Color), Picture>,
+    stored: HashMap<usize, Picture>,
+    keyed: HashMap<(usize, Color), Picture>,
+    /// The file of each image that is one, by the image's id.
+    files: Vec<(usize, PathBuf)>,
+}
+
+/// Reads the images that the scene file `holder` names.
+struct ImageReader<'a> {
+    holder: &'a Path,
+    files: &'a FileReader,
+    cache: &'a AssetCache,
+    /// Each paint file is read once, however many of its layers are named.
+    paintings: HashMap<&'a str, Result<Arc<Painting>, FileError>>,
+}
+
+enum Fault<'a> {
+    Image(FileError),
+    Painting(&'a FileError),
 }
 
 impl Images {
+    pub fn load(table: &NodeTable, holder: &Path, files: &FileReader, cache: &AssetCache, report: &mut Report) -> Self {
+        let (uses, numbers) = number_images(table);
+        let reader = ImageReader::new(&uses, holder, files, cache);
+        let profiles = table.scene().color_profiles;
+        let pictures: Vec<_> = uses.par_iter().with_max_len(1).map(|used| reader.read(&used.path, profiles)).collect();
+
+        let mut image_files = Vec::new();
+        let mut told = HashSet::default();
+        for (number, (picture, used)) in pictures.iter().zip(&uses).enumerate() {
+            let (file, _) = split(&used.path);
+            let field = if number < table.images.len() { Field::Image } else { Field::Tiles };
+            match picture {
+                Ok(picture) => {
+                    if !reader.paintings.contains_key(file) {
+                        image_files.push((picture.image.id(), holder.with_file_name(file)));
+                    }
+                    for warning in &picture.warnings {
+                        report.add(Place::Value(used.first_user, field), undrawn(file.as_ref(), warning));
+                    }
+                }
+                Err(Fault::Image(fault)) => _ = refuse(report, used.first_user, field, "image", fault),
+                Err(Fault::Painting(fault)) if told.insert(file) => {
+                    refuse(report, used.first_user, field, "paint file", fault);
+                }
+                Err(Fault::Painting(_)) => {}
+            }
+        }
+        let shown: Vec<_> = pictures.into_iter().map(Result::ok).collect();
+        let read_stored = |number: usize| Some((number, reader.stored(&uses[number].path, shown[number].as_ref()?)?));
+        let stored = keyed_images(table, &numbers).into_iter().filter_map(read_stored).collect();
+        Self { numbers, shown, stored, keyed: HashMap::default(), files: image_files }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (usize, PathBuf)> {
+        self.files.iter().cloned()
+    }
+
+    /// Gives each node its image.
+    pub fn show_in(&self, table: &mut NodeTable) {
+        for index in 0..table.len() {
+            match table.image_number(index).map(|number| &self.shown[number]) {
+                Some(Some(picture)) => show(picture, &mut table.nodes[index as usize]),
+                Some(None) => _ = table.faulty.insert(index),
+                None => {}
+            }
+        }
+    }
+
     /// With the pixels that are stored as `key` made transparent.
-    pub fn get(&mut self, number: u32, key: Option<Color>) -> Option<&Picture> {
-        let shown = self.shown[number as usize].as_ref()?;
+    pub fn get(&mut self, number: usize, key: Option<Color>) -> Option<&Picture> {
+        let shown = self.shown[number].as_ref()?;
         let Some(key) = key else { return Some(shown) };
         let stored = self.stored.get(&number)?;
         let keyed = || Picture { image: shown.image.keyed(&stored.image, key), ..shown.clone() };
         Some(self.keyed.entry((number, key)).or_insert_with(keyed))
     }
+
+    /// `None` if one of its images is faulty.
+    pub fn tiles(&mut self, tiles: &TilesSpec) -> Option<Tiles> {
+        let first_frame = |path: String, key| Some(self.get(self.numbers[path.as_str()], key)?.first_frame());
+        tiles.map().clone().with_images(first_frame).map(Tiles::new)
+    }
 }
 
-/// Notes in `sources` the files of those that are one.
-pub(super) fn load(
-    document: &mut Document,
-    (files, cache): (&FileReader, &AssetCache),
-    sources: &mut HashMap<usize, PathBuf>,
-    report: &mut Report<'_>,
-) -> Images {
-    let holder = report.file;
-    // Each paint file is read once, however many of its layers are named.
-    let named = document.images.iter().map(|(written, _)| split(written).0);
-    let paint_files: HashSet<_> = named.filter(|file| Painting::is_named(file.as_ref())).collect();
-    let read = |file| (file, beside(holder, file).and_then(|path| cache.painting(files, &path)));
-    let paintings: HashMap<_, _> = paint_files.into_par_iter().map(read).collect();
+impl<'a> ImageReader<'a> {
+    fn new(uses: &'a [ImageUse], holder: &'a Path, files: &'a FileReader, cache: &'a AssetCache) -> Self {
+        let named = uses.iter().map(|used| split(&used.path).0);
+        let paint_files: HashSet<_> = named.filter(|file| Painting::is_named(file.as_ref())).collect();
+        let read = |file| (file, beside(holder, file).and_then(|path| cache.painting(files, &path)));
+        Self { holder, files, cache, paintings: paint_files.into_par_iter().map(read).collect() }
+    }
 
-    let load = |written: &str, profiles: ColorProfiles| {
+    fn read(&self, written: &str, profiles: ColorProfiles) -> Result<Picture, Fault<'_>> {
         let (file, layer) = split(written);
-        match paintings.get(file) {
-            Some(Ok(painting)) => layer_of(painting, &holder.with_file_name(file), layer, profiles).map_err(Some),
-            Some(Err(_)) => Err(None),
-            None => Ok(beside(holder, file).and_then(|path| cache.image(files, &path, profiles))?.into()),
-        }
-    };
-    let profiles = document.color_profiles;
-    let pictures: Vec<_> =
-        document.images.par_iter().with_max_len(1).map(|(written, _)| load(written, profiles)).collect();
-
-    let mut told = HashSet::default();
-    for (picture, (written, user)) in pictures.iter().zip(&document.images) {
-        let (at, file) = (document.entries[*user as usize].at, split(written).0);
-        match (picture, paintings.get(file)) {
-            (Ok(picture), painting) => {
-                sources.extend(painting.is_none().then(|| (picture.image.id(), holder.with_file_name(file))));
-                for warning in &picture.warnings {
-                    report.add(Place::Value(at, Field::Image), undrawn(file.as_ref(), warning));
-                }
+        let picture = match self.paintings.get(file) {
+            Some(Ok(painting)) => layer_of(painting, &self.holder.with_file_name(file), layer, profiles),
+            Some(Err(fault)) => return Err(Fault::Painting(fault)),
+            None => {
+                beside(self.holder, file).and_then(|path| Ok(self.cache.image(self.files, &path, profiles)?.into()))
             }
-            (Err(Some(fault)), _) => refuse(report, at, Field::Image, "image", fault),
-            (Err(None), Some(Err(fault))) if told.insert(file) => refuse(report, at, Field::Image, "paint file", fault),
-            (Err(None), _) => {}
-        }
+        };
+        picture.map_err(Fault::Image)
     }
-    for (node, entry) in document.nodes.iter_mut().zip(&mut document.entries) {
-        match entry.image.map(|number| &pictures[number as usize]) {
-            Some(Ok(picture)) => show(picture, node),
-            Some(Err(_)) => entry.is_faulty = true,
-            None => {}
-        }
+
+    /// The picture that is `shown`, in the colours that its file stores.
+    fn stored(&self, written: &str, shown: &Picture) -> Option<Picture> {
+        let may_differ = shown.image.is_color_tagged() || self.paintings.contains_key(split(written).0);
+        if may_differ { self.read(written, ColorProfiles::Ignore).ok() } else { Some(shown.clone()) }
     }
-    let load_stored = |number: u32| {
-        let shown = pictures[number as usize].as_ref().ok()?;
-        let written = &document.images[number as usize].0;
-        let may_differ = shown.image.is_color_tagged() || paintings.contains_key(split(written).0);
-        Some((number, if may_differ { load(written, ColorProfiles::Ignore).ok()? } else { shown.clone() }))
-    };
-    let stored = keyed_images(document).into_iter().filter_map(load_stored).collect();
-    Images { shown: pictures.into_iter().map(Result::ok).collect(), stored, keyed: HashMap::default() }
 }
 
-/// The numbers of the images that a node or a tile set gives a colour key.
-fn keyed_images(document: &Document) -> HashSet<u32> {
-    let mut numbers = HashSet::default();
-    for (slot, want) in &document.wants {
-        match want {
-            Want::ColorKey(_) => numbers.extend(document.entries[*slot as usize].image),
-            Want::Tiles(map) => numbers.extend(map.sets.iter().filter_map(|set| set.color_key.and(set.image))),
-            Want::Text(_) | Want::Shader { .. } | Want::Include { .. } => {}
+/// The images of the nodes and then those of their tiles, with the number of each path.
+fn number_images(table: &NodeTable) -> (Vec<ImageUse>, HashMap<Arc<str>, usize>) {
+    let mut uses = table.images.clone();
+    let mut numbers: HashMap<_, _> = uses.iter().map(|used| used.path.clone()).zip(0..).collect();
+    for (&index, extras) in &table.extras {
+        let sets = extras.tiles.iter().flat_map(|tiles| &tiles.map().sets);
+        for path in sets.filter_map(|set| set.image.as_deref()) {
+            if !numbers.contains_key(path) {
+                numbers.insert(path.into(), uses.len());
+                uses.push(ImageUse { path: path.into(), first_user: index });
+            }
         }
     }
-    numbers
+    (uses, numbers)
+}
+
+/// The numbers of the images that a node or a set of tiles gives a colour key.
+fn keyed_images(table: &NodeTable, numbers: &HashMap<Arc<str>, usize>) -> HashSet<usize> {
+    let mut keyed = HashSet::default();
+    for (&index, extras) in &table.extras {
+        if extras.color_key.is_some() {
+            keyed.extend(table.image_number(index));
+        }
+        let sets = extras.tiles.iter().flat_map(|tiles| &tiles.map().sets).filter(|set| set.color_key.is_some());
+        keyed.extend(sets.filter_map(|set| set.image.as_deref()).map(|path| numbers[path]));
+    }
+    keyed
 }
 
 /// The file, and the layer after the `#` that follows a paint file's name. Any other `#` is part of a name.
@@ -118,7 +177,8 @@ fn layer_of(
     profiles: ColorProfiles,
 ) -> Result<Picture, FileError> {
     let missing = || {
-        let (layer, all) = (layer.unwrap_or_default(), painting.all_layers());
+        let layer = layer.unwrap_or_default();
+        let all = painting.all_layers();
         let known: Vec<_> = all.iter().map(|layers| layers[0].reference.as_str()).collect();
         let hint = match nearest(layer, known.iter().copied()) {
             Some(known) => format!("did you mean `{known}`?"),

@@ -1,9 +1,10 @@
-//! Gives a document's nodes the images, text, shaders and scenes that they ask for.
+//! From a document and a source of assets to a scene: gives nodes their images, text, shaders and included scenes.
 
 mod assemble;
 mod checks;
 mod images;
-mod origins;
+mod scene_file;
+mod source_map;
 
 use std::{
     path::{Path, PathBuf},
@@ -12,200 +13,274 @@ use std::{
 
 use foldhash::HashMap;
 
-pub(crate) use self::origins::{Origins, Unsaved};
-use self::{assemble::Subtree, origins::SceneFile};
+use self::{assemble::Subtree, images::Images};
+pub(crate) use self::{
+    scene_file::{Reading, SceneFile},
+    source_map::{Origin, SourceMap},
+};
 use crate::{
-    art::{Font, Param, Shader, Text, TextStyle, Tiles},
-    base::Diagnostic,
-    document::{self, Document, Field, MAX_DEPTH, Place, Report, TextSpec, Want},
+    art::{Font, Param, Shader, Text, TextStyle},
+    base::{Diagnostic, Severity},
+    document::{self, Extras, Field, Index, MAX_DEPTH, NodeTable, Place, Report, TextSpec},
     files::{AssetCache, FileError, FileReader, beside},
     scene::Scene,
 };
 
+/// Gives the scene file at a path.
+pub(crate) type ReadInclude<'a> = &'a mut dyn FnMut(&Path) -> Result<Reading, FileError>;
+
+/// The outcome of a build.
+#[derive(Default)]
+pub(crate) struct Built {
+    /// `None` if there are errors.
+    pub scene: Option<Scene>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub map: SourceMap,
+    /// The file of each image that is one, by the image's id.
+    pub image_files: HashMap<usize, PathBuf>,
+}
+
+/// Each file is read once, however often it is named.
+pub(crate) fn build(first: Reading, files: &FileReader, cache: &AssetCache, read_include: ReadInclude<'_>) -> Built {
+    let mut builder = Builder {
+        files,
+        cache,
+        read_include,
+        built: Built::default(),
+        included: HashMap::default(),
+        chain: Vec::new(),
+    };
+    let mut runs = Vec::new();
+    let scene = builder.add_file(first, |subtree, report| {
+        let own_nodes = subtree.own_nodes();
+        let mut scene = subtree.into_scene(&mut runs);
+        checks::layouts(&mut scene, own_nodes, report);
+        scene
+    });
+    let mut built = builder.built;
+    built.map.runs = runs;
+    built.scene = scene.filter(|_| !built.diagnostics.iter().any(Diagnostic::is_error));
+    built
+}
+
+struct Builder<'a, 'r> {
+    files: &'a FileReader,
+    cache: &'a AssetCache,
+    read_include: ReadInclude<'r>,
+    built: Built,
+    /// By real path. `None` for a scene with errors.
+    included: HashMap<PathBuf, Option<Rc<Subtree>>>,
+    /// The numbers of the files that are being read, outermost first.
+    chain: Vec<usize>,
+}
+
+/// The state of one file's build. In its maps, `None` stands for a fault that has been reported.
+struct FileBuild<'a> {
+    /// What its paths are relative to.
+    path: &'a Path,
+    report: &'a mut Report,
+    images: Images,
+    fonts: HashMap<String, Option<Font>>,
+    shaders: HashMap<ShaderKey, Option<Shader>>,
+    includes: Vec<(Index, Rc<Subtree>)>,
+}
+
 /// A shader's file, and the names and types of its parameters.
 type ShaderKey = (String, Vec<(String, &'static str)>);
 
-/// By the path of their scene file.
-pub(crate) type Memories = HashMap<PathBuf, document::Memory>;
+/// A node could not be given what it names. Its file's report says why.
+struct Reported;
 
-/// The state of one opening. Each file is read once, however often it is named.
-pub(crate) struct Resolver<'a> {
-    files: &'a FileReader,
-    cache: &'a AssetCache,
-    memories: Option<&'a mut Memories>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub origins: Origins,
-    /// By real path. `None` for a scene with errors.
-    included: HashMap<PathBuf, Option<Rc<Subtree>>>,
-    /// The real and the given path of each scene that is being read, outermost first.
-    chain: Vec<(PathBuf, PathBuf)>,
-}
-
-/// What one file's nodes share. `None` stands for a fault that has been reported.
-#[derive(Default)]
-struct Known {
-    fonts: HashMap<String, Option<Font>>,
-    shaders: HashMap<ShaderKey, Option<Shader>>,
-}
-
-impl<'a> Resolver<'a> {
-    pub fn new(files: &'a FileReader, cache: &'a AssetCache, memories: Option<&'a mut Memories>) -> Self {
-        Self {
-            files,
-            cache,
-            memories,
-            diagnostics: Vec::new(),
-            origins: Origins::default(),
-            included: HashMap::default(),
-            chain: Vec::new(),
-        }
-    }
-
-    pub fn open(&mut self, path: &Path, text: String) -> Option<Scene> {
-        let mut runs = Vec::new();
-        let scene = self.read(path, text, |subtree, report| {
-            let (mut scene, entries) = subtree.into_scene(&mut runs);
-            checks::layouts(&mut scene, &entries, report);
-            scene
-        });
-        self.origins.runs = runs;
-        scene
-    }
-
-    /// Reads one scene file, and lets `then` finish it while faults can still be placed in its text.
-    fn read<T>(&mut self, path: &Path, text: String, then: impl FnOnce(Subtree, &mut Report<'_>) -> T) -> Option<T> {
-        let (mut report, first, file) = (Report::new(path, &text), self.diagnostics.len(), self.origins.files.len());
-        self.origins.files.push(SceneFile::default());
-        self.chain.push((real_path(path), path.to_owned()));
-        let document = match &mut self.memories {
-            Some(memories) => memories.entry(path.to_owned()).or_default().parse(&mut report),
-            None => document::parse(&mut report),
-        };
-        let result = document.map(|document| {
-            let subtree = self.resolve(file, document, &mut report);
-            then(subtree, &mut report)
+impl Builder<'_, '_> {
+    /// Builds one file's nodes, and lets `finish` work on them while faults can still be placed in that file.
+    fn add_file<T>(&mut self, reading: Reading, finish: impl FnOnce(Subtree, &mut Report) -> T) -> Option<T> {
+        let Reading { mut file, table, mut report } = reading;
+        let path = file.path.clone();
+        let number = self.built.map.files.len();
+        let first_diagnostic = self.built.diagnostics.len();
+        file.real_path = self.files.real_path(&path);
+        self.built.map.files.push(file);
+        self.chain.push(number);
+        let result = table.map(|table| {
+            let subtree = self.resolve(number, &path, table, &mut report);
+            finish(subtree, &mut report)
         });
         self.chain.pop();
-        self.diagnostics.splice(first..first, report.finish());
-        self.origins.files[file] = SceneFile { path: path.to_owned(), text };
+        // A file's own faults come before those of the files that it includes.
+        self.built.diagnostics.splice(first_diagnostic..first_diagnostic, report.finish());
         result
     }
 
-    fn resolve(&mut self, file: usize, mut document: Document, report: &mut Report<'_>) -> Subtree {
-        let mut images = images::load(&mut document, (self.files, self.cache), &mut self.origins.images, report);
-        let (mut known, mut includes) = (Known::default(), Vec::new());
-        for (slot, want) in std::mem::take(&mut document.wants) {
-            let (node, entry) = (&mut document.nodes[slot as usize], &mut document.entries[slot as usize]);
-            let met = match want {
-                Want::Text(spec) => self.text(spec, &mut known, entry.at, report).map(|text| node.set_content(text)),
-                Want::Tiles(map) => {
-                    let map = map.with_images(|number, key| Some(images.get(number, key)?.first_frame()));
-                    map.map(|map| node.set_content(Tiles::new(map)))
-                }
-                Want::ColorKey(key) => {
-                    let keyed = entry.image.and_then(|number| images.get(number, Some(key)));
-                    keyed.map(|picture| node.set_content(picture.image.clone()))
-                }
-                Want::Shader { path, params } => {
-                    self.shader(path, params, &mut known, entry.at, report).map(|shader| node.set_shader(shader))
-                }
-                Want::Include { path, has_size } => self.include(&path, entry.at, report).map(|subtree| {
-                    if !has_size {
-                        node.set_size(subtree.design_size());
-                    }
-                    includes.push((slot, subtree));
-                }),
-            };
-            entry.is_faulty |= met.is_none();
+    fn resolve(&mut self, number: usize, path: &Path, mut table: NodeTable, report: &mut Report) -> Subtree {
+        let images = Images::load(&table, path, self.files, self.cache, report);
+        self.built.image_files.extend(images.files());
+        images.show_in(&mut table);
+        let mut file = FileBuild {
+            path,
+            report,
+            images,
+            fonts: HashMap::default(),
+            shaders: HashMap::default(),
+            includes: Vec::new(),
+        };
+        for (index, extras) in table.extras.clone() {
+            let content = self.give_content(&mut file, &mut table, index, &extras);
+            let shader = self.give_shader(&mut file, &mut table, index, &extras);
+            let include = self.give_include(&mut file, &mut table, index, &extras);
+            if content.and(shader).and(include).is_err() {
+                table.faulty.insert(index);
+            }
         }
-        checks::nodes(&document, report);
-        Subtree::new(file, document, includes, report)
+        checks::nodes(&table, file.report);
+        Subtree::new(number, table, file.includes, file.report)
     }
 
-    fn text(&self, spec: TextSpec, known: &mut Known, at: u32, report: &mut Report<'_>) -> Option<Text> {
-        let (TextSpec { string, font, size, line_height, width, align }, plain) = (spec, TextStyle::default());
+    fn give_content(
+        &self,
+        file: &mut FileBuild<'_>,
+        table: &mut NodeTable,
+        index: Index,
+        extras: &Extras,
+    ) -> Result<(), Reported> {
+        let image = table.image_number(index);
+        let node = &mut table.nodes[index as usize];
+        if let Some(string) = &extras.text.string {
+            node.set_content(self.text(file, index, string, &extras.text)?);
+        }
+        if let Some(tiles) = &extras.tiles {
+            node.set_content(file.images.tiles(tiles).ok_or(Reported)?);
+        }
+        if let Some((number, key)) = image.zip(extras.color_key) {
+            node.set_content(file.images.get(number, Some(key)).ok_or(Reported)?.image.clone());
+        }
+        Ok(())
+    }
+
+    fn text(&self, file: &mut FileBuild<'_>, index: Index, string: &str, spec: &TextSpec) -> Result<Text, Reported> {
+        let usual = TextStyle::default();
         let load = |written: &String| {
-            let font = beside(report.file, written).and_then(|path| self.cache.font(self.files, &path));
-            font.map_err(|fault| refuse(report, at, Field::Font, "font", &fault)).ok()
+            let font = beside(file.path, written).and_then(|path| self.cache.font(self.files, &path));
+            font.map_err(|fault| refuse(file.report, index, Field::Font, "font", &fault)).ok()
         };
-        let font = match font {
-            Some(written) => known.fonts.entry(written).or_insert_with_key(load).clone()?,
-            None => plain.font,
+        let font = match &spec.font {
+            Some(written) => file.fonts.entry(written.clone()).or_insert_with_key(load).clone().ok_or(Reported)?,
+            None => usual.font,
         };
-        let (size, line_height) = (size.unwrap_or(plain.size), line_height.unwrap_or(plain.line_height));
-        Some(Text::new(string, TextStyle { font, size, line_height, width, align }))
+        let style = TextStyle {
+            font,
+            size: spec.size.unwrap_or(usual.size),
+            line_height: spec.line_height.unwrap_or(usual.line_height),
+            width: spec.width,
+            align: spec.align.unwrap_or(usual.align),
+        };
+        Ok(Text::new(string, style))
     }
 
-    fn shader(
+    fn give_shader(
         &mut self,
-        written: String,
-        params: Vec<(String, Param)>,
-        known: &mut Known,
-        at: u32,
-        report: &mut Report<'_>,
-    ) -> Option<Shader> {
+        file: &mut FileBuild<'_>,
+        table: &mut NodeTable,
+        index: Index,
+        extras: &Extras,
+    ) -> Result<(), Reported> {
+        let Some(written) = &extras.shader else { return Ok(()) };
+        let params = extras.params.as_deref().unwrap_or_default();
         let types = params.iter().map(|(name, value)| (name.clone(), value.wgsl_type())).collect();
-        let compile = |(written, _): &ShaderKey| {
-            let file = beside(report.file, written).and_then(|path| Ok((self.files.text(&path)?, path)));
-            let (text, path) = file.map_err(|fault| refuse(report, at, Field::Shader, "shader", &fault)).ok()?;
-            let error = match Shader::new(&text, params.clone()) {
-                Ok(shader) => return Some(shader),
-                Err(error) => error,
+        let key = (written.clone(), types);
+        if !file.shaders.contains_key(&key) {
+            let shader = self.compile(file, index, written, params).ok();
+            file.shaders.insert(key.clone(), shader);
+        }
+        let mut shader = file.shaders[&key].clone().ok_or(Reported)?;
+        for (name, value) in params {
+            shader.set_param(name, *value);
+        }
+        table.nodes[index as usize].set_shader(shader);
+        Ok(())
+    }
+
+    fn compile(
+        &mut self,
+        file: &mut FileBuild<'_>,
+        index: Index,
+        written: &str,
+        params: &[(String, Param)],
+    ) -> Result<Shader, Reported> {
+        let mut unusable = |fault| refuse(file.report, index, Field::Shader, "shader", &fault);
+        let path = beside(file.path, written).map_err(&mut unusable)?;
+        let text = self.files.text(&path).map_err(unusable)?;
+        Shader::new(&text, params.to_vec()).map_err(|error| {
+            let diagnostic = Diagnostic::error(error.message);
+            let Some(span) = error.span else {
+                file.report.add(Place::Value(index, Field::Params), diagnostic.hint("rename or remove a parameter"));
+                return Reported;
             };
             let names: String = params.iter().map(|(name, _)| format!(", `params.{name}`")).collect();
-            let user = format!("{}:{}", report.file.display(), report.text[..at as usize].matches('\n').count() + 1);
+            let user = file.report.describe(index);
             let hint = format!(
                 "for the node at {user}, `fn shade(uv: vec2f) -> vec4f` can use `image(uv)`, `time`, `size`{names}"
             );
-            let diagnostic = Diagnostic::error(error.message);
-            match error.span {
-                Some(span) => self.diagnostics.push(diagnostic.hint(hint).at(&path, &text, span)),
-                None => report.add(Place::Value(at, Field::Params), diagnostic.hint("rename or remove a parameter")),
-            }
-            None
-        };
-        let mut shader = known.shaders.entry((written, types)).or_insert_with_key(compile).clone()?;
-        for (name, value) in params {
-            shader.set_param(&name, value);
-        }
-        Some(shader)
+            self.built.diagnostics.push(diagnostic.hint(hint).at(&path, &text, span));
+            Reported
+        })
     }
 
-    fn include(&mut self, written: &str, at: u32, report: &mut Report<'_>) -> Option<Rc<Subtree>> {
-        let place = Place::Value(at, Field::Include);
+    fn give_include(
+        &mut self,
+        file: &mut FileBuild<'_>,
+        table: &mut NodeTable,
+        index: Index,
+        extras: &Extras,
+    ) -> Result<(), Reported> {
+        let Some(written) = &extras.include else { return Ok(()) };
+        let subtree = self.include(file, index, written)?;
+        let has_sized_content =
+            table.image_number(index).is_some() || extras.text.string.is_some() || extras.tiles.is_some();
+        let node = &mut table.nodes[index as usize];
+        if node.own_size().is_none() && !has_sized_content {
+            node.set_size(subtree.design_size());
+        }
+        file.includes.push((index, subtree));
+        Ok(())
+    }
+
+    fn include(&mut self, file: &mut FileBuild<'_>, index: Index, written: &str) -> Result<Rc<Subtree>, Reported> {
         let path =
-            beside(report.file, written).map_err(|fault| refuse(report, at, Field::Include, "scene", &fault)).ok()?;
-        let real = real_path(&path);
-        if let Some(first) = self.chain.iter().position(|(reading, _)| *reading == real) {
-            let members = self.chain[first..].iter().chain([&self.chain[first]]);
-            let members: Vec<_> = members.map(|(_, given)| format!("`{}`", given.display())).collect();
-            let message = format!("scenes include each other in a cycle: {}", members.join(" → "));
-            report.add(place, Diagnostic::error(message).hint("move what they share to a file of its own"));
-            return None;
-        } else if self.chain.len() > MAX_DEPTH.into() {
-            report.add(place, document::too_deep());
-            return None;
-        } else if let Some(known) = self.included.get(&real) {
-            return known.clone();
+            beside(file.path, written).map_err(|fault| refuse(file.report, index, Field::Include, "scene", &fault))?;
+        let real_path = self.files.real_path(&path);
+        if let Err(fault) = self.check_chain(&real_path) {
+            file.report.add(Place::Value(index, Field::Include), fault);
+            return Err(Reported);
         }
-        let text = self.files.text(&path).map_err(|fault| refuse(report, at, Field::Include, "scene", &fault)).ok();
-        let subtree = text.and_then(|text| {
-            self.read(&path, text, |subtree, report| {
-                checks::layouts(&mut subtree.own_scene(), subtree.entries(), report);
-                Rc::new(subtree)
-            })
-        });
-        self.included.insert(real, subtree.clone());
-        subtree
+        if !self.included.contains_key(&real_path) {
+            let reading = (self.read_include)(&path);
+            let reading = reading.map_err(|fault| refuse(file.report, index, Field::Include, "scene", &fault));
+            let subtree = reading.ok().and_then(|reading| {
+                self.add_file(reading, |subtree, report| {
+                    checks::layouts(&mut subtree.own_scene(), subtree.own_nodes(), report);
+                    Rc::new(subtree)
+                })
+            });
+            self.included.insert(real_path.clone(), subtree);
+        }
+        self.included[&real_path].clone().ok_or(Reported)
+    }
+
+    /// Fails if the files that are being read may not include the one at `real_path`.
+    fn check_chain(&self, real_path: &Path) -> Result<(), Diagnostic> {
+        let files = &self.built.map.files;
+        if let Some(first) = self.chain.iter().position(|&number| files[number].real_path == real_path) {
+            let members = self.chain[first..].iter().chain([&self.chain[first]]);
+            let members: Vec<_> = members.map(|&number| format!("`{}`", files[number].path.display())).collect();
+            let message = format!("scenes include each other in a cycle: {}", members.join(" → "));
+            return Err(Diagnostic::error(message).hint("move what they share to a file of its own"));
+        }
+        if self.chain.len() > MAX_DEPTH.into() { Err(document::too_deep()) } else { Ok(()) }
     }
 }
 
-pub(crate) fn refuse(report: &mut Report<'_>, at: u32, field: Field, kind: &str, fault: &FileError) {
-    report.add_with(Place::Value(at, field), true, || fault.diagnostic(kind));
-}
-
-/// Resolves links in the folder only: the paths in a scene are relative to where it is named, not where it lies.
-fn real_path(path: &Path) -> PathBuf {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize();
-    folder.ok().zip(path.file_name()).map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
+/// `kind` is what the file that `field` names was wanted as.
+fn refuse(report: &mut Report, node: Index, field: Field, kind: &str, fault: &FileError) -> Reported {
+    report.add_with(Place::Value(node, field), Severity::Error, || fault.diagnostic(kind));
+    Reported
 }

@@ -1,18 +1,18 @@
 //! The `tiles` field: reading it and writing it.
 
-use std::{collections::BTreeMap, fmt::Write, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{DVec2, I64Vec2, UVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{
-    syntax_error::HINT,
-    values::{Hex, Pair, Positive, Seconds, Size, Str, require},
-    write::{number, pair, quoted, region},
+    field_types::{FieldType, Hex, Invalid, Pair, PixelRegion, Positive, Seconds, Size, Str, field_types, require},
+    print::literals::{Record, exact, list, quoted, tidy, tuple},
+    records::RECORD,
 };
 use crate::{
-    art::{Cell, Cut, Grid, GridError, MAX_CELLS, Region, TileMap, TileOrder, TileSet},
+    art::{Cell, Cut, Grid, GridError, MAX_CELLS, TileMap, TileOrder, TileSet},
     base::Color,
 };
 
@@ -27,7 +27,38 @@ enum Stretch {
     Run(Cell, u32),
 }
 
-pub(super) struct Checked(pub TileMap<String>);
+/// A tile layer with its images by path. Clones share it, and are then quick to compare.
+#[derive(Clone, Debug)]
+pub(crate) struct TilesSpec(Arc<TileMap<String>>);
+
+impl TilesSpec {
+    pub fn new(mut map: TileMap<String>) -> Self {
+        map.sets.sort_by_key(|set| set.first);
+        Self(Arc::new(map))
+    }
+
+    pub fn map(&self) -> &TileMap<String> {
+        &self.0
+    }
+}
+
+impl PartialEq for TilesSpec {
+    fn eq(&self, other: &Self) -> bool {
+        // By their texts, since equal cells may lie in blocks of another order.
+        Arc::ptr_eq(&self.0, &other.0) || self.0.sets == other.0.sets && print(&self.0) == print(&other.0)
+    }
+}
+
+field_types! {
+    struct TilesRecord(TilesSpec) from ReadMap, takes RECORD;
+    read |ReadMap(map)| Ok(TilesSpec::new(map));
+    print |tiles| print(tiles.map());
+    check |tiles| check(tiles.map());
+    tidy |tiles| TilesSpec::new(tidied(tiles.map().clone()));
+}
+
+/// It owns what [`TilesFields`] borrows from the text.
+struct ReadMap(TileMap<String>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Tiles")]
@@ -50,7 +81,7 @@ struct SetFields {
     first: u32,
     image: Option<String>,
     color_key: Option<Hex>,
-    region: Option<[u32; 4]>,
+    region: Option<PixelRegion>,
     tile: Option<(u32, u32)>,
     #[serde(default)]
     margin: u32,
@@ -71,21 +102,22 @@ struct ChunkFields<'a> {
     rows: Vec<Str<'a>>,
 }
 
-impl<'de> Deserialize<'de> for Checked {
+impl<'de> Deserialize<'de> for ReadMap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        TilesFields::deserialize(deserializer)?.check().map(Self).map_err(de::Error::custom)
+        TilesFields::deserialize(deserializer)?.into_map().map(Self).map_err(de::Error::custom)
     }
 }
 
 impl TilesFields<'_> {
-    fn check(self) -> Result<TileMap<String>, String> {
+    fn into_map(self) -> Result<TileMap<String>, Invalid> {
         let all_rows = || self.chunks.par_iter().flat_map(|chunk| &chunk.rows).map(|Str(text)| text.as_bytes());
         // A cell takes two bytes, unless it is in a run.
         let most = |row: &[u8]| if row.contains(&b'*') { count(row) } else { row.len().div_ceil(2) as u64 };
         if all_rows().map(most).sum::<u64>() > MAX_CELLS && all_rows().map(count).sum::<u64>() > MAX_CELLS {
             return Err(past_limit(GridError::Cells));
         }
-        let (mut grid, mut end) = (Grid::default(), I64Vec2::ONE);
+        let mut grid = Grid::default();
+        let mut end = I64Vec2::ONE;
         for ChunkFields { at: (column, top), rows } in &self.chunks {
             for (rows, top) in rows.chunks(ROWS_AT_ONCE).zip((i64::from(*top)..).step_by(ROWS_AT_ONCE)) {
                 let rows: Vec<_> = rows.par_iter().with_min_len(8).map(|Str(text)| read_row(text.as_bytes())).collect();
@@ -95,14 +127,7 @@ impl TilesFields<'_> {
                 }
             }
         }
-        let mut sets = self.sets.into_iter().map(SetFields::check).collect::<Result<Vec<_>, _>>()?;
-        sets.sort_by_key(|set| set.first);
-        require(
-            sets.is_sorted_by(|a, b| a.first < b.first),
-            (),
-            "two sets have the same `first`",
-            Some("give each its own numbers"),
-        )?;
+        let sets = self.sets.into_iter().map(SetFields::into_set).collect::<Result<_, _>>()?;
         let frames =
             |frames: Vec<(u32, Seconds)>| frames.into_iter().map(|(number, seconds)| (number, seconds.0)).collect();
         Ok(TileMap {
@@ -117,30 +142,55 @@ impl TilesFields<'_> {
 }
 
 impl SetFields {
-    fn check(self) -> Result<TileSet<String>, String> {
+    fn into_set(self) -> Result<TileSet<String>, Invalid> {
         let Self { first, image, color_key, region, tile, margin, spacing, size, offset, color } = self;
         let cut = match (tile, region) {
             (Some(_), Some(_)) => {
-                return Err(format!(
-                    "a set has both `tile` and `region`{HINT}`tile` cuts a sheet into many tiles, and `region` makes one"
-                ));
+                let hint = "`tile` cuts a sheet into many tiles, and `region` makes one";
+                return Err(Invalid::new("a set has both `tile` and `region`", Some(hint)));
             }
             (Some(tile), None) => Cut::Sheet { tile: tile.into(), margin, spacing },
-            (None, region) => Cut::Single(region.map(|[x, y, width, height]| Region::new(x, y, width, height))),
+            (None, region) => Cut::Single(region.map(|region| region.0)),
         };
-        let (color_key, color) = (color_key.map(|key| key.0), color.map_or(Color::WHITE, |color| color.0));
-        let set = TileSet { first, image, color_key, cut, size: size.map(|size| size.0), offset: offset.0, color };
-        require(
-            (1..=Cell::MAX_NUMBER).contains(&first),
-            set,
-            "tiles are numbered from 1 to 268435455",
-            Some("0 and `.` are an empty cell"),
-        )
+        Ok(TileSet {
+            first,
+            image,
+            color_key: color_key.map(|key| key.0),
+            cut,
+            size: size.map(|size| size.0),
+            offset: offset.0,
+            color: color.map_or(Color::WHITE, |color| color.0),
+        })
     }
 }
 
-fn past_limit(error: GridError) -> String {
-    format!("{error}{HINT}split the map into scenes that open separately")
+fn check(map: &TileMap<String>) -> Result<(), Invalid> {
+    map.cell.to_array().iter().try_for_each(Positive::check)?;
+    for set in &map.sets {
+        let is_numbered = (1..=Cell::MAX_NUMBER).contains(&set.first);
+        require(is_numbered, "tiles are numbered from 1 to 268435455", Some("0 and `.` are an empty cell"))?;
+        set.size.iter().try_for_each(Size::check)?;
+        Pair::check(&set.offset)?;
+    }
+    map.animations.values().flatten().try_for_each(|(_, seconds)| Seconds::check(seconds))?;
+    let are_distinct = map.sets.is_sorted_by(|a, b| a.first < b.first);
+    require(are_distinct, "two sets have the same `first`", Some("give each its own numbers"))
+}
+
+fn tidied(mut map: TileMap<String>) -> TileMap<String> {
+    map.cell = map.cell.map(tidy);
+    for set in &mut map.sets {
+        set.size = set.size.map(|size| size.map(tidy));
+        set.offset = set.offset.map(tidy);
+    }
+    for (_, seconds) in map.animations.values_mut().flatten() {
+        *seconds = tidy(*seconds);
+    }
+    map
+}
+
+fn past_limit(error: GridError) -> Invalid {
+    Invalid::new(error.to_string(), Some("split the map into scenes that open separately"))
 }
 
 fn words(row: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -164,7 +214,7 @@ fn put_row(grid: &mut Grid, [mut column, row]: [i64; 2], stretches: Vec<Stretch>
     Ok(column)
 }
 
-fn read_row(row: &[u8]) -> Result<Vec<Stretch>, String> {
+fn read_row(row: &[u8]) -> Result<Vec<Stretch>, Invalid> {
     let mut stretches = Vec::new();
     let mut cells = Vec::with_capacity(row.len() / 2);
     for word in words(row) {
@@ -176,7 +226,7 @@ fn read_row(row: &[u8]) -> Result<Vec<Stretch>, String> {
             Some((cell, times)) => cells.extend(std::iter::repeat_n(cell, times as usize)),
             None => {
                 let forms = "write a number, `.` for none, `7hvd` for flips, or `7*12` for a run";
-                return Err(format!("`{}` is no tile{HINT}{forms}", String::from_utf8_lossy(word)));
+                return Err(Invalid::new(format!("`{}` is no tile", String::from_utf8_lossy(word)), Some(forms)));
             }
         }
     }
@@ -202,62 +252,61 @@ fn read_word(word: &[u8]) -> Option<(Cell, u32)> {
     Some((cell, 1))
 }
 
-/// The value of the field, whose lines after the first are indented by `indent`.
-pub(super) fn write(text: &mut String, map: &TileMap<String>, indent: usize) {
-    let line = |depth: usize| format!("\n{:1$}", "", indent + 4 * depth);
-    let [outer, field, item, row_start] = [0, 1, 2, 3].map(line);
-    let _ = write!(text, "({field}cell: {},{field}grid: ({}, {}),", pair(map.cell), map.extent.x, map.extent.y);
+/// Over several lines, as for a field that is not indented.
+fn print(map: &TileMap<String>) -> String {
+    const FIELD: &str = "\n    ";
+    const ITEM: &str = "\n        ";
+    const ROW: &str = "\n            ";
+    let mut text = format!("({FIELD}cell: {},", Pair::print(&map.cell));
+    text += &format!("{FIELD}grid: {},", Pair::print(&map.extent.as_dvec2()));
     if map.order != TileOrder::default() {
-        let _ = write!(text, "{field}order: {:?},", map.order);
+        text += &format!("{FIELD}order: {:?},", map.order);
     }
-    let sets: String = map.sets.iter().map(|set| format!("{item}({}),", set_fields(set))).collect();
-    let _ = write!(text, "{field}sets: [{sets}{field}],");
+    let sets: String = map.sets.iter().map(|set| format!("{ITEM}{},", print_set(set))).collect();
+    text += &format!("{FIELD}sets: [{sets}{FIELD}],");
     if !map.animations.is_empty() {
-        let frames = |frames: &[(u32, f64)]| {
-            frames.iter().map(|&(tile, seconds)| format!("({tile}, {})", number(seconds))).collect::<Vec<_>>()
-        };
-        let entries: String =
-            map.animations.iter().map(|(tile, list)| format!("{item}{tile}: [{}],", frames(list).join(", "))).collect();
-        let _ = write!(text, "{field}animations: {{{entries}{field}}},");
-    }
-    let _ = write!(text, "{field}chunks: [");
-    for chunk in map.grid.chunks() {
-        let rows: Vec<_> = chunk
-            .rows
-            .iter()
-            .map(|row| &row[..row.iter().rposition(|cell| cell.0 != 0).map_or(0, |last| last + 1)])
-            .collect();
-        let has_tiles = |row: &&[Cell]| !row.is_empty();
-        let (first, last) = rows.iter().position(has_tiles).zip(rows.iter().rposition(has_tiles)).unwrap_or_default();
-        let _ = write!(text, "{item}(at: ({}, {}), rows: [", chunk.at.x, chunk.at.y + first as i32);
-        for row in &rows[first..=last] {
-            text.extend([&row_start, "\""]);
-            write_row(text, row);
-            text.push_str("\",");
+        text += &format!("{FIELD}animations: {{");
+        for (tile, frames) in &map.animations {
+            let frames = list(frames.iter().map(|&(tile, seconds)| format!("({tile}, {})", exact(seconds))));
+            text += &format!("{ITEM}{tile}: {frames},");
         }
-        let _ = write!(text, "{item}]),");
+        text += &format!("{FIELD}}},");
     }
-    let _ = write!(text, "{field}],{outer})");
+    text += &format!("{FIELD}chunks: [");
+    for chunk in map.grid.chunks() {
+        let rows: Vec<_> = chunk.rows.iter().map(|row| without_empty_end(row)).collect();
+        let first = rows.iter().position(|row| !row.is_empty()).unwrap_or(0);
+        let last = rows.iter().rposition(|row| !row.is_empty()).unwrap_or(0);
+        text += &format!("{ITEM}(at: ({}, {}), rows: [", chunk.at.x, chunk.at.y + first as i32);
+        for row in &rows[first..=last] {
+            text.extend([ROW, "\""]);
+            write_row(&mut text, row);
+            text += "\",";
+        }
+        text += &format!("{ITEM}]),");
+    }
+    text + FIELD + "],\n)"
 }
 
-fn set_fields(set: &TileSet<String>) -> String {
-    let cut = match set.cut {
-        Cut::Single(part) => [part.map(|part| format!("region: {}", region(part))), None, None],
-        Cut::Sheet { tile, margin, spacing } => [
-            Some(format!("tile: ({}, {})", tile.x, tile.y)),
-            (margin > 0).then(|| format!("margin: {margin}")),
-            (spacing > 0).then(|| format!("spacing: {spacing}")),
-        ],
+fn without_empty_end(row: &[Cell]) -> &[Cell] {
+    &row[..row.iter().rposition(|cell| cell.0 != 0).map_or(0, |last| last + 1)]
+}
+
+fn print_set(set: &TileSet<String>) -> String {
+    let record = Record::default().add("first", set.first).optional("image", set.image.as_deref().map(quoted));
+    let record = match set.cut {
+        Cut::Single(region) => record.optional("region", region.as_ref().map(PixelRegion::print)),
+        Cut::Sheet { tile, margin, spacing } => record
+            .add("tile", tuple(tile.as_dvec2().as_ref()))
+            .number("margin", margin.into())
+            .number("spacing", spacing.into()),
     };
-    let start =
-        [Some(format!("first: {}", set.first)), set.image.as_ref().map(|path| format!("image: {}", quoted(path)))];
-    let end = [
-        set.color_key.map(|key| format!("color_key: \"{key}\"")),
-        set.size.map(|size| format!("size: {}", pair(size))),
-        (set.offset != DVec2::ZERO).then(|| format!("offset: {}", pair(set.offset))),
-        (set.color != Color::WHITE).then(|| format!("color: \"{}\"", set.color)),
-    ];
-    start.into_iter().chain(cut).chain(end).flatten().collect::<Vec<_>>().join(", ")
+    record
+        .optional("color_key", set.color_key.as_ref().map(Hex::print))
+        .optional("size", set.size.as_ref().map(Size::print))
+        .pair("offset", set.offset)
+        .optional("color", (set.color != Color::WHITE).then(|| Hex::print(&set.color)))
+        .text()
 }
 
 fn write_row(text: &mut String, row: &[Cell]) {

@@ -1,100 +1,176 @@
-//! Names a node so that it can be found in a later opening, by another process too.
+//! Names a written node so that it can be found after someone has changed the text, or by another process.
+//!
+//! A node is known among its siblings by a name that only it has, or else by all that is written of it, or else by
+//! being the only one like it. Where none of these holds, it is not found: a guess could edit another node.
+
+use std::hash::Hasher;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
-use super::{Editor, Property};
-use crate::scene::{Content, NodeId};
+use crate::document::{self, Document, Field, Index, SCENE};
 
-/// One step down from a parent. An address is a list of these, from the root.
+/// What a node draws or holds.
+const ART: [Field; 7] =
+    [Field::Image, Field::Region, Field::Fill, Field::Gradient, Field::Text, Field::Shader, Field::Include];
+/// A node that draws nothing is known by so many of its first children.
+const CHILDREN: usize = 16;
+
+/// One step down from a parent. An address is a list of these, from the scene.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub(super) struct Child {
+pub(super) struct Step {
     pub name: String,
-    /// For a node that has no name of its own among its siblings.
-    namesake: Option<Namesake>,
+    has_own_name: bool,
+    traits: Traits,
+    /// Its place among the siblings of the same checksum, and their number.
+    twin: usize,
+    twins: usize,
+    is_only_one_alike: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-struct Namesake {
-    /// Among the siblings of its name.
-    index: usize,
-    /// Of what its text says.
+/// Hashes of what is written of a node.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+struct Traits {
+    /// Of all its fields, and of `children`.
     checksum: u64,
+    /// `None` for one that draws nothing.
+    art: Option<u64>,
+    /// Of the name and the art of each.
+    children: Vec<u64>,
 }
 
-/// Lists each parent's children once, however many of them are asked for.
-pub(super) struct Addresses<'a> {
-    editor: &'a Editor,
-    /// By parent and name. An opening gives ids in file order, so each list is sorted.
-    children: HashMap<(NodeId, String), Vec<NodeId>>,
+/// Gives and finds the addresses of one document. It goes through each list of siblings once.
+pub(super) struct AddressBook {
+    document: Document,
+    /// By parent and name.
+    names: HashMap<Index, HashMap<String, Vec<Index>>>,
+    namesakes: HashMap<(Index, String), Namesakes>,
 }
 
-impl<'a> Addresses<'a> {
-    pub fn new(editor: &'a Editor) -> Self {
-        Self { editor, children: HashMap::default() }
+/// The siblings of one name, each list in their order.
+#[derive(Default)]
+struct Namesakes {
+    count: usize,
+    by_checksum: HashMap<u64, Vec<Index>>,
+    /// By their art or, without any, by each of their children.
+    by_likeness: HashMap<u64, Vec<Index>>,
+    /// Each one's place in its list of `by_checksum`.
+    twin_numbers: HashMap<Index, usize>,
+}
+
+impl AddressBook {
+    pub fn new(document: Document) -> Self {
+        Self { document, names: HashMap::default(), namesakes: HashMap::default() }
     }
 
-    pub fn of(&mut self, node: NodeId) -> Vec<Child> {
-        let editor = self.editor;
-        let lineage: Vec<_> = editor.scene.lineage(node).collect();
-        let step = |pair: &[NodeId]| {
-            let name = editor.scene.node_at(pair[0].slot).name();
-            let named = self.named(pair[1], name);
-            let index = named.binary_search(&pair[0]).unwrap_or(0);
-            let is_unique = named.len() == 1 && !name.is_empty();
-            let namesake = (!is_unique).then(|| Namesake { index, checksum: editor.checksum(pair[0]) });
-            Child { name: name.to_owned(), namesake }
-        };
-        lineage.windows(2).rev().map(step).collect()
+    /// For a node that is part of the scene.
+    pub fn address(&mut self, index: Index) -> Vec<Step> {
+        let lineage: Vec<_> = self.document.lineage(index).collect();
+        lineage.windows(2).rev().map(|pair| self.step(pair[1], pair[0])).collect()
     }
 
-    /// `None` where it would be a guess.
-    pub fn find(&mut self, address: &[Child]) -> Option<NodeId> {
-        let editor = self.editor;
-        address.iter().try_fold(editor.scene.root(), |parent, child| {
-            let named = self.named(parent, &child.name);
-            let Some(Namesake { index, checksum }) = child.namesake else { return only(named.iter().copied()) };
-            let is_alike = |node: &NodeId| editor.checksum(*node) == checksum;
-            let in_its_place = named.get(index).copied().filter(is_alike);
-            in_its_place.or_else(|| only(named.iter().copied().filter(is_alike)))
-        })
+    pub fn find(&mut self, address: &[Step]) -> Option<Index> {
+        address.iter().try_fold(SCENE, |parent, step| self.namesakes(parent, &step.name).find(step))
     }
 
-    fn named(&mut self, parent: NodeId, name: &str) -> &[NodeId] {
-        let scene = &self.editor.scene;
-        self.children.entry((parent, name.to_owned())).or_insert_with(|| {
-            let children = scene.children(parent).into_iter().flatten();
-            children.filter(|child| scene[*child].name() == name).collect()
-        })
+    fn step(&mut self, parent: Index, index: Index) -> Step {
+        let name = self.document.name(index).to_owned();
+        let traits = Traits::of(&self.document, index);
+        let namesakes = self.namesakes(parent, &name);
+        Step {
+            has_own_name: !name.is_empty() && namesakes.count == 1,
+            twin: namesakes.twin_numbers[&index],
+            twins: namesakes.by_checksum[&traits.checksum].len(),
+            is_only_one_alike: namesakes.only_one_like(&traits) == Some(index),
+            name,
+            traits,
+        }
+    }
+
+    fn namesakes(&mut self, parent: Index, name: &str) -> &Namesakes {
+        let document = &self.document;
+        let names = self.names.entry(parent).or_insert_with(|| {
+            let mut names: HashMap<String, Vec<Index>> = HashMap::default();
+            for &child in document.children(parent).iter() {
+                names.entry(document.name(child).to_owned()).or_default().push(child);
+            }
+            names
+        });
+        let siblings = names.get(name).map_or(&[][..], Vec::as_slice);
+        self.namesakes.entry((parent, name.to_owned())).or_insert_with(|| Namesakes::new(document, siblings))
     }
 }
 
-impl Editor {
-    /// Of a node's values without the edits, and of what it draws.
-    fn checksum(&self, id: NodeId) -> u64 {
-        let node = &self.scene[id];
-        let mut description = match node.content() {
-            Content::Image(image) => match self.origins.images.get(&image.id()) {
-                Some(file) => format!("{:?} {:?}", file.file_name(), node.region()),
-                None => format!("{:?} {:?}", image.paint_bounds(), node.region()),
-            },
-            Content::Text(text) => text.string().to_owned(),
-            other => format!("{other:?}"),
-        };
-        description += &format!("{:?}", node.own_size());
-        let first_instance = self.instances(id)[0];
-        for property in Property::ALL {
-            let in_text = self.edits.get(&(first_instance, property)).map(|edit| edit.in_text.clone());
-            if let Some(value) = in_text.or_else(|| property.get(node)) {
-                description += &property.text(&value);
+impl Namesakes {
+    fn new(document: &Document, siblings: &[Index]) -> Self {
+        let all_traits: Vec<_> =
+            siblings.par_iter().with_min_len(256).map(|&index| Traits::of(document, index)).collect();
+        let mut namesakes = Self { count: siblings.len(), ..Self::default() };
+        for (&index, traits) in siblings.iter().zip(all_traits) {
+            let twins = namesakes.by_checksum.entry(traits.checksum).or_default();
+            namesakes.twin_numbers.insert(index, twins.len());
+            twins.push(index);
+            for &likeness in traits.likenesses() {
+                namesakes.by_likeness.entry(likeness).or_default().push(index);
             }
         }
-        XxHash64::oneshot(0, description.as_bytes())
+        namesakes
+    }
+
+    fn find(&self, step: &Step) -> Option<Index> {
+        if step.has_own_name && self.count == 1 {
+            return self.twin_numbers.keys().next().copied();
+        }
+        match self.by_checksum.get(&step.traits.checksum) {
+            Some(twins) if twins.len() == step.twins => twins.get(step.twin).copied(),
+            None if step.is_only_one_alike => self.only_one_like(&step.traits),
+            _ => None,
+        }
+    }
+
+    fn only_one_like(&self, traits: &Traits) -> Option<Index> {
+        let mut alike = traits.likenesses().iter().filter_map(|likeness| self.by_likeness.get(likeness)).flatten();
+        let first = *alike.next()?;
+        alike.all(|&other| other == first).then_some(first)
     }
 }
 
-fn only(mut nodes: impl Iterator<Item = NodeId>) -> Option<NodeId> {
-    let first = nodes.next()?;
-    nodes.next().is_none().then_some(first)
+impl Traits {
+    fn of(document: &Document, index: Index) -> Self {
+        let of_child = |&child: &Index| hash([document.name(child), &art(document, child), "child"]);
+        let children: Vec<_> = document.first_children(index, CHILDREN).iter().map(of_child).collect();
+        let art = art(document, index);
+        Self {
+            checksum: hash([&document::inline(&document.spec(index)), &format!("{children:?}")].map(String::as_str)),
+            art: (!art.is_empty()).then(|| hash([art.as_str()])),
+            children,
+        }
+    }
+
+    /// Nodes that share one of these are alike.
+    fn likenesses(&self) -> &[u64] {
+        if self.art.is_some() { self.art.as_slice() } else { &self.children }
+    }
+}
+
+/// Empty for a node that draws nothing.
+fn art(document: &Document, index: Index) -> String {
+    let spec = document.spec(index);
+    let mut art: String = ART.iter().filter_map(|field| field.print(&spec)).collect();
+    if let Some(tiles) = &spec.extras().tiles {
+        art += &format!("{:?}", tiles.map().sets);
+    }
+    art
+}
+
+/// The same in every process.
+fn hash<const N: usize>(parts: [&str; N]) -> u64 {
+    let mut hasher = XxHash64::with_seed(0);
+    for part in parts {
+        hasher.write(part.as_bytes());
+        hasher.write(&[0xff]);
+    }
+    hasher.finish()
 }

@@ -2,7 +2,8 @@
 
 use glam::{DMat2, DVec2};
 
-use super::{Editor, Property, Value};
+use super::Editor;
+use crate::document::{Property, Value};
 use crate::scene::{HorizontalMark, NodeId, Placement, VerticalMark};
 
 impl Editor {

@@ -7,16 +7,19 @@ use std::{
     fs::{self, File},
     io::{self, Read, Write},
     path::PathBuf,
+    thread,
+    time::{Duration, Instant},
 };
 
 use etcetera::BaseStrategy;
 use twox_hash::XxHash64;
 
-use super::{Editor, Stray};
-use crate::open::Source;
+use super::{Editor, detached::DetachedEdit};
+use crate::{files::paths, open::Source};
 
 /// A file that has grown past this is started anew.
 const MAX_BYTES: u64 = 1 << 20;
+const LOCK_PATIENCE: Duration = Duration::from_millis(400);
 
 /// That of one scene. Dropping it leaves its file.
 pub(crate) struct Journal {
@@ -51,11 +54,12 @@ impl Journal {
         left.sort_by_cached_key(|entry| entry.metadata().and_then(|file| file.modified()).ok());
         for entry in left {
             if let Some((locked, edits)) = read_abandoned(entry.path()) {
-                editor.restore(edits);
+                let step = editor.restore(&edits).inverses;
+                editor.history.add_step(step);
                 self.outdated.push(locked);
             }
         }
-        editor.edits.len() + editor.strays.len()
+        editor.unsaved_count()
     }
 
     /// Makes it hold the editor's unsaved edits. With none, it leaves no file.
@@ -64,7 +68,7 @@ impl Journal {
         self.outdated.extend(self.own.take_if(|own| !editor.is_unsaved() || is_full(own)));
         if editor.is_unsaved() {
             // The line end comes first, so that a write which was cut short does not spoil the next.
-            let line = format!("\n{}", ron::to_string(&editor.unsaved_edits()).map_err(io::Error::other)?);
+            let line = format!("\n{}", ron::to_string(&editor.detach_all()).map_err(io::Error::other)?);
             let own = match self.own.take() {
                 Some(own) => own,
                 None => self.create()?,
@@ -89,10 +93,15 @@ impl Journal {
 }
 
 /// `None` if its process still runs, or it has no line that can be read. Such a file is left alone.
-fn read_abandoned(path: PathBuf) -> Option<(Locked, Vec<Stray>)> {
+fn read_abandoned(path: PathBuf) -> Option<(Locked, Vec<DetachedEdit>)> {
     let mut file = File::options().read(true).write(true).open(&path).ok()?;
-    if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-        return None;
+    // A process that has just been told to end may hold its lock for a moment more.
+    let started = Instant::now();
+    while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if started.elapsed() > LOCK_PATIENCE {
+            return None;
+        }
+        thread::sleep(LOCK_PATIENCE / 20);
     }
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).ok()?;
@@ -102,7 +111,7 @@ fn read_abandoned(path: PathBuf) -> Option<(Locked, Vec<Stray>)> {
 
 fn prefix(source: &Source) -> String {
     // By real paths, since a scene may be named in many ways.
-    let paths: Vec<_> = source.paths().iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
+    let paths: Vec<_> = source.paths().iter().map(|path| paths::real(path)).collect();
     let part = match source {
         Source::Level { level, .. } => level.clone(),
         Source::Text { path, .. } => path.display().to_string(),

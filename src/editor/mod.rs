@@ -1,35 +1,42 @@
-//! Tuning a scene that was opened from files: changes show at once, can be undone, outlive a
-//! reload, and are saved into the text. It knows nothing of wgpu, winit or egui.
+//! Editing a scene that was opened from files: changes show at once, can be undone, outlive a reload, and are saved
+//! into the text. It knows nothing of wgpu, winit or egui.
+//!
+//! Every change is an [`Edit`] to a document, which the scene then follows.
 
 mod address;
+mod detached;
+mod documents;
 mod gestures;
+mod history;
 mod journal;
-mod matching;
-mod property;
 mod reload;
 mod saving;
+mod showing;
 mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use detached::Stray;
 pub(crate) use journal::Journal;
-pub use property::{Property, Value};
-pub use reload::Stray;
 
+use self::{detached::DetachedEdit, documents::OpenDocument, history::History};
 use crate::{
     base::Diagnostics,
-    build::Origins,
-    open::Opened,
+    document::{Edit, EditError, Property, SpecId, Value},
+    open::{Opened, Origins},
     scene::{NodeId, Scene},
 };
 
 /// A scene, and the edits to it that have not been saved.
 ///
 /// ```no_run
-/// use multiplane::{Editor, Loader, Property, Source, Value};
+/// use multiplane::{Edit, Editor, Loader, Property, Source, Value};
 /// let mut editor = Editor::new(Loader::default().open(&Source::File("forest.ron".into())))?;
 /// let hills = editor.scene().find(editor.scene().root(), &"//hills".parse()?)?.next().unwrap();
 /// editor.set(hills, Property::Ratio, Value::Numbers(vec![0.4, 0.0]));
+///
+/// let parent = editor.spec_id(hills).unwrap();
+/// editor.apply(&Edit::Insert { text: r#"(image: "tree.png")"#.into(), parent, after: None })?;
 /// editor.save()?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -39,28 +46,18 @@ pub struct Editor {
     pub selection: Option<NodeId>,
     scene: Scene,
     origins: Origins,
-    /// For each property that differs from the text, the value there.
-    edits: BTreeMap<Key, Edit>,
+    /// Those of the scene's files that have been needed so far.
+    documents: Vec<OpenDocument>,
+    /// The edited values that someone else has changed too, each with the text's value.
+    clashes: BTreeMap<(SpecId, Property), Value>,
+    /// The edits that no longer apply, and for the public those among them that tune a property.
+    lost: Vec<DetachedEdit>,
     strays: Vec<Stray>,
-    undo: Vec<Step>,
-    redo: Vec<Step>,
-    /// Whether further changes join the last step.
-    is_step_open: bool,
+    history: History,
     hidden: BTreeSet<NodeId>,
     solo: Option<NodeId>,
     /// Rises whenever the scene or the list of unsaved edits changes.
     revision: u64,
-}
-
-/// A node that is included several times goes by its first instance.
-type Key = (NodeId, Property);
-/// The values to go back to.
-type Step = BTreeMap<Key, Value>;
-
-struct Edit {
-    in_text: Value,
-    /// Whether the text has changed this value too, and the user has yet to choose.
-    clashes: bool,
 }
 
 impl Editor {
@@ -75,114 +72,83 @@ impl Editor {
         &self.scene
     }
 
-    /// For its window, view and clock. Changes to its nodes that bypass [`Self::set`] are not saved.
+    /// For its window, view and clock. Changes to its nodes that are made through this are not saved.
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.scene
     }
 
     /// `None` if the node does not have the property.
     pub fn get(&self, node: NodeId, property: Property) -> Option<Value> {
-        property.get(self.scene.node(node).ok().filter(|_| node != self.scene.root())?)
+        if node == self.scene.root() {
+            return None;
+        }
+        property.get(self.scene.node(node).ok()?)
     }
 
-    /// Changes a property, as part of the current undo step. Refuses, with `false`, what a file could not hold.
+    /// As [`Self::try_set`], and tells whether it was done.
     pub fn set(&mut self, node: NodeId, property: Property, value: Value) -> bool {
-        let Some(old) = self.get(node, property) else { return false };
-        let key = (self.instances(node)[0], property);
-        if value.rounded(&old).and_then(|value| self.put(key, &value)).is_none() {
-            return false;
+        self.try_set(node, property, value).is_ok()
+    }
+
+    /// Changes a property, as part of the current undo step. Numbers are rounded to four decimals.
+    pub fn try_set(&mut self, node: NodeId, property: Property, value: Value) -> Result<(), EditError> {
+        let id = self.spec_id(node).ok_or(EditError::NoSuchNode)?;
+        let spec = self.spec(id).ok_or(EditError::NoSuchNode)?;
+        let field = property.field();
+        let old = property.of_spec(&spec).ok_or(EditError::Unsettable(field))?;
+        let text = property.field_text(&spec, &value.rounded(&old)).ok_or(EditError::Unsettable(field))?;
+        if field.print(&spec).as_ref() != Some(&text) {
+            self.apply(&Edit::Set { node: id, field, value: Some(text) })?;
         }
-        if self.get(node, property).as_ref() != Some(&old) {
-            if !std::mem::replace(&mut self.is_step_open, true) {
-                self.undo.push(Step::new());
-            }
-            self.redo.clear();
-            self.undo.last_mut().map(|step| step.entry(key).or_insert(old));
+        Ok(())
+    }
+
+    /// Makes an edit, as part of the current undo step, and returns the node that it has changed or added.
+    ///
+    /// Setting a [`Property`] changes the scene in place. Any other edit builds it anew, as a reload does, so that
+    /// every [`NodeId`] but the selection goes stale. [`Self::instances`] gives the new ones.
+    pub fn apply(&mut self, edit: &Edit) -> Result<SpecId, EditError> {
+        let subject = *edit.subject();
+        let is_in_scene = self.document(subject).is_some_and(|open| open.current().is_attached(subject.index));
+        if !is_in_scene && !matches!(edit, Edit::Move { .. }) {
+            return Err(EditError::NoSuchNode);
         }
-        true
-    }
-
-    /// Makes the next change an undo step of its own.
-    pub fn end_step(&mut self) {
-        self.is_step_open = false;
-    }
-
-    /// Takes back the last step, also across a save or a reload.
-    pub fn undo(&mut self) {
-        let inverse = self.undo.pop().map(|step| self.replay(step));
-        self.redo.extend(inverse);
-    }
-
-    /// Takes back the last undo.
-    pub fn redo(&mut self) {
-        let inverse = self.redo.pop().map(|step| self.replay(step));
-        self.undo.extend(inverse);
+        let inverse = self.apply_and_show(edit)?;
+        let node = *inverse.subject();
+        self.history.record(inverse);
+        Ok(node)
     }
 
     /// Whether there are edits that no file has.
     pub fn is_unsaved(&self) -> bool {
-        !self.edits.is_empty() || !self.strays.is_empty()
+        self.unsaved_count() > 0
     }
 
     /// Whether this property differs from the text.
     pub fn is_edited(&self, node: NodeId, property: Property) -> bool {
-        self.edits.contains_key(&(self.instances(node)[0], property))
+        let Some(origin) = self.origins.map.origin(&self.scene, node) else { return false };
+        self.document_of_file(origin.file).is_some_and(|open| open.is_edited(origin.index, property.field()))
     }
 
     /// Goes back to what the text has.
     pub fn discard(&mut self) {
-        let step = self.edits.iter().map(|(key, edit)| (*key, edit.in_text.clone())).collect();
-        let inverse = self.replay(step);
-        self.undo.push(inverse);
+        let edits: Vec<_> = self.documents.iter().flat_map(|open| open.current().edits_to(open.saved())).collect();
+        self.apply_as_step(&edits);
         self.drop_strays();
     }
 
     /// Drops the edits, their history and the selection, so that none goes over to an unrelated scene.
     pub fn forget(&mut self) {
         self.discard();
-        *self = Self {
-            scene: std::mem::take(&mut self.scene),
-            origins: std::mem::take(&mut self.origins),
-            revision: self.revision,
-            ..Self::default()
-        };
+        let old = std::mem::take(self);
+        *self = Self { scene: old.scene, origins: old.origins, revision: old.revision, ..Self::default() };
     }
 
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Applies a step, and returns the one that takes it back.
-    fn replay(&mut self, step: Step) -> Step {
-        self.is_step_open = false;
-        let apply = |(key, value): (Key, Value)| {
-            let old = self.get(key.0, key.1)?;
-            self.put(key, &value).map(|()| (key, old))
-        };
-        step.into_iter().filter_map(apply).collect()
-    }
-
-    /// Sets a value on every instance of a node, and notes whether it now differs from the text.
-    fn put(&mut self, key @ (node, property): Key, value: &Value) -> Option<()> {
-        let (old, mut trial) = (self.get(node, property)?, self.scene.node(node).ok()?.clone());
-        property.set(&mut trial, value)?;
-        if trial.axis_without_period().is_some() {
-            return None;
-        }
-        for instance in self.instances(node) {
-            self.scene.edit_in_place(instance, |node| property.set(node, value)).ok()?;
-        }
-        self.revision += 1;
-        let edit = self.edits.entry(key).or_insert(Edit { in_text: old, clashes: false });
-        if property.get(&trial).as_ref() == Some(&edit.in_text) {
-            self.edits.remove(&key);
-        }
-        Some(())
-    }
-
-    /// All the nodes that one piece of text makes. There is at least one.
-    fn instances(&self, node: NodeId) -> Vec<NodeId> {
-        let instances: Vec<_> = self.origins.instances(node.slot).map(|slot| self.scene.id_at(slot)).collect();
-        if instances.is_empty() { vec![node] } else { instances }
+    fn unsaved_count(&self) -> usize {
+        self.lost.len() + self.documents.iter().map(|open| open.unsaved().len()).sum::<usize>()
     }
 }

@@ -1,30 +1,21 @@
 //! Carrying edits over to a scene that has been opened again.
 
-use serde::{Deserialize, Serialize};
+use foldhash::HashMap;
 
-use super::{
-    Edit, Editor, Key, Property, Step, Value,
-    address::{Addresses, Child},
-    matching::Matcher,
-};
+use super::{Editor, detached::NewKey, documents::OpenDocument};
 use crate::{
     base::Diagnostics,
+    document::{Edit, Index, Property, SpecId, Value},
     open::Opened,
     scene::{NodeId, Scene},
 };
 
-/// An edit whose node has gone, or can no longer take it. It applies again if that node comes back.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Stray {
-    /// The names from the root down.
-    pub path: Vec<String>,
-    /// What was edited.
-    pub property: Property,
-    /// What it was set to.
-    pub value: Value,
-    address: Vec<Child>,
-    in_text: Value,
-    clashes: bool,
+/// Finds the nodes of documents that have been replaced in those that replace them.
+struct Successors {
+    replaced: Vec<OpenDocument>,
+    /// The nodes that unsaved edits have inserted again.
+    created: HashMap<NewKey, SpecId>,
+    found: HashMap<SpecId, Option<SpecId>>,
 }
 
 impl Editor {
@@ -33,111 +24,120 @@ impl Editor {
     /// The edits, the undo steps and the selection go over to it. If it has errors, nothing changes.
     pub fn reload(&mut self, opened: Opened) -> Result<Scene, Diagnostics> {
         let next = opened.scene.ok_or(opened.diagnostics)?;
-        let mut carried = self.unsaved_edits();
-        let strays = carried.split_off(self.edits.len());
-        self.strays.clear();
-        // Nodes are recognised by what their texts had.
-        let edits = std::mem::take(&mut self.edits);
-        for (&(node, property), edit) in &edits {
-            for instance in self.instances(node) {
-                let _ = self.scene.edit_in_place(instance, |node| property.set(node, &edit.in_text));
-            }
-        }
+        let picks = self.take_picks();
+        let old_scene = self.scene.reload(next);
+        self.origins = opened.origins;
 
-        let mut matcher = Matcher::new(&self.scene, &next);
-        let new_nodes: Vec<_> = edits.keys().map(|&(node, _)| matcher.find(node)).collect();
-        for step in self.undo.iter_mut().chain(&mut self.redo) {
-            let moved = |((node, property), value): (Key, Value)| Some(((matcher.find(node)?, property), value));
-            *step = std::mem::take(step).into_iter().filter_map(moved).collect::<Step>();
-        }
-        [&mut self.selection, &mut self.solo]
-            .into_iter()
-            .for_each(|node| *node = node.and_then(|node| matcher.find(node)));
-        self.hidden = self.hidden.iter().filter_map(|&node| matcher.find(node)).collect();
+        let replaced = self.keep_unchanged_documents();
+        let mut carried: Vec<_> = replaced.iter().flat_map(|old| self.detach(old)).collect();
+        carried.append(&mut self.lost);
+        self.drop_settled_clashes();
+        let created = self.restore(&carried).created;
 
-        let old = self.scene.reload(next);
-        (self.origins, self.revision) = (opened.origins, self.revision + 1);
-        self.conceal();
-        for (node, edit) in new_nodes.into_iter().zip(carried) {
-            self.reapply(node, edit);
+        let mut successors = Successors { replaced, created, found: HashMap::default() };
+        let mut history = std::mem::take(&mut self.history);
+        if !successors.replaced.is_empty() {
+            history.rename(|id| successors.find(self, id));
         }
-        self.reapply_by_address(strays);
-        Ok(old)
+        self.history = history;
+        self.put_picks(picks, |editor, id| successors.find(editor, id));
+        Ok(old_scene)
     }
 
     /// The edits that the text has changed too, each with the text's value. Until the user chooses, the edit shows.
     pub fn clashes(&self) -> impl Iterator<Item = (NodeId, Property, &Value)> {
-        self.edits
-            .iter()
-            .filter(|(_, edit)| edit.clashes)
-            .map(|(&(node, property), edit)| (node, property, &edit.in_text))
+        self.clashes.iter().filter_map(|(&(id, property), value)| Some((*self.instances(id).first()?, property, value)))
     }
 
     /// Settles a clash. Taking the text's value is an undo step.
     pub fn settle(&mut self, node: NodeId, property: Property, keeps_edit: bool) {
-        let Some(edit) = self.edits.get_mut(&(node, property)) else { return };
-        edit.clashes = false;
+        let Some(id) = self.spec_id(node) else { return };
+        if self.clashes.remove(&(id, property)).is_none() {
+            return;
+        }
         self.revision += 1;
-        if !keeps_edit {
-            let step = Step::from([((node, property), edit.in_text.clone())]);
-            let inverse = self.replay(step);
-            self.undo.push(inverse);
+        if !keeps_edit && let Some(open) = self.document(id) {
+            let field = property.field();
+            let value = field.print_if_set(&open.saved().spec(id.index));
+            self.apply_as_step(&[Edit::Set { node: id, field, value }]);
         }
     }
 
-    /// The edits that no longer apply to anything.
-    pub fn strays(&self) -> &[Stray] {
-        &self.strays
+    /// A value that is the text's again clashes no more.
+    pub(super) fn drop_settled_clashes(&mut self) {
+        let mut clashes = std::mem::take(&mut self.clashes);
+        clashes.retain(|&(id, property), _| {
+            self.document(id).is_some_and(|open| open.is_edited(id.index, property.field()))
+        });
+        self.clashes = clashes;
     }
 
-    /// Gives them up.
-    pub fn drop_strays(&mut self) {
-        self.strays.clear();
-        self.revision += 1;
-    }
-
-    /// Each edit apart from its node, and then the strays.
-    pub(super) fn unsaved_edits(&self) -> Vec<Stray> {
-        let mut addresses = Addresses::new(self);
-        let detach = |(&(node, property), edit): (&Key, &Edit)| {
-            let address = addresses.of(node);
-            Stray {
-                path: address.iter().map(|child| child.name.clone()).collect(),
-                property,
-                value: self.get(node, property).unwrap_or_else(|| edit.in_text.clone()),
-                address,
-                in_text: edit.in_text.clone(),
-                clashes: edit.clashes,
+    /// Keeps each document whose file is as it was last read or saved, and shows its edits. Returns the others.
+    fn keep_unchanged_documents(&mut self) -> Vec<OpenDocument> {
+        let mut replaced = Vec::new();
+        for mut open in std::mem::take(&mut self.documents) {
+            let file = self.scene_file(&open.key).filter(|file| file.text.is_some() && file.text == open.saved_text);
+            let Some(file) = file else {
+                replaced.push(open);
+                continue;
+            };
+            if let Some(number) = self.file_of_key(&open.key) {
+                self.origins.map.set_order(number, open.saved().order());
             }
-        };
-        self.edits.iter().map(detach).chain(self.strays.iter().cloned()).collect()
-    }
-
-    /// Takes edits from an earlier process, as one undo step.
-    pub(super) fn restore(&mut self, edits: Vec<Stray>) {
-        self.reapply_by_address(edits);
-        self.undo = vec![self.edits.iter().map(|(key, edit)| (*key, edit.in_text.clone())).collect()];
-        self.revision += 1;
-    }
-
-    fn reapply_by_address(&mut self, edits: Vec<Stray>) {
-        let mut addresses = Addresses::new(self);
-        let nodes: Vec<_> = edits.iter().map(|edit| addresses.find(&edit.address)).collect();
-        for (node, edit) in nodes.into_iter().zip(edits) {
-            self.reapply(node, edit);
+            open.path = file.path;
+            self.documents.push(open);
         }
+        let unsaved: Vec<_> = self.documents.iter().flat_map(OpenDocument::unsaved).cloned().collect();
+        // Showing would settle the clashes of the documents that are replaced, which their edits are yet to carry over.
+        let clashes = self.clashes.clone();
+        if self.show(&unsaved).is_err() {
+            // An edit needs art that has gone, say. Restoring them one by one tells which.
+            replaced.append(&mut self.documents);
+            for number in 0..self.origins.map.files.len() {
+                self.origins.map.set_order(number, None);
+            }
+        }
+        self.clashes = clashes;
+        replaced
+    }
+}
+
+impl Successors {
+    fn find(&mut self, editor: &mut Editor, id: SpecId) -> Option<SpecId> {
+        let Some(number) = self.replaced.iter().position(|old| old.current().knows(id)) else { return Some(id) };
+        if let Some(&known) = self.found.get(&id).or(self.created.get(&NewKey::of(id)).map(|&new| Some(new)).as_ref()) {
+            return known;
+        }
+        let old = &self.replaced[number];
+        let successor = if old.has_saved(id.index) {
+            let address = old.addresses().address(id.index);
+            let new = editor.open_document(&old.key)?;
+            let index = new.addresses().find(&address);
+            index.map(|index| new.saved().id(index))
+        } else {
+            self.copy_removed(editor, number, id.index)
+        };
+        self.found.insert(id, successor);
+        successor
     }
 
-    /// An edit that has no node, or one that cannot take it, becomes a stray.
-    fn reapply(&mut self, node: Option<NodeId>, edit: Stray) {
-        let key = node.map(|node| (self.instances(node)[0], edit.property));
-        let Some(key) = key.filter(|&key| self.put(key, &edit.value).is_some()) else {
-            return self.strays.push(edit);
-        };
-        // An importer's guesses change as files come and go, and are no one's decision.
-        let is_written_by_hand = self.origins.unsaved_name.is_none();
-        if let Some(applied) = self.edits.get_mut(&key) {
-            applied.clashes = edit.clashes || is_written_by_hand && applied.in_text != edit.in_text;
+    /// Only undo or redo can bring back a node that is neither in the file nor in the scene. They get a copy of it.
+    fn copy_removed(&mut self, editor: &mut Editor, number: usize, index: Index) -> Option<SpecId> {
+        let old = self.replaced[number].current().clone();
+        let key = self.replaced[number].key.clone();
+        let mut children = Vec::new();
+        for &child in old.children(index).iter() {
+            children.extend(self.find(editor, old.id(child)));
         }
+        let new = editor.open_document(&key)?.current_mut();
+        let copy = new.create(old.spec(index));
+        let mut previous = None;
+        for child in children {
+            if new.parent(child.index).is_none() {
+                new.attach(child.index, copy, previous);
+                previous = Some(child.index);
+            }
+        }
+        Some(new.id(copy))
     }
 }

@@ -4,9 +4,9 @@
 //! exported again. Its content does neither, and hashing that is cheap beside decoding it.
 
 use std::{
-    hash::BuildHasher,
+    hash::{BuildHasher, Hash},
     path::Path,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use foldhash::{HashMap, quality::RandomState};
@@ -19,13 +19,12 @@ pub(crate) type DecodePainting = fn(&[u8]) -> Result<Painting, ImageError>;
 
 pub(crate) struct AssetCache {
     decode_painting: DecodePainting,
-    /// For each kind of [`ColorProfiles`].
-    images: [Shelf<Image>; 3],
-    paintings: Shelf<Arc<Painting>>,
-    fonts: Shelf<Font>,
+    images: ByContent<Image>,
+    paintings: ByContent<Arc<Painting>>,
+    fonts: ByContent<Font>,
 }
 
-struct Shelf<T> {
+struct ByContent<T> {
     hasher: RandomState,
     /// Each with whether the latest opening used it.
     kept: Mutex<HashMap<u64, (T, bool)>>,
@@ -33,49 +32,61 @@ struct Shelf<T> {
 
 impl AssetCache {
     pub fn new(decode_painting: DecodePainting) -> Self {
-        Self { decode_painting, images: Default::default(), paintings: Shelf::default(), fonts: Shelf::default() }
+        Self {
+            decode_painting,
+            images: ByContent::default(),
+            paintings: ByContent::default(),
+            fonts: ByContent::default(),
+        }
     }
 
+    /// Two files with the same content give two images, so that an export can name each by its own path.
     pub fn image(&self, files: &FileReader, path: &Path, profiles: ColorProfiles) -> Result<Image, FileError> {
-        let image =
-            self.images[profiles as usize].get(&files.bytes(path)?, |bytes| Image::decode_with(bytes, profiles));
-        image.map_err(|error| FileError::image(path, error))
+        let bytes = files.bytes(path)?;
+        let key = (&bytes, files.real_path(path), profiles);
+        self.images.get(key, || Image::decode_with(&bytes, profiles)).map_err(|error| FileError::image(path, error))
     }
 
     pub fn painting(&self, files: &FileReader, path: &Path) -> Result<Arc<Painting>, FileError> {
-        let painting = self.paintings.get(&files.bytes(path)?, |bytes| (self.decode_painting)(bytes).map(Arc::new));
+        let bytes = files.bytes(path)?;
+        let painting = self.paintings.get(&bytes, || (self.decode_painting)(&bytes).map(Arc::new));
         painting.map_err(|error| FileError::image(path, error))
     }
 
     pub fn font(&self, files: &FileReader, path: &Path) -> Result<Font, FileError> {
-        let font = self.fonts.get(&files.bytes(path)?, |bytes| Font::decode(bytes.to_vec()));
+        let bytes = files.bytes(path)?;
+        let font = self.fonts.get(&bytes, || Font::decode(bytes.clone()));
         font.map_err(|error| FileError::content(path, error, "use a `.ttf` or `.otf` file"))
     }
 
-    /// Call after an opening that succeeded. One that failed may not have got as far as all its art.
-    pub fn drop_unused(&mut self) {
-        self.images.iter_mut().for_each(Shelf::drop_unused);
+    /// Drops the art that has not been asked for since the last call.
+    pub fn drop_unused(&self) {
+        self.images.drop_unused();
         self.paintings.drop_unused();
         self.fonts.drop_unused();
     }
 }
 
-impl<T: Clone> Shelf<T> {
-    fn get<E>(&self, bytes: &[u8], decode: impl FnOnce(&[u8]) -> Result<T, E>) -> Result<T, E> {
-        let (key, kept) = (self.hasher.hash_one(bytes), || self.kept.lock().unwrap_or_else(PoisonError::into_inner));
-        let known = kept().get(&key).map(|(art, _)| art.clone());
-        let art = known.map_or_else(|| decode(bytes), Ok)?;
-        kept().insert(key, (art.clone(), true));
+impl<T: Clone> ByContent<T> {
+    /// It is not locked while it decodes, so that several threads can.
+    fn get<E>(&self, key: impl Hash, decode: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let key = self.hasher.hash_one(key);
+        let known = self.kept().get(&key).map(|(art, _)| art.clone());
+        let art = known.map_or_else(decode, Ok)?;
+        self.kept().insert(key, (art.clone(), true));
         Ok(art)
     }
 
-    fn drop_unused(&mut self) {
-        let kept = self.kept.get_mut().unwrap_or_else(PoisonError::into_inner);
-        kept.retain(|_, (_, used)| std::mem::take(used));
+    fn drop_unused(&self) {
+        self.kept().retain(|_, (_, is_used)| std::mem::take(is_used));
+    }
+
+    fn kept(&self) -> MutexGuard<'_, HashMap<u64, (T, bool)>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for ByContent<T> {
     fn default() -> Self {
         Self { hasher: RandomState::default(), kept: Mutex::default() }
     }

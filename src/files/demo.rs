@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::AssetSource;
 use crate::base::Diagnostic;
 
 /// The scene file's name.
@@ -14,8 +15,17 @@ pub(crate) const SCENE: &str = "demo.ron";
 /// Made by `build.rs`.
 const ART: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/demo_art.rs"));
 
+pub(crate) struct DemoFiles;
+
+impl AssetSource for DemoFiles {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let found = files().find(|(name, _)| Path::new(name) == path);
+        found.map(|(_, bytes)| bytes.into_owned()).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
 /// Each file's path and content, laid out as a folder of its own.
-pub(crate) fn files() -> impl Iterator<Item = (&'static str, Cow<'static, [u8]>)> {
+fn files() -> impl Iterator<Item = (&'static str, Cow<'static, [u8]>)> {
     let scene = include_str!("../../scenes/demo.ron").replace("../assets/demo/", "art/");
     ART.iter().map(|&(path, bytes)| (path, bytes.into())).chain([(SCENE, scene.into_bytes().into())])
 }
@@ -40,7 +50,9 @@ pub fn write_demo(folder: &Path) -> Result<PathBuf, Diagnostic> {
         };
         if let Err(error) = write() {
             // Half a demo would make the next attempt refuse.
-            written.iter().for_each(|path| drop(fs::remove_file(path)));
+            for path in &written {
+                drop(fs::remove_file(path));
+            }
             return Err(Diagnostic::error(format!("cannot write `{}`: {error}", path.display())));
         }
     }

@@ -1,18 +1,17 @@
 //! Reading files, and remembering which were asked for.
 
 use std::{
-    borrow::Cow,
     fs,
     io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
     time::SystemTime,
 };
 
+use super::{AssetSource, paths, source::normalize};
 use crate::{
     art::{ImageError, Painting, own_mark},
     base::{Diagnostic, diagnostic::nearest},
-    files::demo,
 };
 
 const MAX_TEXT: u64 = 512 << 20;
@@ -48,7 +47,8 @@ impl FileStamp {
 }
 
 pub(crate) struct FileReader {
-    is_demo: bool,
+    /// `None` for the file system.
+    source: Option<Arc<dyn AssetSource>>,
     asked_for: Mutex<Vec<FileStamp>>,
 }
 
@@ -65,17 +65,22 @@ pub(crate) enum Cause {
 }
 
 impl FileReader {
-    pub fn new(is_demo: bool) -> Self {
-        Self { is_demo, asked_for: Mutex::default() }
+    pub fn new(source: Option<Arc<dyn AssetSource>>) -> Self {
+        Self { source, asked_for: Mutex::default() }
     }
 
-    pub fn bytes(&self, path: &Path) -> Result<Cow<'static, [u8]>, FileError> {
+    /// The same for every way to name a file. A link to it counts as another, since its relative paths differ.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        if self.source.is_some() { normalize(path) } else { paths::real_folder(path) }
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         self.read(path, MAX_BINARY)
     }
 
     /// Without a byte order mark.
     pub fn text(&self, path: &Path) -> Result<String, FileError> {
-        let mut text = String::from_utf8(self.read(path, MAX_TEXT)?.into_owned()).map_err(|error| {
+        let mut text = String::from_utf8(self.read(path, MAX_TEXT)?).map_err(|error| {
             let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = before.split(|&byte| byte == b'\n').count();
             FileError::content(path, format!("line {line} is not UTF-8 text"), NOT_UTF8)
@@ -116,11 +121,13 @@ impl FileReader {
         stamps
     }
 
-    fn read(&self, path: &Path, limit: u64) -> Result<Cow<'static, [u8]>, FileError> {
+    fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         let failed = |error| FileError { path: path.to_owned(), cause: Cause::Io(error) };
-        if self.is_demo {
-            let found = demo::files().find(|(name, _)| Path::new(name) == path);
-            return found.map(|(_, bytes)| bytes).ok_or_else(|| failed(io::ErrorKind::NotFound.into()));
+        if let Some(source) = &self.source {
+            return source.read(&normalize(path)).map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => FileError::content(path, "the asset source has no such file", RELATIVE),
+                _ => failed(error),
+            });
         }
         self.note(path);
         let file = fs::metadata(path).map_err(failed)?;
@@ -132,11 +139,12 @@ impl FileReader {
         } else if file.len() > limit {
             Err(FileError::content(path, format!("it is larger than the limit of {} MB", limit >> 20), "split it up"))
         } else {
-            fs::read(path).map(Cow::Owned).map_err(failed)
+            fs::read(path).map_err(failed)
         }
     }
 }
 
+const RELATIVE: &str = "check the path; in a scene, paths are relative to the file that holds them";
 const NOT_UTF8: &str = "if it is text, save it as UTF-8 rather than UTF-16 (\"Unicode\") or a legacy encoding";
 
 /// The file that `written` names in the file `holder`.
@@ -224,8 +232,7 @@ fn suggest(path: &Path) -> String {
             others().filter(|name| stem(name) == nearest).min_by_key(|name| strsim::levenshtein(name, written))?;
         Some(format!("did you mean `{name}`?"))
     };
-    near_miss()
-        .unwrap_or_else(|| "check the path; in a scene, paths are relative to the file that holds them".to_owned())
+    near_miss().unwrap_or_else(|| RELATIVE.to_owned())
 }
 
 fn stem(name: &str) -> &str {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     base::Blend,
-    document::{self, Report},
+    document::{self, NodeSpec, Report, SceneSpec},
     scene::{Filter, Settings},
 };
 
@@ -49,10 +49,13 @@ impl RoundTripMetadata {
 }
 
 pub(crate) fn settings_text(settings: &Settings) -> String {
-    format!("({})", document::settings_fields(settings).collect::<Vec<_>>().join(", "))
+    let mut scene = NodeSpec::of_scene(SceneSpec { settings: settings.clone(), ..SceneSpec::default() });
+    scene.tidy();
+    document::inline(&scene)
 }
 
 pub(crate) fn read_settings(value: Option<&str>) -> Option<Settings> {
-    let mut report = Report::new(Path::new(KEY), value?);
-    document::parse(&mut report).filter(|_| report.is_empty()).map(|document| document.settings)
+    let mut report = Report::of_text(Path::new(KEY), value?.to_owned().into());
+    let table = document::parse(&mut report).filter(|_| report.is_empty())?;
+    Some(table.scene().settings.clone())
 }

@@ -1,18 +1,28 @@
-//! From a path to a live scene: reading the files, decoding the art, and putting included scenes together.
+//! From a path of any kind to a document and a scene, and the files to watch.
 
-use std::path::{Path, PathBuf};
+#[cfg_attr(feature = "formats", path = "with_formats.rs")]
+#[cfg_attr(not(feature = "formats"), path = "without_formats.rs")]
+mod formats;
+mod origins;
+mod source;
 
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+use foldhash::HashMap;
 use glam::UVec2;
 
+use self::origins::Assets;
+pub(crate) use self::origins::{Origins, Unsaved};
+pub use self::source::Source;
 use crate::{
-    base::{Diagnostic, Diagnostics, panics},
-    build::{self, Origins, Resolver, Unsaved},
+    base::{Diagnostic, Diagnostics, panics, printable},
+    build::{self, Built, Reading},
     check::{Checked, Finding},
-    files::{AssetCache, Existing, FileReader, FileStamp, Guard, demo},
-    formats::{
-        self, Exported, export,
-        import::{self, Importer, Request},
-    },
+    document::Document,
+    files::{AssetSource, FileReader, FileStamp, Guard, demo::DemoFiles},
     scene::Scene,
 };
 
@@ -30,72 +40,12 @@ impl std::str::FromStr for Scene {
     }
 }
 
-/// Where a scene comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Source {
-    /// A scene file, a folder of layers, a paint file, one image, or a Tiled, LDtk or Godot file.
-    File(PathBuf),
-    /// Art that has no scene file.
-    Art {
-        /// Several images, or else one folder or paint file.
-        paths: Vec<PathBuf>,
-        /// Turns the order of the layers round.
-        reversed: bool,
-    },
-    /// One level of an LDtk project, by its name or its number from 0.
-    #[expect(missing_docs)]
-    Level { path: PathBuf, level: String },
-    /// RON text, read as if it were the content of the file `path`.
-    #[expect(missing_docs)]
-    Text { path: PathBuf, text: String },
-    /// The landscape that is built in.
-    Demo,
-}
-
-impl Source {
-    /// One file or folder, or several images.
-    pub fn from_paths(paths: Vec<PathBuf>) -> Self {
-        <[_; 1]>::try_from(paths).map_or_else(|paths| Self::Art { paths, reversed: false }, |[path]| Self::File(path))
-    }
-
-    /// The path that messages name.
-    pub fn path(&self) -> &Path {
-        match self {
-            Self::File(path) | Self::Text { path, .. } | Self::Level { path, .. } => path,
-            Self::Art { paths, .. } => paths.first().map_or(Path::new(""), PathBuf::as_path),
-            Self::Demo => Path::new(demo::SCENE),
-        }
-    }
-
-    /// The files and folders that were named.
-    pub fn paths(&self) -> &[PathBuf] {
-        match self {
-            Self::File(path) | Self::Level { path, .. } => std::slice::from_ref(path),
-            Self::Art { paths, .. } => paths,
-            Self::Text { .. } | Self::Demo => &[],
-        }
-    }
-
-    /// The path, less its extension, that files made from this source are named after. They lie beside it.
-    pub(crate) fn base(&self) -> PathBuf {
-        match self.path() {
-            path if !path.is_dir() => path.with_extension(""),
-            // `..` and a link lead elsewhere than their text says.
-            path => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
-        }
-    }
-
-    /// Whether the scene is made up from art, and not read from a scene file.
-    pub fn is_imported(&self) -> bool {
-        matches!(self, Self::Art { .. } | Self::Level { .. }) || self.paths().iter().any(|path| import::takes(path))
-    }
-}
-
 /// Opens scenes, and keeps their decoded art so that opening one again decodes only what changed.
+#[derive(Default)]
 pub struct Loader {
-    cache: AssetCache,
-    memories: Option<build::Memories>,
+    assets: Assets,
+    /// If it remembers: for each scene file, the latest document that had no fault.
+    documents: Option<HashMap<PathBuf, Document>>,
 }
 
 /// The outcome of opening a scene.
@@ -111,18 +61,28 @@ pub struct Opened {
     /// Every file that was read or missed: those to watch.
     pub files: Vec<FileStamp>,
     pub(crate) origins: Origins,
+    /// The file of each image that is one, by the image's id.
+    image_files: HashMap<usize, PathBuf>,
+    /// An imported document is printed only if someone asks.
+    printed: OnceLock<String>,
 }
 
-impl Default for Loader {
-    fn default() -> Self {
-        Self { cache: AssetCache::new(formats::paint::decode), memories: None }
-    }
+/// What an importer gives.
+struct Imported {
+    document: Result<Document, Diagnostic>,
+    notes: Vec<String>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Loader {
-    /// One that keeps a copy of each scene file's nodes too, so that after an edit to one value it reads only that node.
+    /// One that keeps each scene file's document too, so that after a change to one value it reads only that value.
     pub fn remembering() -> Self {
-        Self { memories: Some(Default::default()), ..Self::default() }
+        Self { documents: Some(HashMap::default()), ..Self::default() }
+    }
+
+    /// One that reads scene files and all that they name from `source`, and never from the file system.
+    pub fn with_assets(source: impl AssetSource + 'static) -> Self {
+        Self { assets: Assets { source: Some(Arc::new(source)), ..Assets::default() }, documents: None }
     }
 
     /// Reads `source` and all that it names.
@@ -132,62 +92,119 @@ impl Loader {
 
     /// As [`Self::open`], but the [text](Opened::text) of imported art is written to be saved in `folder`.
     pub fn open_for(&mut self, source: &Source, folder: &Path) -> Opened {
-        let (files, is_imported) = (FileReader::new(*source == Source::Demo), source.is_imported());
-        let mut importer = Importer::new(&files, &self.cache, folder);
-        let mut resolver = Resolver::new(&files, &self.cache, self.memories.as_mut());
-        // A font, an image or a map may trip up the library that reads it, and the window must go on reloading.
-        let tripped = |cause| {
-            Diagnostic::error(format!("a file that `{}` uses could not be read: {cause}", source.path().display()))
-                .hint("undo the latest change to its art or text")
-        };
-        let text = match source {
-            Source::Text { text, .. } => Ok(text.clone()),
-            _ if is_imported => panics::catch(|| {
-                importer
-                    .import(Request {
-                        paths: source.paths(),
-                        level: if let Source::Level { level, .. } = source { Some(level) } else { None },
-                        reversed: matches!(source, Source::Art { reversed: true, .. }),
-                    })
-                    .map(|outline| outline.text(importer.color_profiles))
-            })
-            .unwrap_or_else(|cause| Err(tripped(cause))),
-            _ => files.text(source.path()).map_err(|fault| fault.diagnostic("scene")),
-        };
-        let path = if is_imported { &folder.join("imported") } else { source.path() };
-        let (text, mut diagnostics) = text.map_or_else(|fault| (None, vec![fault]), |text| (Some(text), Vec::new()));
-        let scene = panics::catch(|| resolver.open(path, text?)).unwrap_or_else(|cause| {
-            resolver.diagnostics.push(tripped(cause));
-            None
-        });
-
-        // No one has seen an imported scene's text, so places in it would tell nothing.
-        let placed = |found: Diagnostic| Diagnostic { location: found.location.filter(|_| !is_imported), ..found };
-        diagnostics.extend(importer.warnings);
-        diagnostics.extend(resolver.diagnostics.into_iter().map(placed));
-        let (notes, mut origins) = (importer.notes, resolver.origins);
-        origins.unsaved_name = match source {
-            Source::Demo => Some(Unsaved::Demo),
-            _ => is_imported.then(|| Unsaved::Beside(folder.join(source.base().file_name().unwrap_or_default()))),
-        };
+        let mut assets = self.assets.clone();
+        let mut unsaved_name = None;
         if *source == Source::Demo {
-            origins.images.clear();
+            assets.source = Some(Arc::new(DemoFiles));
+            unsaved_name = Some(Unsaved::Demo);
+        } else if source.is_imported() {
+            let base = folder.join(source.base().file_name().unwrap_or_default());
+            unsaved_name = Some(Unsaved::Imported { from: source.path().to_owned(), base });
         }
-        let scene = scene.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-        if scene.is_some() {
-            self.cache.drop_unused();
-            let is_used = |path: &PathBuf| origins.files.iter().any(|file| file.path == *path);
-            self.memories.iter_mut().for_each(|memories| memories.retain(|path, _| is_used(path)));
+
+        let files = assets.reader();
+        let mut notes = Vec::new();
+        // A font, an image or a map may trip up the library that reads it, and the window must go on reloading.
+        let outcome = panics::catch(|| self.build(source, folder, &files, &mut notes));
+        let mut built = outcome.unwrap_or_else(|cause| {
+            let message = format!("a file that `{}` uses could not be read: {cause}", source.path().display());
+            failure(Diagnostic::error(message).hint("undo the latest change to its art or text"))
+        });
+        if built.scene.is_some() {
+            self.drop_unused(&built);
         }
-        let notes = notes.iter().map(|note| crate::base::diagnostic::printable(note)).collect();
-        Opened { scene, diagnostics: Diagnostics(diagnostics), notes, files: files.into_stamps(), origins }
+        if assets.source.is_some() {
+            // No other program could read them.
+            built.image_files.clear();
+        }
+        Opened {
+            scene: built.scene,
+            diagnostics: Diagnostics(built.diagnostics),
+            notes: notes.iter().map(|note| printable(note)).collect(),
+            files: files.into_stamps(),
+            origins: Origins { map: built.map, assets, unsaved_name },
+            image_files: built.image_files,
+            printed: OnceLock::new(),
+        }
+    }
+
+    fn build(&mut self, source: &Source, folder: &Path, files: &FileReader, notes: &mut Vec<String>) -> Built {
+        let path = source.path();
+        let mut warnings = Vec::new();
+        let first = if let Source::Text { text, .. } = source {
+            Ok(self.read(path, text.clone()))
+        } else if source.is_imported() {
+            let imported = self.import(source, folder, files);
+            *notes = imported.notes;
+            warnings = imported.warnings;
+            imported.document.map(|document| Reading::of_document(&folder.join("imported"), path, &document))
+        } else {
+            files.text(path).map(|text| self.read(path, text)).map_err(|fault| fault.diagnostic("scene"))
+        };
+        let cache = self.assets.cache.clone();
+        let mut read_include = |path: &Path| Ok(self.read(path, files.text(path)?));
+        match first {
+            Ok(first) => {
+                let mut built = build::build(first, files, &cache, &mut read_include);
+                built.diagnostics.splice(..0, warnings);
+                built
+            }
+            Err(fault) => Built { diagnostics: [vec![fault], warnings].concat(), ..Built::default() },
+        }
+    }
+
+    fn import(&self, source: &Source, folder: &Path, files: &FileReader) -> Imported {
+        if self.assets.source.is_some() {
+            let message =
+                format!("`{}` is no scene file, and only those open from an asset source", source.path().display());
+            return Imported::failed(Diagnostic::error(message).hint("convert it to one"));
+        }
+        formats::import(source, folder, files, &self.assets.cache)
+    }
+
+    fn read(&mut self, path: &Path, text: String) -> Reading {
+        let text = Arc::new(text);
+        let Some(documents) = &mut self.documents else { return Reading::parse(path, text) };
+        if let Some(amended) = documents.get(path).and_then(|document| document.amended(&text)) {
+            documents.insert(path.to_owned(), amended);
+            return Reading::of_document(path, path, &documents[path]);
+        }
+        let mut reading = Reading::parse(path, text);
+        if let Some(document) = reading.keep_document() {
+            documents.insert(path.to_owned(), document);
+        }
+        reading
+    }
+
+    /// For an opening that succeeded. One that failed may not have got as far as all its files.
+    fn drop_unused(&mut self, built: &Built) {
+        self.assets.cache.drop_unused();
+        if let Some(documents) = &mut self.documents {
+            documents.retain(|path, _| built.map.files.iter().any(|file| file.path == *path));
+        }
+    }
+}
+
+fn failure(fault: Diagnostic) -> Built {
+    Built { diagnostics: vec![fault], ..Built::default() }
+}
+
+impl Imported {
+    fn failed(fault: Diagnostic) -> Self {
+        Self { document: Err(fault), notes: Vec::new(), warnings: Vec::new() }
     }
 }
 
 impl Opened {
     /// The scene's RON text, which for imported art is in no file.
     pub fn text(&self) -> &str {
-        self.origins.files.first().map_or("", |file| &file.text)
+        let Some(file) = self.origins.map.files.first() else { return "" };
+        match &file.text {
+            Some(text) => text,
+            None => {
+                self.printed.get_or_init(|| file.to_document().map(|document| document.print()).unwrap_or_default())
+            }
+        }
     }
 
     /// Writes files, but none of those that the scene reads.
@@ -202,19 +219,12 @@ impl Opened {
 
     /// As [`Self::check`], with notes on what it may have missed.
     pub fn check_in_full(&self, sizes: &[UVec2]) -> Checked {
-        let mut checked = self.scene.as_ref().map(|scene| scene.duplicate().into_checked(sizes)).unwrap_or_default();
-        self.origins.locate(&mut checked.findings);
+        let Some(scene) = &self.scene else { return Checked::default() };
+        let mut checked = scene.duplicate().into_checked(sizes);
+        for finding in &mut checked.findings {
+            finding.diagnostic = self.origins.map.locate(scene, finding.node, finding.diagnostic.clone());
+        }
         checked
-    }
-
-    /// Writes the scene to `path`: a `.tscn` for Godot 4, a `.tmx` for Tiled, or a `.cpp` for cocos2d-x.
-    ///
-    /// What an earlier export wrote there is renewed if it is unchanged, and `existing` decides on any other file at
-    /// `path`. The files that the scene reads, and images that someone else made or changed, are never replaced.
-    pub fn export(&self, path: &Path, existing: Existing) -> Result<Exported, Diagnostics> {
-        let scene = self.scene.as_ref().ok_or_else(|| self.diagnostics.clone())?;
-        let inputs = export::Inputs { image_files: &self.origins.images, guard: &self.guard() };
-        Ok(export::export(scene, inputs, path, existing)?)
     }
 
     /// The scene without its warnings, or else all the diagnostics.

@@ -33,6 +33,7 @@ const int32_t DEVICE_LOST = -4, B8G8R8A8_SRGB = 50;
 
 static Lookup real_device_lookup;
 static int32_t (*real_submit)(void*, uint32_t, const void*, uint64_t);
+static int32_t (*real_wait_idle)(void*);
 static int32_t (*real_formats)(void*, uint64_t, uint32_t*, SurfaceFormat*);
 static int32_t (*real_create_swapchain)(void*, const SwapchainInfo*, const void*, uint64_t*);
 
@@ -40,7 +41,10 @@ static int32_t submit(void* queue, uint32_t count, const void* submissions, uint
     // The work is done all the same, so that nothing waits for it for ever.
     int32_t result = real_submit(queue, count, submissions, fence);
     const char* trigger = getenv("LOSE_DEVICE");
-    return trigger && remove(trigger) == 0 ? DEVICE_LOST : result;
+    if (!trigger || remove(trigger) != 0) return result;
+    // The caller frees a failed submission's commands at once, so the real driver must be done with them.
+    real_wait_idle(queue);
+    return DEVICE_LOST;
 }
 
 static int32_t formats(void* adapter, uint64_t surface, uint32_t* count, SurfaceFormat* list) {
@@ -65,6 +69,7 @@ static Function device_lookup(void* device, const char* name);
 static Function intercept(Function found, const char* name) {
     if (!found) return nullptr;
     if (!strcmp(name, "vkGetDeviceProcAddr")) return replace(found, real_device_lookup, &device_lookup);
+    if (!strcmp(name, "vkQueueWaitIdle")) real_wait_idle = reinterpret_cast<decltype(real_wait_idle)>(found);
     if (!strcmp(name, "vkQueueSubmit")) return replace(found, real_submit, &submit);
     if (!strcmp(name, "vkGetPhysicalDeviceSurfaceFormatsKHR")) return replace(found, real_formats, &formats);
     if (!strcmp(name, "vkCreateSwapchainKHR")) return replace(found, real_create_swapchain, &create_swapchain);

@@ -11,7 +11,7 @@ use winit::window::{Fullscreen, Window};
 use super::{App, Departure, Message};
 use crate::{
     base::{Diagnostic, diagnostic::printable},
-    editor::Property,
+    document::Property,
     files::{Existing, Guard, save::free_name},
     formats::FileFormat,
     open::Source,

@@ -5,7 +5,8 @@ use egui::{DragValue, Grid, RichText, Slider, Ui};
 use super::ACCENT;
 use crate::{
     base::Blend,
-    editor::{Editor, Property, Value},
+    document::{Control, Property, Value},
+    editor::Editor,
     scene::{HorizontalMark, Placement, Repeat, VerticalMark},
 };
 
@@ -29,16 +30,16 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     Grid::new("properties").num_columns(2).min_col_width(68.0).show(ui, |ui| {
         for property in Property::ALL.into_iter().filter(|&property| property != Property::Margin || has_marks) {
             let Some(old) = editor.get(node, property) else { continue };
-            let name =
-                RichText::new(if property == Property::NormalizedPosition { "normalized" } else { property.name() });
+            let name = RichText::new(property.label());
             let label = ui.label(if editor.is_edited(node, property) { name.color(ACCENT) } else { name });
+            let label = label.on_hover_text(property.field().help());
             let mut value = old.clone();
             if let Value::Marks(horizontal, vertical) = &mut value {
                 edit_marks(ui, horizontal, vertical);
             } else {
                 let row = |ui: &mut Ui| ui.horizontal(|ui| edit(ui, property, &mut value, label.id));
                 let row = ui.add_enabled_ui(property != Property::Repeat || has_size, |ui| {
-                    ui.push_id((node.slot, property.name()), row)
+                    ui.push_id((node, property.name()), row)
                 });
                 row.response.on_disabled_hover_text("It needs a `size` to repeat");
             }
@@ -52,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 
 fn edit(ui: &mut Ui, property: Property, value: &mut Value, label: egui::Id) {
     match value {
-        Value::Numbers(numbers) if property == Property::Opacity => {
+        Value::Numbers(numbers) if property.control() == Control::Slider => {
             ui.add(Slider::new(&mut numbers[0], 0.0..=1.0).clamping(egui::SliderClamping::Edits).max_decimals(2))
                 .labelled_by(label);
         }
@@ -96,11 +97,11 @@ fn edit_marks(ui: &mut Ui, horizontal: &mut Option<HorizontalMark>, vertical: &m
 }
 
 fn edit_numbers(ui: &mut Ui, property: Property, numbers: &mut [f64], label: egui::Id) {
-    let (speed, decimals) = match property {
-        Property::Ratio | Property::Anchor | Property::Scale | Property::NormalizedPosition => (0.002, 3),
-        Property::Z => (0.05, 0),
-        Property::GlobalZ => (0.05, 1),
-        _ => (0.5, 1),
+    let (speed, decimals) = match property.control() {
+        Control::Fraction | Control::Factor | Control::Slider => (0.002, 3),
+        Control::Whole => (0.05, 0),
+        Control::Tenths => (0.05, 1),
+        Control::Points | Control::Choice => (0.5, 1),
     };
     let prefixes: &[&str] = match numbers.len() {
         1 => &[""],
@@ -108,7 +109,7 @@ fn edit_numbers(ui: &mut Ui, property: Property, numbers: &mut [f64], label: egu
         _ => &["x ", "y ", "z "],
     };
     // One number that stands for both axes stays one while the first is changed.
-    let is_one = matches!(property, Property::Ratio | Property::Scale) && numbers[0] == numbers[1];
+    let is_one = property.control() == Control::Factor && numbers[0] == numbers[1];
     for (index, prefix) in prefixes.iter().enumerate().take(numbers.len()) {
         let mut number = numbers[index];
         let field = DragValue::new(&mut number).speed(speed).min_decimals(0).max_decimals(decimals).prefix(*prefix);

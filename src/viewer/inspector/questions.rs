@@ -16,7 +16,7 @@ pub(in crate::viewer) enum Answer {
 
 /// Asks about any clashes, and with `is_leaving` about the unsaved edits.
 pub(in crate::viewer) fn ask(context: &Context, editor: &mut Editor, is_leaving: bool) -> Option<Answer> {
-    if editor.clashes().next().is_some() || !editor.strays().is_empty() {
+    if editor.clashes().next().is_some() || editor.lost_edits().next().is_some() {
         let window = Window::new("The file has changed under your edits").collapsible(false).resizable(false);
         window.anchor(Align2::CENTER_TOP, [0.0, 44.0]).show(context, |ui| {
             clashes(ui, editor);
@@ -31,13 +31,17 @@ pub(in crate::viewer) fn ask(context: &Context, editor: &mut Editor, is_leaving:
             ("Discard (Del)", Key::Delete, Answer::Discard),
             ("Cancel (Esc)", Key::Escape, Answer::Stay),
         ];
-        ui.horizontal(|ui| answers.map(|(name, key, answer)| chosen(ui, name, key).then_some(answer)))
-            .inner
-            .into_iter()
-            .flatten()
-            .next()
+        let mut answer = None;
+        ui.horizontal(|ui| {
+            for (name, key, meaning) in answers {
+                if chosen(ui, name, key) {
+                    answer = answer.or(Some(meaning));
+                }
+            }
+        });
+        answer
     };
-    is_leaving.then(|| Modal::new(Id::unique("leaving")).show(context, question).inner).flatten()
+    if is_leaving { Modal::new(Id::unique("leaving")).show(context, question).inner } else { None }
 }
 
 fn clashes(ui: &mut Ui, editor: &mut Editor) {
@@ -61,24 +65,21 @@ fn clashes(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
         for (name, key, keeps_edit) in [("Keep all mine (M)", Key::M, true), ("Take the file's (F)", Key::F, false)] {
             if chosen(ui, name, key) {
-                clashes.iter().for_each(|&(node, property, _)| editor.settle(node, property, keeps_edit));
+                for &(node, property, _) in &clashes {
+                    editor.settle(node, property, keeps_edit);
+                }
             }
         }
     });
 }
 
 fn strays(ui: &mut Ui, editor: &mut Editor) {
-    if editor.strays().is_empty() {
+    if editor.lost_edits().next().is_none() {
         return;
     }
     ui.label("These no longer have a node. They apply again if it comes back:");
-    for stray in editor.strays().iter().take(LISTED) {
-        ui.weak(format!(
-            "{} {}: {}",
-            printable(&stray.path.join("/")),
-            stray.property.name(),
-            stray.property.text(&stray.value)
-        ));
+    for edit in editor.lost_edits().take(LISTED) {
+        ui.add(egui::Label::new(egui::RichText::new(printable(&edit)).weak()).truncate());
     }
     if ui.button("Give them up").clicked() {
         editor.drop_strays();

@@ -7,7 +7,8 @@ use tempfile::TempDir;
 
 use super::{Answer, Inspector, MAX_PANES, Picture, ask};
 use crate::{
-    editor::{Editor, Property, Value},
+    document::{Property, Value},
+    editor::Editor,
     open::{Loader, Source},
     viewer::input::Command,
 };

@@ -187,10 +187,10 @@ fn text_box(text: &model::Text, size: DVec2) -> ImportedNode {
     let width = if text.wrap && size.x > 0.0 { Some(size.x) } else { None };
     let anchor = DVec2::new(across, up);
     let spec = TextSpec {
-        string: text.text.clone(),
+        string: Some(text.text.clone()),
         size: Some(text.pixelsize.unwrap_or(TEXT_SIZE).max(1.0)),
         width,
-        align,
+        align: Some(align).filter(|&align| align != Align::Left),
         ..TextSpec::default()
     };
     let node = Node::new()

@@ -4,17 +4,19 @@ use std::ops::Range;
 
 use ron::{Error, error::Position};
 
-use super::{Field, scan};
+use super::spans;
 use crate::base::{Diagnostic, diagnostic::nearest};
+use crate::document::Field;
 
 /// Separates the message from the hint in an error that passes through serde as text.
-pub(super) const HINT: char = '\u{1}';
+pub const HINT: char = '\u{1}';
 
 const STRUCTURE: &str = "a scene looks like `Scene(children: [(image: \"sky.png\")])`";
 
 /// For an error in `text`, which is the value of `field`.
-pub(super) fn in_value(field: Field, text: &str, error: &ron::error::SpannedError) -> (Range<usize>, Diagnostic) {
-    let (name, span) = (field.name(), span(text, error));
+pub fn in_value(field: Field, text: &str, error: &ron::error::SpannedError) -> (Range<usize>, Diagnostic) {
+    let name = field.name();
+    let span = span(text, error);
     let example = format!("write it like `{}`", field.example());
     let is_compound = text.starts_with(['(', '[']) && text[1..].contains([':', '(']);
     match &error.code {
@@ -46,15 +48,11 @@ pub(super) fn in_value(field: Field, text: &str, error: &ron::error::SpannedErro
 }
 
 /// For an error that ended the reading of the whole `text`, perhaps in the value of `field`.
-pub(super) fn in_file(
-    text: &str,
-    error: &ron::error::SpannedError,
-    field: Option<Field>,
-) -> (Range<usize>, Diagnostic) {
+pub fn in_file(text: &str, error: &ron::error::SpannedError, field: Option<Field>) -> (Range<usize>, Diagnostic) {
     let span = span(text, error);
-    let next = scan::token(text, span.end);
+    let next = spans::token(text, span.end);
     let end = text.trim_end().len();
-    let Some(first) = scan::token(text, 0) else {
+    let Some(first) = spans::token(text, 0) else {
         let hint = if text.contains('\r') && !text.contains('\n') {
             "a comment runs on to the end: save it with LF or CRLF line ends, not CR"
         } else {
@@ -109,22 +107,22 @@ pub(super) fn in_file(
 }
 
 /// `word` is none of the `known` ones.
-pub(super) fn unknown(message: &str, word: &str, known: &[&str]) -> Diagnostic {
+pub fn unknown(message: &str, word: &str, known: &[&str]) -> Diagnostic {
     Diagnostic::error(message).hint(match nearest(word, known.iter().copied()) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!("use one of `{}`", known.join("`, `")),
     })
 }
 
-pub(super) fn no_scene() -> Diagnostic {
+pub fn no_scene() -> Diagnostic {
     Diagnostic::error("this is not a multiplane scene").hint(STRUCTURE)
 }
 
-pub(super) fn is_named_scene(text: &str) -> bool {
-    scan::token(text, 0).is_some_and(|first| text[first] == *"Scene")
+pub fn is_named_scene(text: &str) -> bool {
+    spans::token(text, 0).is_some_and(|first| text[first] == *"Scene")
 }
 
-pub(super) fn lookalike(sign: char) -> Diagnostic {
+pub fn lookalike(sign: char) -> Diagnostic {
     let plain = match sign {
         '“' | '”' | '„' | '‘' | '’' => "a straight `\"`",
         '−' => "a plain `-`",
@@ -134,7 +132,7 @@ pub(super) fn lookalike(sign: char) -> Diagnostic {
         .hint("type it again; word processors and web pages put these in")
 }
 
-pub(super) fn twice(name: &str) -> Diagnostic {
+pub fn twice(name: &str) -> Diagnostic {
     Diagnostic::error(format!("`{name}` is given twice")).hint("remove one of them")
 }
 
