@@ -15,7 +15,7 @@
 //!
 //! - [`Scene`] is the live tree, and [`Node`] the properties of one node. They need no window or GPU.
 //! - [`open`] and [`Loader`] read scene files.
-//! - [`Editor`] tunes an opened scene, and saves the numbers into its text.
+//! - [`Editor`] changes an opened scene by [`Edit`]s, and saves them into its text.
 //! - [`Renderer`] draws a scene into your own wgpu pass, and [`Offscreen`] into a picture.
 //! - [`Scene::check`] finds gaps and seams, and [`record`] writes a loop.
 //! - [`viewer::run`] is the window of the `multiplane` program.

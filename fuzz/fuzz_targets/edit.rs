@@ -1,29 +1,53 @@
-//! The scanner that saves values into a scene's text, and the reading of only what has changed.
+//! Our lexer against ron: whatever ron reads must be edited in the right place. Also the reading of only what changed.
 #![no_main]
 
-use multiplane::{Editor, Loader, Node, Property, Scene, Value};
+use multiplane::{Edit, Editor, Field, Loader, Scene};
 use multiplane_fuzz::{open, write};
 
-fn nodes(scene: &mut Scene) -> Vec<(usize, Node)> {
-    let mut nodes = Vec::new();
-    scene.visit(|scene, placed| {
-        nodes.push((placed.depth, scene.node(placed.id).unwrap().clone().with_content(multiplane::Content::None)))
-    });
-    nodes
+fn describe(scene: &Scene) -> String {
+    scene.to_ron(|_| Some("asset".to_owned())).unwrap()
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (path, mut loader) = (write("edited.ron", bytes), Loader::remembering());
+    let path = write("edited.ron", bytes);
     write("part.ron", b"(children: [])");
+    let mut loader = Loader::remembering();
     let Ok(mut editor) = Editor::new(open(&mut loader, path.clone())) else { return };
-    let mut ids = Vec::new();
-    editor.scene_mut().visit(|_, placed| ids.push(placed.id));
-    let Some(&id) = ids.get(bytes.len() % ids.len().max(1)) else { return };
-    let (property, value) =
-        [(Property::Anchor, vec![0.25, 3.0]), (Property::Opacity, vec![0.5])][bytes.len() / 7 % 2].clone();
-    editor.set(id, property, Value::Numbers(value));
-    editor.save().unwrap();
-    for mut loader in [loader, Loader::default()] {
-        assert_eq!(nodes(&mut open(&mut loader, path.clone()).into_result().unwrap()), nodes(editor.scene_mut()));
+    let mut nodes = vec![editor.scene().root()];
+    editor.scene_mut().visit(|_, placed| nodes.push(placed.id));
+    let ids: Vec<_> = nodes.into_iter().map(|node| editor.spec_id(node).unwrap()).collect();
+
+    // The input chooses its own edits.
+    let mut seed = bytes.iter().fold(0_usize, |seed, &byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
+    let mut choose = |count: usize| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) % count
+    };
+    for _ in 0..4 {
+        let node = ids[choose(ids.len())];
+        let other = ids[choose(ids.len())];
+        let (parent, after) = match editor.spec_parent(other) {
+            Some(parent) if choose(2) == 0 => (parent, Some(other)),
+            _ => (other, None),
+        };
+        let field = Field::ALL[choose(Field::ALL.len())];
+        let edit = match choose(6) {
+            0 => Edit::Remove { node },
+            1 => Edit::Move { node, parent, after },
+            2 => Edit::Insert { text: "(z: 1, children: [()])".to_owned(), parent, after },
+            3 => Edit::Set { node, field, value: None },
+            _ => Edit::Set { node, field, value: field.example().split_once(": ").map(|(_, value)| value.to_owned()) },
+        };
+        drop(editor.apply(&edit));
     }
+    if let Err(refusal) = editor.save() {
+        assert!(refusal.message.contains("attributes"), "{refusal}");
+        return;
+    }
+    for mut loader in [loader, Loader::default()] {
+        assert_eq!(describe(&open(&mut loader, path.clone()).into_result().unwrap()), describe(editor.scene()));
+    }
+    editor.undo();
+    editor.save().unwrap();
+    assert_eq!(std::fs::read(path).unwrap(), bytes);
 });

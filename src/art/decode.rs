@@ -31,7 +31,7 @@ pub enum ImageError {
 
 impl Image {
     /// Whether `path` is named like a file that [`Self::decode`] reads.
-    pub(crate) fn is_named(path: &Path) -> bool {
+    pub(crate) fn has_known_extension(path: &Path) -> bool {
         super::has_extension(path, &["png", "jpg", "jpeg", "webp"])
     }
 

@@ -133,7 +133,7 @@ impl Grid {
     }
 
     /// A measure of its memory.
-    pub fn blocks(&self) -> usize {
+    pub fn block_count(&self) -> usize {
         self.block_count
     }
 
@@ -199,7 +199,7 @@ impl Grid {
     }
 
     /// A cell with a tile from each block, to tell roughly where the tiles are.
-    pub fn landmarks(&self) -> impl Iterator<Item = IVec2> {
+    pub fn sample_cells(&self) -> impl Iterator<Item = IVec2> {
         self.blocks.iter().filter_map(|(&(row, column), stack)| {
             let index = stack.first()?.as_flattened().iter().position(|cell| cell.0 != 0)? as i32;
             Some(IVec2::new(column, row) * SIDE + IVec2::new(index % SIDE, index / SIDE))

@@ -13,7 +13,7 @@ use super::{
     frames::Frames,
     pixels::{Pixel, Pixels, Row, premultiply_all},
 };
-use crate::base::{Color, color::straight};
+use crate::base::{Color, color::unpremultiply};
 
 /// A picture in memory. Clones share the pixels, and two images are equal if they share them.
 #[derive(Clone)]
@@ -151,7 +151,7 @@ impl Image {
     pub(crate) fn to_rgba(&self, region: Region) -> image::RgbaImage {
         let mut pixels = self.copy_of(region);
         for pixel in &mut pixels {
-            *pixel = straight(*pixel);
+            *pixel = unpremultiply(*pixel);
         }
         image::RgbaImage::from_raw(region.size.x, region.size.y, pixels.into_flattened()).expect("it has that size")
     }

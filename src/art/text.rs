@@ -138,7 +138,7 @@ impl Text {
     }
 
     /// The range, in fractions of the text's size, that its glyphs may cover.
-    pub(crate) fn reach(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         Rect { min: -self.em(), max: 1.0 + self.em() }
     }
 

@@ -177,20 +177,20 @@ impl Tiles {
     }
 
     /// The range, in fractions of its size from its top left, that its tiles may cover.
-    pub(crate) fn reach(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         let Resolved { map, overhang, .. } = &*self.0;
         let [low, high] = map.grid.bounds.unwrap_or_default().map(|cell| (cell + IVec2::Y).as_dvec2() * map.cell);
         Rect { min: (low + overhang.min) / self.size(), max: (high + overhang.max) / self.size() }
     }
 
-    /// Visits the tiles that may show in `range` at `time`, in the order of drawing, until `visit` gives `None`.
+    /// Visits the tiles that may show in `range` at `time`, in the order of drawing, until `visit` breaks.
     /// Each comes with the map from fractions of its art to fractions of the layer, both from the top left.
-    pub(crate) fn each(
+    pub(crate) fn try_for_each(
         &self,
         range: Rect,
         time: f64,
-        mut visit: impl FnMut(&Tile, DAffine2) -> Option<()>,
-    ) -> Option<()> {
+        mut visit: impl FnMut(&Tile, DAffine2) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let Resolved { map, tiles, overhang } = &*self.0;
         let size = self.size();
         let low = ((range.min * size - overhang.max) / map.cell - DVec2::Y).ceil().as_ivec2();
@@ -199,29 +199,25 @@ impl Tiles {
             matches!(map.order, TileOrder::LeftDown | TileOrder::LeftUp),
             matches!(map.order, TileOrder::RightUp | TileOrder::LeftUp),
         );
-        let flow = map.grid.try_for_each(low, high, reversed, |at, cell| {
+        map.grid.try_for_each(low, high, reversed, |at, cell| {
             let number = map.animations.get(&cell.number()).map_or(cell.number(), |frames| frame_at(frames, time));
             let Some(tile) = tiles.get(&number) else { return ControlFlow::Continue(()) };
             let place = tile.place((at + IVec2::Y).as_dvec2() * map.cell, cell);
-            match visit(tile, flipped(place.min / size, place.size() / size, cell)) {
-                Some(()) => ControlFlow::Continue(()),
-                None => ControlFlow::Break(()),
-            }
-        });
-        flow.continue_value()
+            visit(tile, flipped(place.min / size, place.size() / size, cell))
+        })
     }
 
     /// Premultiplied and unfiltered, at a fraction of its size from its top left.
     pub(crate) fn color_at(&self, at: DVec2, time: f64) -> Vec4 {
         let mut color = Vec4::ZERO;
-        self.each(Rect { min: at, max: at }, time, |tile, place| {
+        _ = self.try_for_each(Rect { min: at, max: at }, time, |tile, place| {
             let within = place.inverse().transform_point2(at);
             if within.cmpge(DVec2::ZERO).all() && within.cmplt(DVec2::ONE).all() {
                 let texel = tile.art.as_ref().map_or(Vec4::ONE, |(image, region)| image.color_at(*region, within));
                 let tinted = texel * premultiply(tile.color.to_vec4());
                 color = Blend::Normal.draw(tinted, color);
             }
-            Some(())
+            ControlFlow::Continue(())
         });
         color
     }

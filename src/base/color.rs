@@ -49,7 +49,7 @@ pub(crate) fn premultiply(color: Vec4) -> Vec4 {
 
 /// From premultiplied alpha to straight.
 #[inline]
-pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+pub(crate) fn unpremultiply([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
     if a == 0 || a == 255 { [r, g, b, a] } else { [divide(r), divide(g), divide(b), a] }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::refuse;
 use crate::{
-    art::{ColorProfiles, Painting, Picture, Region, Tiles, painting::undrawn},
+    art::{ColorProfiles, Painting, Picture, Region, Tiles, painting::undrawn_warning},
     base::{Color, diagnostic::nearest},
     document::{Field, ImageUse, NodeTable, Place, Report, TilesSpec},
     files::{AssetCache, FileError, FileReader, beside},
@@ -61,7 +61,7 @@ impl Images {
                         image_files.push((picture.image.id(), holder.with_file_name(file)));
                     }
                     for warning in &picture.warnings {
-                        report.add(Place::Value(used.first_user, field), undrawn(file.as_ref(), warning));
+                        report.add(Place::Value(used.first_user, field), undrawn_warning(file.as_ref(), warning));
                     }
                 }
                 Err(Fault::Image(fault)) => _ = refuse(report, used.first_user, field, "image", fault),
@@ -111,7 +111,7 @@ impl Images {
 impl<'a> ImageReader<'a> {
     fn new(uses: &'a [ImageUse], holder: &'a Path, files: &'a FileReader, cache: &'a AssetCache) -> Self {
         let named = uses.iter().map(|used| split(&used.path).0);
-        let paint_files: HashSet<_> = named.filter(|file| Painting::is_named(file.as_ref())).collect();
+        let paint_files: HashSet<_> = named.filter(|file| Painting::has_known_extension(file.as_ref())).collect();
         let read = |file| (file, beside(holder, file).and_then(|path| cache.painting(files, &path)));
         Self { holder, files, cache, paintings: paint_files.into_par_iter().map(read).collect() }
     }
@@ -167,7 +167,7 @@ fn keyed_images(table: &NodeTable, numbers: &HashMap<Arc<str>, usize>) -> HashSe
 /// The file, and the layer after the `#` that follows a paint file's name. Any other `#` is part of a name.
 fn split(written: &str) -> (&str, Option<&str>) {
     let mut splits = written.match_indices('#').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
-    splits.find(|(file, _)| Painting::is_named(file.as_ref())).unwrap_or((written, None))
+    splits.find(|(file, _)| Painting::has_known_extension(file.as_ref())).unwrap_or((written, None))
 }
 
 fn layer_of(

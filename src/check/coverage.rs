@@ -10,7 +10,7 @@ use crate::{
     base::Rect,
     scene::{
         Content, Scene,
-        planes::{Stamp, Surveyed},
+        planes::{NodeSnapshot, PlaneSnapshot},
     },
 };
 
@@ -20,7 +20,7 @@ const MOST_COST: usize = 4_000_000;
 
 /// All is in pixels, at the start camera.
 pub(super) struct PlaneCoverage {
-    pub plane: Surveyed,
+    pub plane: PlaneSnapshot,
     /// From the largest to the smallest.
     pub members: Vec<NodeCoverage>,
     /// Around all their paint.
@@ -33,7 +33,7 @@ pub(super) struct PlaneCoverage {
 
 /// A node with paint.
 pub(super) struct NodeCoverage {
-    pub stamp: Stamp,
+    pub snapshot: NodeSnapshot,
     pub shape: Arc<Shape>,
     pub paint: Rect,
     /// Whether some of it hides what lies behind.
@@ -42,24 +42,25 @@ pub(super) struct NodeCoverage {
 }
 
 impl PlaneCoverage {
-    pub fn new(scene: &Scene, mut plane: Surveyed, shapes: &Shapes) -> Self {
-        let stamps = std::mem::take(&mut plane.stamps);
-        let ranks =
-            stamps.iter().fold([u32::MAX, 0], |[first, last], stamp| [first.min(stamp.rank), last.max(stamp.rank)]);
-        let is_animated = stamps.iter().any(|stamp| stamp.is_animated);
-        let member = |stamp: Stamp| {
-            let node = scene.node_at(stamp.slot);
-            let shape = shapes.of(node, &stamp);
-            let hides = can_hide(node, &stamp) && !shape.solid.is_empty();
+    pub fn new(scene: &Scene, mut plane: PlaneSnapshot, shapes: &Shapes) -> Self {
+        let snapshots = std::mem::take(&mut plane.snapshots);
+        let ranks = snapshots
+            .iter()
+            .fold([u32::MAX, 0], |[first, last], snapshot| [first.min(snapshot.rank), last.max(snapshot.rank)]);
+        let is_animated = snapshots.iter().any(|snapshot| snapshot.is_animated);
+        let member = |snapshot: NodeSnapshot| {
+            let node = scene.node_at(snapshot.slot);
+            let shape = shapes.of(node, &snapshot);
+            let hides = can_hide(node, &snapshot) && !shape.solid.is_empty();
             Some(NodeCoverage {
-                paint: stamp.place(shape.paint?),
+                paint: snapshot.place(shape.paint?),
                 is_tiles: matches!(node.content(), Content::Tiles(_)),
-                stamp,
+                snapshot,
                 shape,
                 hides,
             })
         };
-        let mut members: Vec<_> = stamps.into_iter().filter_map(member).collect();
+        let mut members: Vec<_> = snapshots.into_iter().filter_map(member).collect();
         members.sort_by(|a, b| b.area().total_cmp(&a.area()));
         let bounds = members.iter().map(|member| member.paint).reduce(Rect::union);
         Self { plane, members, bounds, ranks, is_animated, see_through: OnceLock::new() }
@@ -69,7 +70,7 @@ impl PlaneCoverage {
     pub fn see_through(&self) -> &Mask {
         self.see_through.get_or_init(|| {
             let solid = self.members.iter().filter(|member| member.hides);
-            let solid = solid.flat_map(|member| member.shape.solid.iter().map(|&rect| member.stamp.place(rect)));
+            let solid = solid.flat_map(|member| member.shape.solid.iter().map(|&rect| member.snapshot.place(rect)));
             let mut rects: Vec<_> = solid.take(MOST_RECTS).collect();
             while Mask::cost(&rects) > MOST_COST {
                 rects.truncate(rects.len() / 4);

@@ -110,7 +110,7 @@ fn hidden(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Option<Cause> {
     let cover = in_front.take(LOOK_BACK).find(|cover| is_hidden(&|other| std::ptr::eq(other, *cover)));
     Some(match cover.and_then(|cover| cover.members.first()) {
         Some(member) => Cause::new(
-            format!("{} hides it", model.scene.node_label(member.stamp.node(model.scene))),
+            format!("{} hides it", model.scene.node_label(member.snapshot.node(model.scene))),
             "list it after that one, or remove it",
         ),
         None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it"),
@@ -128,15 +128,15 @@ pub(super) fn slower(model: &WindowModel<'_>) -> Vec<RawFinding> {
     let has_depth = |coverage: &&PlaneCoverage| {
         // A plain fill may stand in for art that is yet to come, but a smooth sky is finished.
         let is_sky = |member: &NodeCoverage| {
-            !matches!(scene.node_at(member.stamp.slot).content(), Content::Fill(_))
-                && member.stamp.is_uniform(scene, coverage.plane.period[axis], axis)
+            !matches!(scene.node_at(member.snapshot.slot).content(), Content::Fill(_))
+                && member.snapshot.is_uniform(scene, coverage.plane.period[axis], axis)
         };
         ratio(coverage) > 0.0 && coverage.members.iter().any(|member| member.hides && !is_sky(member))
     };
     let mut layers: Vec<_> = model.coverages.iter().filter(has_depth).collect();
     // A few nodes with a `global_z` do not move their layer.
     layers.sort_by_cached_key(|coverage| {
-        let mut ranks: Vec<_> = coverage.members.iter().map(|member| member.stamp.rank).collect();
+        let mut ranks: Vec<_> = coverage.members.iter().map(|member| member.snapshot.rank).collect();
         let (_, &mut median_rank, _) = ranks.select_nth_unstable(coverage.members.len() / 2);
         (scene.parent_of(coverage.plane.owner), median_rank)
     });

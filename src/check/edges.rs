@@ -107,13 +107,14 @@ pub(super) fn of(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Vec<Paint
 /// The edge at one `side` of an `extent` of paint, if that is cut off there.
 fn edge(coverage: &PlaneCoverage, axis: usize, side: Side, extent: Span, height: f64) -> Option<PaintEdge> {
     let at = side.of(extent);
-    let ends_there =
-        |member: &&NodeCoverage| member.stamp.is_upright() && (side.of(member.paint.span(axis)) - at).abs() < EPSILON;
+    let ends_there = |member: &&NodeCoverage| {
+        member.snapshot.is_upright() && (side.of(member.paint.span(axis)) - at).abs() < EPSILON
+    };
     let cuts_of = |member: &NodeCoverage| {
-        let own_side = if member.stamp.is_flipped(axis) { side.opposite() } else { side };
+        let own_side = if member.snapshot.is_flipped(axis) { side.opposite() } else { side };
         let cuts = own_side.of(member.shape.cuts[axis].each_ref());
         Vec::from_iter(
-            cuts.iter().map(|&cut| member.stamp.place(Rect::from_spans(axis, [0.0, 1.0], cut)).span(1 - axis)),
+            cuts.iter().map(|&cut| member.snapshot.place(Rect::from_spans(axis, [0.0, 1.0], cut)).span(1 - axis)),
         )
     };
     let mut cuts = merged(coverage.members.iter().filter(ends_there).flat_map(cuts_of).collect());
@@ -122,8 +123,8 @@ fn edge(coverage: &PlaneCoverage, axis: usize, side: Side, extent: Span, height:
         return None;
     }
     let member = coverage.members.iter().find(ends_there)?;
-    let is_border = member.is_tiles || (side.of(member.stamp.place(Rect::UNIT).span(axis)) - at).abs() < EPSILON;
-    let id = EdgeId { owner: coverage.plane.owner, axis, side, member: member.stamp.slot };
+    let is_border = member.is_tiles || (side.of(member.snapshot.place(Rect::UNIT).span(axis)) - at).abs() < EPSILON;
+    let id = EdgeId { owner: coverage.plane.owner, axis, side, member: member.snapshot.slot };
     Some(PaintEdge { id, at, cuts, depth: length(extent), slit: None, is_border })
 }
 

@@ -163,7 +163,7 @@ impl Search {
         let largest = coverage.filter(|coverage| coverage.plane.is_hud).and_then(|coverage| coverage.members.first());
         RawFinding {
             kind: FindingKind::Gap,
-            slot: largest.map(|member| member.stamp.slot).or(slot).unwrap_or_default(),
+            slot: largest.map(|member| member.snapshot.slot).or(slot).unwrap_or_default(),
             message: "lets the background show".to_owned(),
             hint: format!("cover the {width}×{height} points around ({}, {}) in that view", at.x, at.y),
             witness: Some(witness),

@@ -92,7 +92,7 @@ impl<'a> WindowModel<'a> {
             .collect();
         areas.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.occluders = areas.into_iter().take(MOST_OCCLUDERS).map(|(_, index)| index).collect();
-        self.view = self.scene.viewport().stage();
+        self.view = self.scene.viewport().content_area();
     }
 
     /// The view that the scene opens on.

@@ -27,8 +27,8 @@ pub(super) fn find(model: &WindowModel<'_>) -> Vec<RawFinding> {
     let repeating = model.coverages.par_iter().filter(|coverage| !coverage.plane.is_mirrored);
     let joints = repeating.flat_map_iter(|coverage| {
         let fills_period = |&(member, axis): &(&NodeCoverage, usize)| {
-            let length = member.stamp.place(Rect::UNIT).size()[axis];
-            member.stamp.is_upright()
+            let length = member.snapshot.place(Rect::UNIT).size()[axis];
+            member.snapshot.is_upright()
                 && coverage.plane.period[axis].is_some_and(|period| (period - length).abs() < EPSILON)
         };
         let members = coverage.members.iter().flat_map(|member| [(member, 0), (member, 1)]);
@@ -38,14 +38,14 @@ pub(super) fn find(model: &WindowModel<'_>) -> Vec<RawFinding> {
 }
 
 fn seam(model: &WindowModel<'_>, coverage: &PlaneCoverage, member: &NodeCoverage, axis: usize) -> Option<RawFinding> {
-    let node = model.scene.node_at(member.stamp.slot);
+    let node = model.scene.node_at(member.snapshot.slot);
     let Content::Image(image) = node.content() else { return None };
     if node.shader().is_some() {
         return None;
     }
-    let region = node.shown_region(image, member.stamp.frame);
+    let region = node.shown_region(image, member.snapshot.frame);
     let image = image.cut(region, region.size);
-    let place = member.stamp.place(Rect::UNIT);
+    let place = member.snapshot.place(Rect::UNIT);
     let last = region.size[axis] - 1;
     let breadth = region.size[1 - axis];
     let at = |line: u32, along: u32| image.pixel(UVec2::AXES[axis] * line + UVec2::AXES[1 - axis] * along);
@@ -81,7 +81,7 @@ fn seam(model: &WindowModel<'_>, coverage: &PlaneCoverage, member: &NodeCoverage
     let lines = if axis == 0 { "rows" } else { "columns" };
     Some(RawFinding {
         kind: FindingKind::Seam,
-        slot: member.stamp.slot,
+        slot: member.snapshot.slot,
         message: format!(
             "has a seam: its {edges} edges do not meet along {} points",
             at_least(model.points(pixels, 1 - axis))

@@ -1,5 +1,6 @@
 //! Where a node's content has paint, where that is opaque, and where it is cut off.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
@@ -12,7 +13,7 @@ use crate::{
     base::{Blend, Color, Rect},
     scene::{
         Content, Node, Scene, Slot,
-        planes::{Stamp, Surveyed},
+        planes::{NodeSnapshot, PlaneSnapshot},
     },
 };
 
@@ -40,17 +41,17 @@ pub(super) struct Shapes {
 
 impl Shapes {
     /// Works out the shapes in `planes` that are not known yet.
-    pub fn add_planes(&mut self, scene: &Scene, planes: &[Surveyed]) {
+    pub fn add_planes(&mut self, scene: &Scene, planes: &[PlaneSnapshot]) {
         let mut new = HashMap::default();
-        for stamp in planes.iter().flat_map(|plane| &plane.stamps) {
-            let node = scene.node_at(stamp.slot);
+        for snapshot in planes.iter().flat_map(|plane| &plane.snapshots) {
+            let node = scene.node_at(snapshot.slot);
             if let Content::Image(image) = node.content() {
-                let key = (image.id(), node.shown_region(image, stamp.frame));
+                let key = (image.id(), node.shown_region(image, snapshot.frame));
                 if !self.images.contains_key(&key) {
                     new.insert(key, image);
                 }
             } else if let Content::Tiles(tiles) = node.content() {
-                self.tiles.entry(stamp.slot).or_insert_with(|| Arc::new(Shape::of_tiles(tiles)));
+                self.tiles.entry(snapshot.slot).or_insert_with(|| Arc::new(Shape::of_tiles(tiles)));
             }
         }
         let shapes = Vec::from_iter(new).into_par_iter().map(|(key, image)| (key, Arc::new(Shape::of(image, key.1))));
@@ -58,7 +59,7 @@ impl Shapes {
     }
 
     /// The node's plane must have been passed to [`Self::add_planes`].
-    pub fn of(&self, node: &Node, stamp: &Stamp) -> Arc<Shape> {
+    pub fn of(&self, node: &Node, snapshot: &NodeSnapshot) -> Arc<Shape> {
         static UNKNOWN: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, false));
         static TRANSLUCENT: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(false, true));
         static SOLID: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::rectangle(true, true));
@@ -66,8 +67,8 @@ impl Shapes {
             |colors: &[Color]| if colors.iter().all(|color| color.0[3] >= OPAQUE) { &SOLID } else { &TRANSLUCENT };
         Arc::clone(match node.content() {
             _ if node.shader().is_some() => &UNKNOWN,
-            Content::Image(image) => &self.images[&(image.id(), node.shown_region(image, stamp.frame))],
-            Content::Tiles(_) => &self.tiles[&stamp.slot],
+            Content::Image(image) => &self.images[&(image.id(), node.shown_region(image, snapshot.frame))],
+            Content::Tiles(_) => &self.tiles[&snapshot.slot],
             Content::Fill(color) => plain(&[*color]),
             Content::Gradient(gradient) => plain(&[gradient.top, gradient.bottom]),
             Content::None | Content::Text(_) => &UNKNOWN,
@@ -76,8 +77,8 @@ impl Shapes {
 }
 
 /// Whether the opaque pixels of a node's content stay so on screen.
-pub(super) fn can_hide(node: &Node, stamp: &Stamp) -> bool {
-    stamp.is_opaque && stamp.is_upright() && node.blend() == Blend::Normal
+pub(super) fn can_hide(node: &Node, snapshot: &NodeSnapshot) -> bool {
+    snapshot.is_opaque && snapshot.is_upright() && node.blend() == Blend::Normal
 }
 
 impl Shape {
@@ -93,7 +94,7 @@ impl Shape {
         let mut paint: Option<Rect> = None;
         let mut solid: Vec<Rect> = Vec::new();
         let epsilon = 1e-6 / tiles.size().max_element();
-        tiles.each(tiles.reach(), 0.0, |tile, place| {
+        _ = tiles.try_for_each(tiles.bounds(), 0.0, |tile, place| {
             let rect = Rect::around(Rect::UNIT.corners().map(|corner| place.transform_point2(corner)));
             paint = Some(paint.map_or(rect, |paint| paint.union(rect)));
             if tile.is_opaque {
@@ -106,7 +107,7 @@ impl Shape {
                     _ => solid.push(rect),
                 }
             }
-            Some(())
+            ControlFlow::Continue(())
         });
         let cuts = |axis: usize, end: usize| {
             let reaches = |rect: &&Rect| {

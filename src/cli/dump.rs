@@ -1,9 +1,6 @@
 //! `multiplane dump`.
 
-use std::{
-    fmt::Write as _,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use foldhash::{HashMap, HashSet};
 use multiplane::{NodeId, Pattern, Placed, Scene};
@@ -77,24 +74,17 @@ fn for_each_row(
     let mut ancestors = vec![Ancestor { path_length: 0, children_seen: 0 }];
     let mut result = Ok(());
     scene.visit(|scene, placed| {
-        let name = scene.node(placed.id).map_or("", |node| node.name());
+        let node = &scene[placed.id];
         ancestors.truncate(placed.depth);
         let parent = &mut ancestors[placed.depth - 1];
         path.truncate(parent.path_length);
-        if placed.depth > 1 {
-            path.push('/');
-        }
-        if name.is_empty() {
-            write!(path, "#{}", parent.children_seen).expect("a string takes any text");
-        } else {
-            path.push_str(name);
-        }
+        node.extend_path(&mut path, placed.depth, || parent.children_seen);
         parent.children_seen += 1;
         ancestors.push(Ancestor { path_length: path.len(), children_seen: 0 });
         if result.is_ok() && only.is_none_or(|only| only.contains(&placed.id)) {
             let row = Row {
                 path: &path,
-                name,
+                name: node.name(),
                 position: placed.position.to_array().map(round_noise),
                 corners: placed.corners().map(|corner| corner.to_array().map(round_noise)),
                 order: order.get(&placed.id).copied(),

@@ -29,6 +29,7 @@ pub use from_scene::Asset;
 pub use model::SpecId;
 pub use property::Value;
 
+pub(crate) use fields::Export;
 pub(crate) use model::Document;
 pub(crate) use parse::{OPTIONS, parse};
 pub(crate) use print::{inline, literals::number};

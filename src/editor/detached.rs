@@ -13,7 +13,7 @@ use super::{
     documents::{FileKey, OpenDocument},
     history::Step,
 };
-use crate::document::{self, Edit, Index, Property, SpecId, Value};
+use crate::document::{self, Edit, Field, Index, Property, SpecId, Value};
 
 /// An edit to a property whose node has gone, or can no longer take it. It applies again if that node comes back.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +55,8 @@ pub(super) struct NewKey(u64);
 pub(super) struct Restored {
     pub inverses: Step,
     pub created: HashMap<NewKey, SpecId>,
+    /// The fields whose edits are lost because someone else has changed them too.
+    pub overruled: Vec<(SpecId, Field)>,
     clashes: Vec<((SpecId, Property), Value)>,
     lost: Vec<DetachedEdit>,
 }
@@ -167,8 +169,12 @@ impl Editor {
             let has_changed = is_written_by_hand && in_text != detached.in_text && in_text != *value;
             if has_changed || detached.clashes {
                 // Only a clash of properties can be settled. Any other edit waits, and overwrites nothing.
-                let property = field.property()?;
-                clash = Some(((*node, property), property.of_spec(&spec)?));
+                let Some((property, theirs)) = field.property().and_then(|tuned| Some((tuned, tuned.of_spec(&spec)?)))
+                else {
+                    restored.overruled.push((*node, *field));
+                    return None;
+                };
+                clash = Some(((*node, property), theirs));
             }
         }
         let inverse = self.apply_old_edit(&edit).ok()?;

@@ -43,12 +43,12 @@ impl History {
         }
     }
 
-    /// Drops the edits whose nodes get no new name, and the steps that this leaves empty.
-    pub fn rename(&mut self, mut rename: impl FnMut(SpecId) -> Option<SpecId>) {
+    /// Drops the edits for which `rewrite` gives `None`, and the steps that this leaves empty.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Edit) -> Option<Edit>) {
         self.open_step = None;
         for steps in [&mut self.undo, &mut self.redo] {
             for step in steps.iter_mut() {
-                *step = step.iter().filter_map(|edit| edit.renamed(|&id| rename(id))).collect();
+                *step = step.iter().filter_map(&mut rewrite).collect();
             }
             steps.retain(|step| !step.is_empty());
         }

@@ -2,7 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::{Editor, detached::NewKey, documents::OpenDocument};
+use super::{
+    Editor,
+    detached::{NewKey, Restored},
+    documents::OpenDocument,
+};
 use crate::{
     base::Diagnostics,
     document::{Edit, Index, Property, SpecId, Value},
@@ -32,12 +36,16 @@ impl Editor {
         let mut carried: Vec<_> = replaced.iter().flat_map(|old| self.detach(old)).collect();
         carried.append(&mut self.lost);
         self.drop_settled_clashes();
-        let created = self.restore(&carried).created;
+        let Restored { created, overruled, .. } = self.restore(&carried);
 
         let mut successors = Successors { replaced, created, found: HashMap::default() };
         let mut history = std::mem::take(&mut self.history);
         if !successors.replaced.is_empty() {
-            history.rename(|id| successors.find(self, id));
+            history.rewrite(|edit| match edit.renamed(|&id| successors.find(self, id))? {
+                // Taking back an edit that is not there would overwrite the other person's value.
+                Edit::Set { node, field, .. } if overruled.contains(&(node, field)) => None,
+                renamed => Some(renamed),
+            });
         }
         self.history = history;
         self.put_picks(picks, |editor, id| successors.find(editor, id));

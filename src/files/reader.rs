@@ -191,7 +191,7 @@ impl FileError {
         let remedy = match error {
             ImageError::TooLarge(..) => "cut it into parts",
             ImageError::TooManyLayers => "merge or delete some layers",
-            _ if Painting::is_named(path) => "save it again, in 8-bit RGB",
+            _ if Painting::has_known_extension(path) => "save it again, in 8-bit RGB",
             _ => "export it again, as PNG",
         };
         Self::content(path, error, remedy)

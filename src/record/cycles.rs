@@ -115,7 +115,7 @@ fn lead_in(action: &Action) -> f64 {
     match action {
         _ if action.duration().is_finite() => action.duration(),
         Action::Forever(lap) if lap.duration().is_finite() => {
-            if lap.has_first_lap_of_its_own() {
+            if lap.first_lap_differs() {
                 lap.duration()
             } else {
                 0.0

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use crate::{
     base::{
         Color, Diagnostic,
-        color::{premultiply, straight},
+        color::{premultiply, unpremultiply},
     },
     render::{Gpu, Offscreen},
     scene::Scene,
@@ -103,6 +103,6 @@ fn mix(picture: &mut RgbaImage, other: &RgbaImage, share: f32) {
     let pairs = picture.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0);
     for (pixel, other) in pairs.filter(|(pixel, other)| **pixel != **other) {
         let [from, to] = [*pixel, *other].map(|pixel| premultiply(Color(pixel).to_vec4()));
-        *pixel = straight(Color::from_vec4(from.lerp(to, share)).0);
+        *pixel = unpremultiply(Color::from_vec4(from.lerp(to, share)).0);
     }
 }

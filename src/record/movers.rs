@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use glam::DVec2;
 
 use super::round_for_note;
-use crate::scene::{Action, Layer, Node, NodeId, Scene, planes::Surveyed};
+use crate::scene::{Action, Layer, Node, NodeId, Scene, planes::PlaneSnapshot};
 
 /// In pixels. Less than this is no move.
 pub(super) const STILL: f64 = 1e-4;
@@ -40,24 +40,20 @@ pub(super) fn survey(scene: &mut Scene) -> Survey {
     let mut movers: Vec<_> = planes.iter().map(|plane| Mover::new(scene, plane)).collect();
     movers.retain(|mover| mover.drifts() || mover.follows_camera(0) || mover.follows_camera(1));
 
-    let drifts_on_y = |plane: &Surveyed| {
+    let drifts_on_y = |plane: &PlaneSnapshot| {
         has_one_period(scene, plane) && plane.period[1].is_some() && plane.by_time.y.abs() > plane.by_time.x.abs()
     };
     let all_drift_on_y = !movers.is_empty() && planes.iter().all(drifts_on_y);
     Survey { movers, all_drift_on_y }
 }
 
-fn owner(scene: &Scene, plane: &Surveyed) -> NodeId {
-    scene.id_at(plane.owner)
-}
-
 /// A plane that is tilted, or spans several depths, has none.
-fn has_one_period(scene: &Scene, plane: &Surveyed) -> bool {
-    plane.is_square && plane.is_whole && scene[owner(scene, plane)].layer().is_some()
+fn has_one_period(scene: &Scene, plane: &PlaneSnapshot) -> bool {
+    plane.is_square && plane.is_whole && scene[plane.owner_id].layer().is_some()
 }
 
 /// A node that is faded out now may show later, so it is surveyed without its fades.
-fn survey_with_faded(scene: &mut Scene) -> Vec<Surveyed> {
+fn survey_with_faded(scene: &mut Scene) -> Vec<PlaneSnapshot> {
     let fading = scene.node_ids().filter(|&id| scene[id].actions().iter().any(fades));
     let originals: Vec<(NodeId, Node)> = fading.map(|id| (id, scene[id].clone())).collect();
     for (id, original) in &originals {
@@ -90,15 +86,16 @@ fn remove_fades(action: &mut Action) {
 }
 
 impl Mover {
-    fn new(scene: &Scene, plane: &Surveyed) -> Self {
+    fn new(scene: &Scene, plane: &PlaneSnapshot) -> Self {
         let has_one_period = has_one_period(scene, plane);
         let share_shown = |axis: usize| {
-            let is_uniform = plane.stamps.iter().all(|stamp| stamp.is_uniform(scene, plane.period[axis], axis));
+            let is_uniform =
+                plane.snapshots.iter().all(|snapshot| snapshot.is_uniform(scene, plane.period[axis], axis));
             if has_one_period && is_uniform { 0.0 } else { 1.0 }
         };
         let shown = DVec2::new(share_shown(0), share_shown(1));
         Self {
-            node: owner(scene, plane),
+            node: plane.owner_id,
             by_camera: if plane.is_square { plane.by_camera * shown } else { DVec2::ONE },
             by_time: plane.by_time * shown,
             period: if has_one_period { plane.period } else { [None; 2] },
@@ -161,7 +158,7 @@ pub(super) fn nudge(scene: &mut Scene, movers: &[Mover], trip: Trip, distances: 
 /// The pixels a second that each plane moves by itself.
 fn drifts(scene: &mut Scene) -> HashMap<NodeId, DVec2> {
     let planes = survey_with_faded(scene);
-    planes.iter().map(|plane| (owner(scene, plane), plane.by_time)).collect()
+    planes.iter().map(|plane| (plane.owner_id, plane.by_time)).collect()
 }
 
 /// What going `distance` in `trip` comes to in the layer's own numbers. Empty if that is as far as it goes anyway.

@@ -93,7 +93,7 @@ impl<'a> Planner<'a> {
             axis,
             bounds: range.span(axis),
             heading: options.speed.map_or(usual_heading, f64::signum),
-            view_length: scene.viewport().stage().size()[axis] / fastest_rate.max(1e-9),
+            view_length: scene.viewport().content_area().size()[axis] / fastest_rate.max(1e-9),
             travels: fastest_rate > 0.0 && may_move,
         }
     }

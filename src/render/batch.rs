@@ -166,7 +166,7 @@ impl Batch {
     }
 
     fn target(&self, scene: &Scene, area: Rect) -> Target {
-        let content = scene.viewport().stage();
+        let content = scene.viewport().content_area();
         Target {
             area,
             content: Rect { min: area.clamp(content.min), max: area.clamp(content.max) },

@@ -12,7 +12,7 @@ use super::{
     textures::extent,
 };
 use crate::{
-    base::{Rect, color::straight},
+    base::{Rect, color::unpremultiply},
     scene::Scene,
 };
 
@@ -94,7 +94,7 @@ impl Offscreen {
         readback::read_rows(&self.gpu.device, &self.gpu.queue, texture, |y, from| {
             let to = &mut pixels[(corner.y as usize + y) * width + corner.x as usize..][..from.len()];
             for (to, from) in to.iter_mut().zip(from) {
-                *to = straight(*from);
+                *to = unpremultiply(*from);
             }
             swap_channels_for(to, texture.format());
         })

@@ -1,5 +1,7 @@
 //! From one visible item to the pieces that it is drawn with.
 
+use std::ops::ControlFlow;
+
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
@@ -239,11 +241,11 @@ impl<'a> Painter<'a> {
     /// Only the cells in view are looked at, so a map's size costs nothing. `extent` is all that the tiles may paint.
     fn paint_tiles(&mut self, tiles: &Tiles, extent: &Quad, brush: Brush) -> Painted {
         let Some(visible) = self.canvas.frustum.visible_range(extent, [false; 2]) else { return Ok(()) };
-        let whole = extent.part(tiles.reach().inverse());
-        let near = tiles.reach().part(visible);
+        let whole = extent.part(tiles.bounds().inverse());
+        let near = tiles.bounds().part(visible);
         let tint = brush.colors[0];
         let brush = Brush { is_sheet: false, edges: [Edge::Clamp; 2], ..brush };
-        let finished = tiles.each(near, self.culler.scene.time(), |tile, place| {
+        let flow = tiles.try_for_each(near, self.culler.scene.time(), |tile, place| {
             let side = |side: DVec2| whole.u * side.x + whole.v * side.y;
             let quad =
                 Quad { origin: whole.origin + side(place.translation), u: side(place.x_axis), v: side(place.y_axis) };
@@ -253,15 +255,18 @@ impl<'a> Painter<'a> {
                 Color::from_vec4(premultiply(tile.color.to_vec4()) * tint.to_vec4())
             };
             let brush = Brush { colors: [color; 2], ..brush };
-            self.tiles_left = self.tiles_left.checked_sub(1)?;
+            if self.tiles_left == 0 {
+                return ControlFlow::Break(());
+            }
+            self.tiles_left -= 1;
             let painted = match &tile.art {
                 Some((image, region)) => self.paint_image(image, *region, &quad, brush, quad.recedes()),
                 None => self.paint_solid(&quad, brush),
             };
-            painted.ok()
+            if painted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         // The main painter stops early only when `tiles_left` runs out, which its caller reports.
-        if finished.is_none() && matches!(self.access, Access::Shared(_)) {
+        if flow.is_break() && matches!(self.access, Access::Shared(_)) {
             return Err(NeedsMainPainter);
         }
         Ok(())
@@ -270,8 +275,8 @@ impl<'a> Painter<'a> {
     /// `extent` is all that the text may paint.
     fn paint_text(&mut self, text: &Text, extent: &Quad, mut brush: Brush, stands_still: bool) -> Painted {
         let Some(visible) = self.canvas.frustum.visible_range(extent, [false; 2]) else { return Ok(()) };
-        let mut quad = extent.part(text.reach().inverse());
-        let middle = text.reach().point(visible.point(DVec2::splat(0.5)));
+        let mut quad = extent.part(text.bounds().inverse());
+        let middle = text.bounds().point(visible.point(DVec2::splat(0.5)));
         let distance = quad.point(middle.x, middle.y).z.max(0.1);
         let pixels = DVec2::new(quad.u.truncate().length(), quad.v.truncate().length()) / distance;
         if stands_still && quad.origin.z == 1.0 && quad.u.y == 0.0 && !quad.recedes() {
@@ -280,7 +285,8 @@ impl<'a> Painter<'a> {
             quad.origin = (quad.origin + DVec3::new(1e-6, 1e-6, 0.0)).round();
         }
         let slack = text.em() * 2.0;
-        let near = Rect { min: text.reach().point(visible.min) - slack, max: text.reach().point(visible.max) + slack };
+        let near =
+            Rect { min: text.bounds().point(visible.min) - slack, max: text.bounds().point(visible.max) + slack };
         brush.is_sheet = false;
         brush.edges = [Edge::Clamp; 2];
         for glyph in text.glyphs(pixels, !quad.recedes(), |pen| near.clamp(pen) == pen) {

@@ -181,7 +181,7 @@ impl Action {
     }
 
     /// Whether a lap sets a value, so that the second starts from another one than the first.
-    pub(crate) fn has_first_lap_of_its_own(&self) -> bool {
+    pub(crate) fn first_lap_differs(&self) -> bool {
         let mut start = Effect::NONE;
         let lap = self.whole_effect();
         self.play(0.0, &mut start);

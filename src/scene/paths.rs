@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::{NodeId, Scene, Slot};
+use super::{Node, NodeId, Scene, Slot};
 
 /// Names many nodes in linear time: the children of each parent are counted once.
 pub(crate) struct NodePaths<'a> {
@@ -69,14 +69,28 @@ impl Scene {
 
     /// `place` takes a parent and a nameless child, and gives the number of the child's earlier siblings.
     fn join_names(&self, slot: Slot, mut place: impl FnMut(Slot, Slot) -> usize) -> String {
-        let mut names = Vec::new();
-        for child in self.descent(slot) {
-            let Some(parent) = self.tree.parent(child) else { continue };
-            names.push(match self.tree.node(child).name() {
-                "" => format!("#{}", place(parent, child)),
-                name => name.to_owned(),
-            });
+        let mut path = String::new();
+        for (depth, child) in self.descent(slot).enumerate() {
+            if let Some(parent) = self.tree.parent(child) {
+                self.tree.node(child).extend_path(&mut path, depth, || place(parent, child));
+            }
         }
-        names.join("/")
+        path
+    }
+}
+
+impl Node {
+    /// Makes the path of its parent its own, as `dump` and findings give that: the names from the root down, joined
+    /// by `/`, with `#2` for a nameless third child.
+    ///
+    /// `depth` is 1 for a child of the root, and `place` gives the number of its earlier siblings.
+    pub fn extend_path(&self, path: &mut String, depth: usize, place: impl FnOnce() -> usize) {
+        if depth > 1 {
+            path.push('/');
+        }
+        match self.name() {
+            "" => path.extend(["#", itoa::Buffer::new().format(place())]),
+            name => path.push_str(name),
+        }
     }
 }

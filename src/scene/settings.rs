@@ -170,7 +170,7 @@ impl Viewport {
     }
 
     /// The pixels between the bars.
-    pub(crate) fn stage(&self) -> Rect {
+    pub(crate) fn content_area(&self) -> Rect {
         let low = self.to_pixel(self.visible.min);
         let high = self.to_pixel(self.visible.max);
         let window = Rect { min: DVec2::ZERO, max: self.window.as_dvec2() };

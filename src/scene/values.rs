@@ -106,8 +106,8 @@ impl Content {
     #[inline]
     pub(crate) fn paint_extent(&self) -> Option<Rect> {
         match self {
-            Self::Text(text) => Some(text.reach()),
-            Self::Tiles(tiles) => Some(tiles.reach()),
+            Self::Text(text) => Some(text.bounds()),
+            Self::Tiles(tiles) => Some(tiles.bounds()),
             _ => None,
         }
     }
@@ -128,7 +128,7 @@ impl Default for Layer {
 
 impl Repeat {
     /// The inverse of [`Self::axes`].
-    pub(crate) fn on(axes: [bool; 2]) -> Self {
+    pub(crate) fn from_axes(axes: [bool; 2]) -> Self {
         match axes {
             [false, false] => Self::No,
             [true, false] => Self::X,

@@ -53,7 +53,7 @@ impl Gui {
     }
 
     /// Tells whether the event calls for a frame.
-    pub fn hear(&mut self, window: &Window, event: &WindowEvent) -> bool {
+    pub fn on_window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
         self.input.on_window_event(window, event).repaint
     }
 

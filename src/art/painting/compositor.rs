@@ -97,7 +97,7 @@ impl Compositor<'_> {
         for layers in with_clipped(layers).filter(|layers| is_drawn(&layers[0])) {
             let layer = &layers[0];
             let opacity = opacity * layer.opacity;
-            if layer.reaches_behind() && layers.len() == 1 {
+            if layer.blends_with_backdrop() && layers.len() == 1 {
                 self.stack_on(raster, layer.children(), opacity);
             } else {
                 raster.for_each_shared_row(&self.layer(layers), |back, front| {

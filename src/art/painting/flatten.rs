@@ -19,7 +19,7 @@ use crate::{
         frames::{Frame, Frames, Patch},
         pixels::{Pixels, premultiply_all},
     },
-    base::color::straight,
+    base::color::unpremultiply,
 };
 
 /// A cel is small if its paint spans no more than the picture's area divided by this.
@@ -214,7 +214,7 @@ impl<'a> Flattener<'a> {
         let mut raster = self.compositor(frame, window, left_out).flatten();
         if let Some(color_space) = self.color_space {
             for pixel in &mut raster.pixels {
-                *pixel = straight(*pixel);
+                *pixel = unpremultiply(*pixel);
             }
             color_space.convert(raster.pixels.as_flattened_mut());
             premultiply_all(&mut raster.pixels);

@@ -111,7 +111,7 @@ impl Painting {
     pub const EXTENSIONS: &[&str] = &["aseprite", "ase", "psd", "psb", "ora"];
 
     /// Whether `path` is named like a paint file.
-    pub fn is_named(path: &Path) -> bool {
+    pub fn has_known_extension(path: &Path) -> bool {
         super::has_extension(path, Self::EXTENSIONS)
     }
 
@@ -219,9 +219,10 @@ impl PaintLayer {
     }
 
     /// Whether this group's layers blend with what is behind it, so that it cannot be flattened by itself.
-    pub fn reaches_behind(&self) -> bool {
-        let blends =
-            |child: &Self| matches!(child.mix, Mix::Blend(blend) if blend != Blend::Normal) || child.reaches_behind();
+    pub fn blends_with_backdrop(&self) -> bool {
+        let blends = |child: &Self| {
+            matches!(child.mix, Mix::Blend(blend) if blend != Blend::Normal) || child.blends_with_backdrop()
+        };
         let shown = || with_clipped(self.children()).map(|layers| &layers[0]).filter(|child| child.visible);
         self.mix == Mix::PassThrough && self.mask.is_none() && shown().any(blends)
     }
@@ -272,6 +273,6 @@ impl Picture {
 }
 
 /// The warning for one of a picture's [`warnings`](Picture::warnings).
-pub(crate) fn undrawn(file: &Path, what: &str) -> Diagnostic {
+pub(crate) fn undrawn_warning(file: &Path, what: &str) -> Diagnostic {
     Diagnostic::warning(format!("in `{}`, {what}", file.display())).hint("merge or rasterise it in the paint program")
 }

@@ -12,6 +12,15 @@ pub enum Owner {
     Child,
 }
 
+/// What becomes of a field in another program's file.
+#[derive(Clone, Copy)]
+pub enum Export {
+    /// The exporters carry it or its effect over, or themselves tell where they cannot.
+    Kept,
+    /// No exporter knows it. Each gives this warning for the nodes that set it.
+    LeftOut(&'static str),
+}
+
 /// The first expression, or without one the second.
 macro_rules! given_or {
     (; $otherwise:expr) => {
@@ -26,7 +35,8 @@ macro_rules! fields {
     ($(
         $(#[doc = $help:literal])+
         $field:ident {
-            $name:literal: $type:ty = $example:literal, on $owner:ident $(, needs $needed:ident)?;
+            $name:literal: $type:ty = $example:literal, on $owner:ident, $(needs $needed:ident,)?
+                export $export:ident $(($warning:literal))?;
             $(property $property:ident, $control:ident $(, label $label:literal)?;)?
             get $get:expr;
             set $set:expr;
@@ -84,6 +94,10 @@ macro_rules! fields {
             /// What its value is, in words.
             pub(super) fn takes(self) -> &'static str {
                 match self { $(Self::$field => <$type>::TAKES),* }
+            }
+
+            pub(crate) fn export(self) -> Export {
+                match self { $(Self::$field => Export::$export $(($warning))?),* }
             }
 
             pub(super) const fn owner(self) -> Owner {

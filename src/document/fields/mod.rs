@@ -1,20 +1,23 @@
-//! The table of fields. Reading, checking, printing, editing and the inspector all follow it.
+//! The table of fields. Reading, checking, printing, editing, the inspector and the warnings of exports follow it.
 //!
 //! ```text
 //! /// The help, which is the inspector's tooltip too.
 //! Variant {
-//!     "name": FieldType = "an example", on Owner, needs Other;    // `needs` may be left out
-//!     property Variant, Control;                                  // only for one that the inspector tunes
-//!     get |spec| …;                                               // `None` if this node has no such value
+//!     "name": FieldType = "an example", on Owner, needs Other, export Kept;
+//!     property Variant, Control;
+//!     get |spec| …;
 //!     set |spec, value| …;
 //! }
 //! ```
 //!
-//! A field's default is what `get` gives for a new node. The types are in `field_types` and `records`, the controls in
-//! `property`, and the fields that exclude each other in `rules`.
+//! - `needs` may be left out, and `property` is only for a field that the inspector tunes.
+//! - `get` gives `None` if this node has no such value. What it gives for a new node is the field's default.
+//! - [`Owner`] and [`Export`] are in `declare`, the types in `field_types` and `records`, and [`Control`] in `property`.
+//! - The fields that exclude each other are listed in `rules`.
 
 mod declare;
 
+pub(crate) use self::declare::Export;
 pub(super) use self::declare::Owner;
 use self::declare::{fields, given_or};
 use super::{
@@ -41,181 +44,181 @@ macro_rules! when {
 fields! {
     /// The version of the format.
     Version {
-        "version": Whole<u64> = "1", on Scene;
+        "version": Whole<u64> = "1", on Scene, export Kept;
         get |spec| spec.scene()?.version;
         set |spec, version| spec.scene_mut().version = Some(version);
     }
     /// The size that the scene is designed for, in points.
     DesignSize {
-        "design_size": DesignSize = "(1280, 720)", on Scene;
+        "design_size": DesignSize = "(1280, 720)", on Scene, export Kept;
         get |spec| Some(spec.scene()?.settings.design_size);
         set |spec, size| spec.scene_mut().settings.design_size = size;
     }
     /// How the design size meets the window.
     Policy {
-        "policy": Word<Policy> = "FixedHeight", on Scene;
+        "policy": Word<Policy> = "FixedHeight", on Scene, export Kept;
         get |spec| Some(spec.scene()?.settings.policy);
         set |spec, policy| spec.scene_mut().settings.policy = policy;
     }
     /// How nodes off the plane z = 0 are drawn.
     Projection {
-        "projection": Word<Projection> = "Orthographic", on Scene;
+        "projection": Word<Projection> = "Orthographic", on Scene, export Kept;
         get |spec| Some(spec.scene()?.settings.projection);
         set |spec, projection| spec.scene_mut().settings.projection = projection;
     }
     /// A name to find the node by. It need not be unique.
     Name {
-        "name": Text = "\"hills\"", on Node;
+        "name": Text = "\"hills\"", on Node, export Kept;
         get |spec| Some(spec.node.name().to_owned());
         set |spec, name| spec.node.set_name(&name);
     }
     /// A number to find the node by.
     Tag {
-        "tag": Whole<i64> = "7", on Node;
+        "tag": Whole<i64> = "7", on Node, export Kept;
         get |spec| spec.node.tag();
         set |spec, tag| spec.node.set_tag(tag);
     }
     /// Another scene file, whose nodes become this node's children.
     Include {
-        "include": Path = "\"forest.ron\"", on Node;
+        "include": Path = "\"forest.ron\"", on Node, export Kept;
         get |spec| spec.extras().include.clone();
         set |spec, path| spec.extras_mut().include = Some(path);
     }
     /// An image, or a layer of a paint file.
     Image {
-        "image": Path = "\"art/sky.png\"", on Node;
+        "image": Path = "\"art/sky.png\"", on Node, export Kept;
         get |spec| spec.image.as_deref().map(str::to_owned);
         set |spec, path| spec.image = Some(path.into());
     }
     /// The part of the image that is drawn, in pixels from its top left.
     Region {
-        "region": PixelRegion = "(0, 0, 16, 16)", on Node, needs Image;
+        "region": PixelRegion = "(0, 0, 16, 16)", on Node, needs Image, export Kept;
         get |spec| spec.node.region();
         set |spec, region| spec.node.set_region(region);
     }
     /// The colour of the image that is made transparent.
     ColorKey {
-        "color_key": Hex = "\"#ff00ff\"", on Node, needs Image;
+        "color_key": Hex = "\"#ff00ff\"", on Node, needs Image, export Kept;
         get |spec| spec.extras().color_key;
         set |spec, key| spec.extras_mut().color_key = Some(key);
     }
     /// A solid rectangle.
     Fill {
-        "fill": Hex = "\"#3060c0\"", on Node;
+        "fill": Hex = "\"#3060c0\"", on Node, export Kept;
         get |spec| when!(spec.node.content(), &Content::Fill(color) => color);
         set |spec, color| spec.node.set_content(color);
     }
     /// A rectangle that blends from one colour to another.
     Gradient {
-        "gradient": GradientRecord = "(top: \"#3060c0\", bottom: \"#ffd9a8\")", on Node;
+        "gradient": GradientRecord = "(top: \"#3060c0\", bottom: \"#ffd9a8\")", on Node, export Kept;
         get |spec| when!(spec.node.content(), &Content::Gradient(gradient) => gradient);
         set |spec, gradient| spec.node.set_content(gradient);
     }
     /// Text to draw.
     Text {
-        "text": Text = "\"Level 1\"", on Node;
+        "text": Text = "\"Level 1\"", on Node, export Kept;
         get |spec| spec.extras().text.string.clone();
         set |spec, string| spec.extras_mut().text.string = Some(string);
     }
     /// A TrueType or OpenType file.
     Font {
-        "font": Path = "\"fonts/title.ttf\"", on Node, needs Text;
+        "font": Path = "\"fonts/title.ttf\"", on Node, needs Text, export Kept;
         get |spec| spec.extras().text.font.clone();
         set |spec, path| spec.extras_mut().text.font = Some(path);
     }
     /// The em, in points.
     FontSize {
-        "font_size": Positive = "24", on Node, needs Text;
+        "font_size": Positive = "24", on Node, needs Text, export Kept;
         get |spec| spec.extras().text.size;
         set |spec, size| spec.extras_mut().text.size = Some(size);
     }
     /// The distance between lines, in ems.
     LineHeight {
-        "line_height": Positive = "1.25", on Node, needs Text;
+        "line_height": Positive = "1.25", on Node, needs Text, export Kept;
         get |spec| spec.extras().text.line_height;
         set |spec, height| spec.extras_mut().text.line_height = Some(height);
     }
     /// The width at which lines wrap.
     TextWidth {
-        "text_width": Positive = "300", on Node, needs Text;
+        "text_width": Positive = "300", on Node, needs Text, export Kept;
         get |spec| spec.extras().text.width;
         set |spec, width| spec.extras_mut().text.width = Some(width);
     }
     /// Where shorter lines sit.
     TextAlign {
-        "text_align": Word<Align> = "Center", on Node, needs Text;
+        "text_align": Word<Align> = "Center", on Node, needs Text, export Kept;
         get |spec| spec.extras().text.align;
         set |spec, align| spec.extras_mut().text.align = Some(align);
     }
     /// A WGSL file that colours the node's pixels.
     Shader {
-        "shader": Path = "\"water.wgsl\"", on Node;
+        "shader": Path = "\"water.wgsl\"", on Node, export Kept;
         get |spec| spec.extras().shader.clone();
         set |spec, path| spec.extras_mut().shader = Some(path);
     }
     /// The values that the shader reads.
     Params {
-        "params": ParamsRecord = "(speed: 0.5, tint: \"#88ccff\")", on Node, needs Shader;
+        "params": ParamsRecord = "(speed: 0.5, tint: \"#88ccff\")", on Node, needs Shader, export Kept;
         get |spec| spec.extras().params.clone();
         set |spec, params| spec.extras_mut().params = Some(params);
     }
     /// What the content is stretched to, in points.
     Size {
-        "size": Size = "(320, 180)", on Node;
+        "size": Size = "(320, 180)", on Node, export Kept;
         get |spec| spec.node.own_size();
         set |spec, size| spec.node.set_size(size);
     }
     /// 0 stands still, and 1 keeps pace with the camera.
     Ratio {
-        "ratio": Factor = "0.5", on Layer;
+        "ratio": Factor = "0.5", on Layer, export Kept;
         property Ratio, Factor;
         get |spec| Some(spec.node.layer()?.ratio);
         set |spec, ratio| spec.change_layer(|layer| layer.ratio = ratio);
     }
     /// Where the layer lies while the camera is at 0.
     Offset {
-        "offset": Pair = "(0, 40)", on Layer;
+        "offset": Pair = "(0, 40)", on Layer, export Kept;
         property Offset, Points;
         get |spec| Some(spec.node.layer()?.offset);
         set |spec, offset| spec.change_layer(|layer| layer.offset = offset);
     }
     /// The axes on which the layer and all under it repeat.
     Repeat {
-        "repeat": Word<Repeat> = "X", on Layer;
+        "repeat": Word<Repeat> = "X", on Layer, export Kept;
         property Repeat, Choice;
         get |spec| Some(spec.node.layer()?.repeat);
         set |spec, repeat| spec.change_layer(|layer| layer.repeat = repeat);
     }
     /// Flips every other copy.
     Mirror {
-        "mirror": Switch = "true", on Layer, needs Repeat;
+        "mirror": Switch = "true", on Layer, needs Repeat, export Kept;
         get |spec| Some(spec.node.layer()?.mirror);
         set |spec, mirror| spec.change_layer(|layer| layer.mirror = mirror);
     }
     /// Points a second that the layer moves by itself.
     Autoscroll {
-        "autoscroll": Pair = "(-10, 0)", on Layer;
+        "autoscroll": Pair = "(-10, 0)", on Layer, export Kept;
         property Autoscroll, Points;
         get |spec| Some(spec.node.layer()?.autoscroll);
         set |spec, speed| spec.change_layer(|layer| layer.autoscroll = speed);
     }
     /// Where the anchor sits in the parent's space.
     Position {
-        "position": Pair = "(100, 40)", on Child;
+        "position": Pair = "(100, 40)", on Child, export Kept;
         property Position, Points;
         get |spec| marks(spec).map(|_| spec.node.position());
         set |spec, position| spec.node.set_position(position);
     }
     /// The position as a fraction of the parent's size.
     NormalizedPosition {
-        "normalized_position": Pair = "(0.5, 0.5)", on Child;
+        "normalized_position": Pair = "(0.5, 0.5)", on Child, export Kept;
         property NormalizedPosition, Fraction, label "normalized";
         get |spec| when!(spec.node.placement(), &Placement::Normalized(fraction) => fraction);
         set |spec, fraction| spec.node.set_placement(Placement::Normalized(fraction));
     }
     /// The edges of the parent's frame that the node keeps to.
     Marks {
-        "marks": MarkList = "[Top, Left]", on Child;
+        "marks": MarkList = "[Top, Left]", on Child, export Kept;
         property Marks, Choice;
         get |spec| marks(spec).map(|marks| (marks.horizontal, marks.vertical));
         set |spec, (horizontal, vertical)| {
@@ -224,67 +227,67 @@ fields! {
     }
     /// Insets the frame of the marks: top, bottom, left and right.
     Margin {
-        "margin": MarginRecord = "(top: 8, left: 8)", on Node, needs Marks;
+        "margin": MarginRecord = "(top: 8, left: 8)", on Node, needs Marks, export Kept;
         property Margin, Points;
         get |spec| Some(marks(spec)?.margin);
         set |spec, margin| spec.node.set_placement(Marks { margin, ..marks(spec).unwrap_or_default() });
     }
     /// Puts a point of the node on a point of a sibling, and adds an offset.
     Layout {
-        "layout": LayoutRecord = "(point: (0, 0.5), target: \"title\", target_point: (1, 0.5))", on Child;
+        "layout": LayoutRecord = "(point: (0, 0.5), target: \"title\", target_point: (1, 0.5))", on Child, export Kept;
         property LayoutOffset, Points;
         get |spec| when!(spec.node.placement(), Placement::Layout(layout) => layout.clone());
         set |spec, layout| spec.node.set_placement(layout);
     }
     /// Puts a point of the node on a point of its parent, and adds an offset.
     LayoutIn {
-        "layout_in": LayoutInRecord = "(point: (0.5, 0.5), parent_point: (0.5, 0.5))", on Child;
+        "layout_in": LayoutInRecord = "(point: (0.5, 0.5), parent_point: (0.5, 0.5))", on Child, export Kept;
         property LayoutInOffset, Points;
         get |spec| when!(spec.node.placement(), &Placement::LayoutIn(layout) => layout);
         set |spec, layout| spec.node.set_placement(layout);
     }
     /// The point of the view that the layers are measured from, as a fraction of the design size.
     Reference {
-        "reference": Pair = "(0.5, 0.5)", on Node, needs Layers;
+        "reference": Pair = "(0.5, 0.5)", on Node, needs Layers, export Kept;
         get |spec| Some(spec.node.parallax()?.reference);
         set |spec, reference| spec.node.set_parallax(Parallax { reference });
     }
     /// Multiplied into what the node draws.
     Color {
-        "color": Hex = "\"#ffcc88\"", on Node;
+        "color": Hex = "\"#ffcc88\"", on Node, export Kept;
         property Color, Choice;
         get |spec| Some(spec.node.color());
         set |spec, color| spec.node.set_color(color);
     }
     /// 0 is invisible, and 1 is solid.
     Opacity {
-        "opacity": Opacity = "0.5", on Node;
+        "opacity": Opacity = "0.5", on Node, export Kept;
         property Opacity, Slider;
         get |spec| Some(spec.node.opacity());
         set |spec, opacity| spec.node.set_opacity(opacity);
     }
     /// Whether the children are multiplied by this node's colour.
     CascadeColor {
-        "cascade_color": Switch = "false", on Node;
+        "cascade_color": Switch = "false", on Node, export Kept;
         get |spec| Some(spec.node.cascade_color());
         set |spec, cascades| spec.node.set_cascade_color(cascades);
     }
     /// Whether the children are multiplied by this node's opacity.
     CascadeOpacity {
-        "cascade_opacity": Switch = "false", on Node;
+        "cascade_opacity": Switch = "false", on Node, export Kept;
         get |spec| Some(spec.node.cascade_opacity());
         set |spec, cascades| spec.node.set_cascade_opacity(cascades);
     }
     /// How this node alone combines with what lies behind it.
     Blend {
-        "blend": Word<Blend> = "Add", on Node;
+        "blend": Word<Blend> = "Add", on Node, export Kept;
         property Blend, Choice;
         get |spec| Some(spec.node.blend());
         set |spec, blend| spec.node.set_blend(blend);
     }
     /// How images are read: smoothly, or as hard squares for pixel art.
     Filter {
-        "filter": Word<Filter> = "Nearest", on SceneOrNode;
+        "filter": Word<Filter> = "Nearest", on SceneOrNode, export Kept;
         get |spec| spec.scene().map_or(spec.node.filter(), |scene| scene.settings.filter);
         set |spec, filter| match spec.scene() {
             Some(_) => spec.scene_mut().settings.filter = Some(filter),
@@ -293,107 +296,107 @@ fields! {
     }
     /// `false` hides the node and all under it.
     Visible {
-        "visible": Switch = "false", on Node;
+        "visible": Switch = "false", on Node, export Kept;
         property Visible, Choice;
         get |spec| Some(spec.node.visible());
         set |spec, visible| spec.node.set_visible(visible);
     }
     /// The order among siblings. Below 0, the node is drawn before its parent.
     Z {
-        "z": Whole<i32> = "1", on Node;
+        "z": Whole<i32> = "1", on Node, export Kept;
         property Z, Whole;
         get |spec| Some(spec.node.z());
         set |spec, z| spec.node.set_z(z);
     }
     /// The order across the whole scene. Children do not inherit it.
     GlobalZ {
-        "global_z": Single = "1", on Node;
+        "global_z": Single = "1", on Node, export Kept;
         property GlobalZ, Tenths;
         get |spec| Some(spec.node.global_z());
         set |spec, z| spec.node.set_global_z(z);
     }
     /// The scale on X and Y.
     Scale {
-        "scale": Factor = "2", on Node;
+        "scale": Factor = "2", on Node, export Kept;
         property Scale, Factor;
         get |spec| Some(spec.node.scale());
         set |spec, scale| spec.node.set_scale(scale);
     }
     /// The scale on Z.
     ScaleZ {
-        "scale_z": Number = "2", on Node;
+        "scale_z": Number = "2", on Node, export Kept;
         get |spec| Some(spec.node.scale_z());
         set |spec, scale| spec.node.set_scale_z(scale);
     }
     /// Degrees, clockwise about the anchor.
     Rotation {
-        "rotation": Number = "45", on Node;
+        "rotation": Number = "45", on Node, export Kept;
         property Rotation, Points;
         get |spec| when!(spec.node.rotation(), Rotation::Angle(angle) => angle);
         set |spec, angle| spec.node.set_rotation(angle);
     }
     /// Turns the Y axis by the first angle, and the X axis by the second.
     RotationSkew {
-        "rotation_skew": Pair = "(20, 0)", on Node;
+        "rotation_skew": Pair = "(20, 0)", on Node, export Kept;
         property RotationSkew, Points;
         get |spec| when!(spec.node.rotation(), Rotation::Skew(angles) => angles);
         set |spec, angles| spec.node.set_rotation(Rotation::Skew(angles));
     }
     /// Degrees about X, then Y, then Z.
     Rotation3d {
-        "rotation_3d": Triple = "(0, 30, 0)", on Node;
+        "rotation_3d": Triple = "(0, 30, 0)", on Node, export Kept;
         property Rotation3d, Points;
         get |spec| when!(spec.node.rotation(), Rotation::Euler(angles) => angles);
         set |spec, angles| spec.node.set_rotation(Rotation::Euler(angles));
     }
     /// A rotation as a quaternion.
     RotationQuat {
-        "rotation_quat": Quaternion = "(0, 0, 0, 1)", on Node;
+        "rotation_quat": Quaternion = "(0, 0, 0, 1)", on Node, export Kept;
         get |spec| when!(spec.node.rotation(), Rotation::Quaternion(quaternion) => quaternion);
         set |spec, quaternion| spec.node.set_rotation(Rotation::Quaternion(quaternion));
     }
     /// The point that is positioned, scaled and turned about, as a fraction of the size.
     Anchor {
-        "anchor": Pair = "(0.5, 0.5)", on Node;
+        "anchor": Pair = "(0.5, 0.5)", on Node, export Kept;
         property Anchor, Fraction;
         get |spec| Some(spec.node.anchor());
         set |spec, anchor| spec.node.set_anchor(anchor);
     }
     /// Whether the position places the lower left corner rather than the anchor.
     IgnoreAnchor {
-        "ignore_anchor": Switch = "true", on Node;
+        "ignore_anchor": Switch = "true", on Node, export Kept;
         get |spec| Some(spec.node.ignore_anchor());
         set |spec, ignores| spec.node.set_ignore_anchor(ignores);
     }
     /// The shear, in degrees.
     Skew {
-        "skew": Pair = "(15, 0)", on Node;
+        "skew": Pair = "(15, 0)", on Node, export Kept;
         property Skew, Points;
         get |spec| Some(spec.node.skew());
         set |spec, skew| spec.node.set_skew(skew);
     }
     /// Towards the eye. It never changes the draw order.
     PositionZ {
-        "position_z": Number = "-50", on Node;
+        "position_z": Number = "-50", on Node, export Kept;
         property PositionZ, Points;
         get |spec| Some(spec.node.position_z());
         set |spec, z| spec.node.set_position_z(z);
     }
     /// Changes that play side by side on the scene's clock.
     Actions {
-        "actions": ActionList = "[Forever(PingPong(MoveBy(2, (0, 10))))]", on Node;
+        "actions": ActionList = "[Forever(PingPong(MoveBy(2, (0, 10))))]", on Node, export LeftOut("actions are left out");
         get |spec| Some(spec.node.actions().to_vec());
         set |spec, actions| spec.node.set_actions(actions);
     }
     /// The kinds of finding that `check` keeps quiet about, for this node and all under it.
     Allow {
-        "allow": KindList = "[Gap, Seam]", on Node;
+        "allow": KindList = "[Gap, Seam]", on Node, export Kept;
         get |spec| Some(spec.node.allow().to_vec());
         set |spec, kinds| spec.node.set_allow(kinds);
     }
     /// Any value, for the game's own use.
     Data {
-        "data": Raw = "(speed: 3)", on Node;
+        "data": Raw = "(speed: 3)", on Node, export LeftOut("`data` is left out");
         get |spec| spec.node.data().map(str::to_owned);
         set |spec, data| spec.node.set_data(Some(&data));
     }
@@ -401,37 +404,37 @@ fields! {
     Tiles {
         "tiles": TilesRecord =
             "(cell: (16, 16), sets: [(first: 1, image: \"tiles.png\", tile: (16, 16))], chunks: [(rows: [\"1 2 . 2\"])])",
-            on Node;
+            on Node, export Kept;
         get |spec| spec.extras().tiles.clone();
         set |spec, tiles| spec.extras_mut().tiles = Some(tiles);
     }
     /// What shows where no node does.
     Background {
-        "background": Hex = "\"#203040\"", on Scene;
+        "background": Hex = "\"#203040\"", on Scene, export Kept;
         get |spec| Some(spec.scene()?.settings.background);
         set |spec, color| spec.scene_mut().settings.background = color;
     }
     /// Where the camera starts, and where it may go.
     Camera {
-        "camera": CameraRecord = "(start: (0, 0), min: (0, 0), max: (2000, 0))", on Scene;
+        "camera": CameraRecord = "(start: (0, 0), min: (0, 0), max: (2000, 0))", on Scene, export Kept;
         get |spec| Some(Camera::of(&spec.scene()?.settings));
         set |spec, camera| camera.put(&mut spec.scene_mut().settings);
     }
     /// What is made of the colour profile or gamma that an image states.
     ColorProfiles {
-        "color_profiles": Word<ColorProfiles> = "Ignore", on Scene;
+        "color_profiles": Word<ColorProfiles> = "Ignore", on Scene, export Kept;
         get |spec| Some(spec.scene()?.color_profiles);
         set |spec, profiles| spec.scene_mut().color_profiles = profiles;
     }
     /// The nodes under it. They are no value: the edits that insert, remove and move nodes change them.
     Children {
-        "children": NodeList = "[(image: \"tree.png\")]", on SceneOrNode;
+        "children": NodeList = "[(image: \"tree.png\")]", on SceneOrNode, export Kept;
         get |_| None;
         set |_, ()| {};
     }
     /// The nodes under it, as layers that follow the camera.
     Layers {
-        "layers": NodeList = "[(image: \"sky.png\", ratio: 0.5)]", on Node;
+        "layers": NodeList = "[(image: \"sky.png\", ratio: 0.5)]", on Node, export Kept;
         get |_| None;
         set |_, ()| {};
     }

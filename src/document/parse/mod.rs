@@ -236,7 +236,7 @@ impl<'de> Parser<'_, 'de> {
     }
 
     fn count_tile_blocks<E: de::Error>(&mut self, current: &Current) -> Result<(), E> {
-        self.tile_blocks += current.spec.extras().tiles.as_ref().map_or(0, |tiles| tiles.map().grid.blocks());
+        self.tile_blocks += current.spec.extras().tiles.as_ref().map_or(0, |tiles| tiles.map().grid.block_count());
         Grid::check_blocks(self.tile_blocks).map_err(|error| {
             self.give_up(current.start(), None, Diagnostic::error(error.to_string()).hint("split the map"))
         })

@@ -10,9 +10,10 @@ use super::{
 use crate::{
     art::Image,
     base::Rect,
+    document::{Export, Field, NodeSpec},
     scene::{
         Content, Filter, NodeId, Policy, Scene, Settings,
-        planes::{Stamp, Surveyed},
+        planes::{NodeSnapshot, PlaneSnapshot},
     },
 };
 
@@ -40,8 +41,8 @@ struct Appearance {
 
 /// One copy of one node, with the plane that it lies on.
 struct Drawn<'a> {
-    plane: &'a Surveyed,
-    stamp: &'a Stamp,
+    plane: &'a PlaneSnapshot,
+    snapshot: &'a NodeSnapshot,
     /// As [`FlatLayer::follows`].
     follows: DVec2,
 }
@@ -63,26 +64,26 @@ pub(super) fn layers(original: &Scene, output: &mut Output<'_>) -> Vec<FlatLayer
     let mut drawn = Vec::new();
     for plane in &planes {
         note_inexact_plane(&scene, plane, output);
-        for stamp in &plane.stamps {
-            let follows = follows.get(&stamp.node(&scene)).copied().unwrap_or_default();
-            drawn.push(Drawn { plane, stamp, follows });
+        for snapshot in &plane.snapshots {
+            let follows = follows.get(&snapshot.node(&scene)).copied().unwrap_or_default();
+            drawn.push(Drawn { plane, snapshot, follows });
         }
     }
-    drawn.sort_by_key(|drawn| drawn.stamp.rank);
+    drawn.sort_by_key(|drawn| drawn.snapshot.rank);
 
     let to_points = DAffine2::from_scale(scale.recip());
     let mut layers = Vec::new();
-    for run in drawn.chunk_by(|a, b| a.plane.owner == b.plane.owner && a.follows == b.follows) {
+    for run in drawn.chunk_by(|a, b| a.plane.owner_id == b.plane.owner_id && a.follows == b.follows) {
         let mut sprites = Vec::new();
-        for Drawn { stamp, .. } in run {
-            let appearance = appearances[&stamp.node(&scene)];
-            sprites.extend(sprites_of(&scene, stamp, to_points, appearance, output));
+        for Drawn { snapshot, .. } in run {
+            let appearance = appearances[&snapshot.node(&scene)];
+            sprites.extend(sprites_of(&scene, snapshot, to_points, appearance, output));
         }
         if sprites.is_empty() {
             continue;
         }
-        let Drawn { plane, stamp, follows } = run[0];
-        let namesake = if plane.is_hud { stamp.node(&scene) } else { scene.id_at(plane.owner) };
+        let Drawn { plane, snapshot, follows } = run[0];
+        let namesake = if plane.is_hud { snapshot.node(&scene) } else { plane.owner_id };
         layers.push(FlatLayer {
             name: scene[namesake].name().to_owned(),
             ratio: plane.by_camera / scale * DVec2::new(-1.0, 1.0),
@@ -98,22 +99,24 @@ pub(super) fn layers(original: &Scene, output: &mut Output<'_>) -> Vec<FlatLayer
 
 /// Notes what no target takes.
 pub(super) fn note_unexportable(scene: &Scene, output: &mut Output<'_>) {
+    let left_out = Field::ALL.into_iter().filter_map(|field| match field.export() {
+        Export::Kept => None,
+        Export::LeftOut(warning) => Some((field, warning)),
+    });
+    let left_out: Vec<_> = left_out.collect();
     for id in scene.node_ids() {
-        let node = &scene[id];
-        if !node.actions().is_empty() {
-            output.omitted.add_node("actions are left out", scene, id);
+        let spec = NodeSpec::from(scene[id].clone());
+        for &(_, warning) in left_out.iter().filter(|(field, _)| field.is_set(&spec)) {
+            output.omitted.add_node(warning, scene, id);
         }
-        if node.shader().is_some() {
+        if spec.node.shader().is_some() {
             output.omitted.add_node("shaders are left out", scene, id);
-        }
-        if node.data().is_some() {
-            output.omitted.add_node("`data` is left out", scene, id);
         }
     }
 }
 
-fn note_inexact_plane(scene: &Scene, plane: &Surveyed, output: &mut Output<'_>) {
-    let owner = scene.id_at(plane.owner);
+fn note_inexact_plane(scene: &Scene, plane: &PlaneSnapshot, output: &mut Output<'_>) {
+    let owner = plane.owner_id;
     if !plane.is_whole {
         output.omitted.add_node("nodes that are turned or moved in depth are left out, in", scene, owner);
     } else if !plane.is_square {
@@ -156,14 +159,14 @@ fn positions(scene: &mut Scene, window: UVec2) -> HashMap<NodeId, DVec2> {
 
 fn sprites_of(
     scene: &Scene,
-    stamp: &Stamp,
+    snapshot: &NodeSnapshot,
     to_points: DAffine2,
     appearance: Appearance,
     output: &mut Output<'_>,
 ) -> Vec<Sprite> {
-    let id = stamp.node(scene);
+    let id = snapshot.node(scene);
     let node = &scene[id];
-    let frame = to_points * stamp.frame();
+    let frame = to_points * snapshot.frame();
     if sprite::is_collapsed(frame) {
         output.omitted.add_node(sprite::COLLAPSED, scene, id);
         return Vec::new();
@@ -183,7 +186,7 @@ fn sprites_of(
     match node.content() {
         Content::None => Vec::new(),
         Content::Image(image) => {
-            let (image, region) = sprite::shown_art(node, image, stamp.frame);
+            let (image, region) = sprite::shown_art(node, image, snapshot.frame);
             vec![sprite(Paint::Image(image, region))]
         }
         Content::Tiles(tiles) => vec![sprite(Paint::Tiles(tiles.clone()))],

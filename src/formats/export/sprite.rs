@@ -1,5 +1,7 @@
 //! One image, fill or tile layer in a parallelogram: what every target can draw in some way.
 
+use std::ops::ControlFlow;
+
 use glam::{DAffine2, UVec2, Vec4};
 
 use super::output::Output;
@@ -52,7 +54,7 @@ impl Sprite {
     pub fn split_tiles(&self, output: &mut Output<'_>) -> Vec<Self> {
         let Paint::Tiles(tiles) = &self.paint else { return vec![self.clone()] };
         let mut sprites = Vec::new();
-        tiles.each(tiles.reach(), 0.0, |tile, place| {
+        let flow = tiles.try_for_each(tiles.bounds(), 0.0, |tile, place| {
             let paint = match &tile.art {
                 Some((image, region)) => Paint::Image(image.clone(), *region),
                 None => Paint::Fill,
@@ -60,9 +62,9 @@ impl Sprite {
             let frame = self.frame * place;
             let color = self.color * tile.color.to_vec4();
             sprites.push(Self { name: String::new(), paint, frame, color, ..*self });
-            (sprites.len() <= MAX_TILES).then_some(())
+            if sprites.len() > MAX_TILES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if sprites.len() > MAX_TILES {
+        if flow.is_break() {
             output.omitted.add("tile layers of over 250,000 tiles are left out", &self.name);
             return Vec::new();
         }

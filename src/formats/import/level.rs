@@ -30,7 +30,7 @@ pub(super) fn flipped(vector: DVec2) -> DVec2 {
 
 /// A layer that repeats on each axis on which `period` is not 0.
 pub(super) fn layer(name: &str, ratio: DVec2, offset: DVec2, period: DVec2) -> Node {
-    let repeat = Repeat::on(period.cmpgt(DVec2::ZERO).into());
+    let repeat = Repeat::from_axes(period.cmpgt(DVec2::ZERO).into());
     let node = Node::new().with_name(name).with_layer(Layer { repeat, ..Layer::new(ratio, offset) });
     if repeat == Repeat::No { node } else { node.with_size(period.max(DVec2::ZERO)) }
 }
@@ -106,7 +106,7 @@ fn restore_layer(mut imported: ImportedNode, mut layer: Layer, metadata: &RoundT
         layer.autoscroll = autoscroll.into();
     }
     if let Some(period) = metadata.period.map(DVec2::from) {
-        layer.repeat = Repeat::on(period.cmpgt(DVec2::ZERO).into());
+        layer.repeat = Repeat::from_axes(period.cmpgt(DVec2::ZERO).into());
         move_art_to_child(&mut imported);
         imported.node.set_size(period.max(DVec2::ZERO));
     }
@@ -167,7 +167,7 @@ fn content_points(imported: &ImportedNode, origin: DVec2) -> Vec<DVec2> {
         _ => return Vec::new(),
     };
     if let Art::Tiles(map) = &imported.art {
-        return map.grid.landmarks().map(|cell| corner + flipped((cell.as_dvec2() + 0.5) * map.cell)).collect();
+        return map.grid.sample_cells().map(|cell| corner + flipped((cell.as_dvec2() + 0.5) * map.cell)).collect();
     }
     let mut points: Vec<_> = imported.children.iter().map(|child| corner + child.node.position()).collect();
     if let Art::Image(..) = imported.art {

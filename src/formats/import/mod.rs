@@ -105,7 +105,7 @@ impl<'a> Importer<'a> {
             _ => {
                 let stack = match paths {
                     [path] if path.is_dir() => self.folder(path)?,
-                    [path] if Painting::is_named(path) => self.painting(path)?,
+                    [path] if Painting::has_known_extension(path) => self.painting(path)?,
                     paths => self.images(paths)?,
                 };
                 self.outline_of(stack, reversed)

@@ -95,7 +95,7 @@ impl Conversion<'_> {
 
     fn add_spec(&mut self, spec: NodeSpec, has_children: bool, place: Place<'_>) -> Result<Index, Diagnostic> {
         spec.validate(has_children)?;
-        self.tile_blocks += spec.extras().tiles.as_ref().map_or(0, |tiles| tiles.map().grid.blocks());
+        self.tile_blocks += spec.extras().tiles.as_ref().map_or(0, |tiles| tiles.map().grid.block_count());
         Grid::check_blocks(self.tile_blocks)
             .map_err(|error| Diagnostic::error(error.to_string()).hint("split the map"))?;
         self.builder.add(place.parent, place.depth, spec)

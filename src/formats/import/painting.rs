@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Importer, pack::is_pixel_art, stack::Stack};
 use crate::{
-    art::{Image, Mix, PaintLayer, Painting, has_extension, painting::undrawn, with_clipped},
+    art::{Image, Mix, PaintLayer, Painting, has_extension, painting::undrawn_warning, with_clipped},
     base::Diagnostic,
     formats::import::outline::{Art, ImportedNode},
     scene::Node,
@@ -52,14 +52,14 @@ impl Importer<'_> {
         if layer.visible
             && let Some(warning) = layer.mix_warning()
         {
-            self.warnings.push(undrawn(file.path, &warning));
+            self.warnings.push(undrawn_warning(file.path, &warning));
         }
         let node = Node::new()
             .with_name(&layer.name)
             .with_opacity(layer.opacity)
             .with_blend(layer.mix.blend())
             .with_visible(layer.visible && !matches!(layer.mix, Mix::Erasing(_)));
-        if layer.reaches_behind() && layers.len() == 1 {
+        if layer.blends_with_backdrop() && layers.len() == 1 {
             let children = self.paint_layers(file, layer.children());
             return ImportedNode { children, ..node.with_size(file.painting.canvas.as_dvec2()).into() };
         }

@@ -24,7 +24,7 @@ pub(crate) use geometry::{Frustum, Quad};
 
 pub(crate) use lattice::Lattice;
 pub(crate) use picking::PixelHit;
-pub(crate) use survey::{Stamp, Surveyed};
+pub(crate) use survey::{NodeSnapshot, PlaneSnapshot};
 
 use self::{
     index::Index,

@@ -1,5 +1,7 @@
 //! Whether a view holds more than a frame may draw.
 
+use std::ops::ControlFlow;
+
 use foldhash::HashMap;
 
 use super::{Budget, Culler, Frustum, Slot, VisibleItem};
@@ -10,7 +12,7 @@ impl Scene {
     pub(crate) fn overflowing_node(&mut self) -> Option<Slot> {
         self.update();
         let culler = Culler::new(self);
-        let frustum = Frustum::new(self.viewport().stage(), 0.0);
+        let frustum = Frustum::new(self.viewport().content_area(), 0.0);
         let mut still_budget = Budget::new(Budget::COPIES);
         let mut loose_budget = Budget::new(Budget::COPIES);
         let mut seen = culler.still(&frustum, &mut still_budget);
@@ -23,8 +25,10 @@ impl Scene {
         for seen in &seen {
             let Content::Tiles(tiles) = self.node_at(seen.slot).content() else { continue };
             let Some(visible) = frustum.visible_range(&culler.quad(seen), [false; 2]) else { continue };
-            tiles.each(tiles.reach().part(visible), self.time(), |_, _| tile_budget.spend(1).then_some(()));
-            if tile_budget.is_overdrawn() {
+            let flow = tiles.try_for_each(tiles.bounds().part(visible), self.time(), |_, _| {
+                if tile_budget.spend(1) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            if flow.is_break() {
                 return Some(seen.slot);
             }
         }

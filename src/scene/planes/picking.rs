@@ -34,13 +34,13 @@ impl Scene {
     pub(crate) fn boxes_in_view(&mut self) -> Vec<(NodeId, Quad)> {
         self.update();
         let culler = Culler::new(self);
-        let seen = culler.all(&Frustum::new(self.viewport.stage(), 0.0));
+        let seen = culler.all(&Frustum::new(self.viewport.content_area(), 0.0));
         seen.iter().map(|seen| (self.tree.id(seen.slot), culler.node_box(seen))).collect()
     }
 
     /// One for each node whose box shows at `pixel`, from the back to the front.
     pub(crate) fn pixel_hits(&mut self, pixel: DVec2) -> Vec<PixelHit> {
-        if self.viewport.stage().clamp(pixel) != pixel {
+        if self.viewport.content_area().clamp(pixel) != pixel {
             return Vec::new();
         }
         self.update();
@@ -50,7 +50,7 @@ impl Scene {
             // Tiles may lie far outside their node's box.
             let at = match self.node_at(seen.slot).content() {
                 Content::Tiles(tiles) => {
-                    tiles.reach().point(frustum.visible_range(&culler.quad(seen), seen.endless)?.min)
+                    tiles.bounds().point(frustum.visible_range(&culler.quad(seen), seen.endless)?.min)
                 }
                 _ => frustum.visible_range(&culler.node_box(seen), seen.endless)?.point(DVec2::splat(0.5)),
             };

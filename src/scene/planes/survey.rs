@@ -12,9 +12,10 @@ use crate::{
 const UNSEEN_LEVELS: u8 = 2;
 
 /// One plane. All lengths are in pixels, from the window's top left.
-pub(crate) struct Surveyed {
+pub(crate) struct PlaneSnapshot {
     /// A layer, an outermost parallax node, or the root.
     pub owner: Slot,
+    pub owner_id: NodeId,
     pub is_hud: bool,
     /// Its move for a point of the camera's travel on the same axis, and for a second.
     pub by_camera: DVec2,
@@ -24,14 +25,14 @@ pub(crate) struct Surveyed {
     pub is_mirrored: bool,
     /// Whether it moves and repeats along the window's axes. If not, the numbers above do not describe it.
     pub is_square: bool,
-    /// Whether `stamps` has all that it draws. What lies at another depth than the first moves otherwise.
+    /// Whether `snapshots` has all that it draws. What lies at another depth than the first moves otherwise.
     pub is_whole: bool,
     /// Those of one period.
-    pub stamps: Vec<Stamp>,
+    pub snapshots: Vec<NodeSnapshot>,
 }
 
 /// One copy of one node.
-pub(crate) struct Stamp {
+pub(crate) struct NodeSnapshot {
     pub slot: Slot,
     pub rank: u32,
     pub frame: u16,
@@ -44,7 +45,7 @@ pub(crate) struct Stamp {
 
 impl Scene {
     /// The planes that draw something.
-    pub(crate) fn survey(&mut self) -> Vec<Surveyed> {
+    pub(crate) fn survey(&mut self) -> Vec<PlaneSnapshot> {
         self.update();
         let culler = Culler::new(self);
         let planes = &self.planes;
@@ -59,7 +60,7 @@ impl Scene {
 }
 
 impl Culler<'_> {
-    fn survey(&self, number: u32, slots: &[Slot]) -> Option<Surveyed> {
+    fn survey(&self, number: u32, slots: &[Slot]) -> Option<PlaneSnapshot> {
         let planes = self.scene.planes();
         let to_screen = self.to_screen[number as usize]?;
         let plane = planes.plane(number);
@@ -70,14 +71,14 @@ impl Culler<'_> {
         let copies = plane.lattice.mirrors().map(|mirrors| if mirrors { 2_u8 } else { 1 });
 
         let cells = (0..copies[1]).flat_map(|y| (0..copies[0]).map(move |x| DVec2::new(x.into(), y.into())));
-        let stamp = |slot: Slot, cell| {
+        let snapshot = |slot: Slot, cell| {
             let item = planes.item(slot);
             let quad = self.node_box(&self.copy(slot, cell));
             let Quad { origin, u, v } = quad;
             if quad.recedes() || (origin.z - distance).abs() >= 1e-9 {
                 return None;
             }
-            Some(Stamp {
+            Some(NodeSnapshot {
                 slot,
                 rank: planes.ranks[slot as usize],
                 frame: item.frame,
@@ -87,13 +88,15 @@ impl Culler<'_> {
                 sides: [u, v].map(|side| side.truncate() / distance),
             })
         };
-        let stamps: Vec<_> = cells.flat_map(|cell| slots.iter().filter_map(move |&slot| stamp(slot, cell))).collect();
+        let snapshots: Vec<_> =
+            cells.flat_map(|cell| slots.iter().filter_map(move |&slot| snapshot(slot, cell))).collect();
         let period = |axis: usize| {
             let length = steps[axis][axis].abs() * f64::from(copies[axis]);
             (length > 0.0).then_some(length)
         };
-        Some(Surveyed {
+        Some(PlaneSnapshot {
             owner: plane.owner,
+            owner_id: self.scene.id_at(plane.owner),
             is_hud: plane.motion.is_hud(),
             by_camera: DVec2::new(moves.x_axis.x, moves.y_axis.y),
             by_time: moves.z_axis.truncate(),
@@ -102,13 +105,13 @@ impl Culler<'_> {
             is_square: (0..2).all(|axis| is_along(moves.col(axis), axis) && is_along(steps[axis], axis))
                 && distance > 0.01
                 && !self.mirrored.contains_key(&number),
-            is_whole: stamps.len() == slots.len() * usize::from(copies[0] * copies[1]),
-            stamps,
+            is_whole: snapshots.len() == slots.len() * usize::from(copies[0] * copies[1]),
+            snapshots,
         })
     }
 }
 
-impl Stamp {
+impl NodeSnapshot {
     /// The node that this is a copy of.
     pub fn node(&self, scene: &Scene) -> NodeId {
         scene.id_at(self.slot)

@@ -125,7 +125,7 @@ impl App {
                     WindowEvent::KeyboardInput { event: KeyEvent { logical_key: Key::Named(NamedKey::Tab), .. }, .. }
                 );
                 if !(is_tab && routing.has_keys) {
-                    wants_frame = gui.hear(window, event);
+                    wants_frame = gui.on_window_event(window, event);
                 }
             }
             if let Some(Picture { room, place, .. }) = self.picture {

@@ -2,9 +2,9 @@
 
 mod findings;
 mod marks;
+mod preview;
 mod properties;
 mod questions;
-mod stage;
 #[cfg(test)]
 mod tests;
 mod toolbar;
@@ -14,11 +14,11 @@ use std::time::Duration;
 
 use egui::{Color32, Panel, Ui};
 
-use self::{findings::Findings, marks::Overlays, stage::Screen, tree::Tree};
+use self::{findings::Findings, marks::Overlays, preview::Screen, tree::Tree};
 pub(super) use self::{
     marks::outline_selection,
+    preview::{MAX_PANES, Picture, SURROUND},
     questions::{Answer, ask},
-    stage::{MAX_PANES, Picture, SURROUND},
 };
 use super::input::Command;
 use crate::{
@@ -94,7 +94,7 @@ impl Inspector {
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
             editor.end_step();
         }
-        stage::show(ui, editor, self.screen, &self.overlays, textures)
+        preview::show(ui, editor, self.screen, &self.overlays, textures)
     }
 
     /// A click on one selects its node, and goes to the view that shows it.

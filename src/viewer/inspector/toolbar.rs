@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align, Button, ComboBox, DragValue, Layout, Ui};
 
-use super::{Inspector, PolicyPreview, stage::Screen};
+use super::{Inspector, PolicyPreview, preview::Screen};
 use crate::{editor::Editor, scene::Policy, viewer::input::Command};
 
 const SCREENS: [(&str, Screen); 5] = [

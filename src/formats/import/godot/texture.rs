@@ -49,7 +49,7 @@ impl Textures {
     ) -> Result<Option<Texture>, Diagnostic> {
         match resource {
             Resource::File(file) if self.0.contains_key(file) => Ok(self.0.get(file).cloned()),
-            Resource::File(file) if Image::is_named(file) => {
+            Resource::File(file) if Image::has_known_extension(file) => {
                 let size = importer.image(file)?.size().as_dvec2();
                 let flags = project.flags(importer, file);
                 let texture = Texture::Image {

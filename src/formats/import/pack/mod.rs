@@ -69,7 +69,7 @@ impl Importer<'_> {
         if chosen > 0 {
             self.notes.push(format!("the layers are those in {}/", shown(folder)));
         }
-        let files = others.iter().filter(|file| !Image::is_named(file) || chosen > 0).map(shown);
+        let files = others.iter().filter(|file| !Image::has_known_extension(file) || chosen > 0).map(shown);
         let unused = folders.iter().filter(|(other, depth)| *depth == 1 && !folder.starts_with(other));
         let mut left_out: Vec<_> = files.chain(unused.map(|(folder, _)| shown(folder) + "/")).collect();
         match &own_pictures[..] {
@@ -94,7 +94,8 @@ impl Importer<'_> {
             inner.sort_by_cached_key(|folder| (!names::suggests_layers(folder), Name::new(folder).sort_key));
             search.folders.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
 
-            let (mut images, rest): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| Image::is_named(file));
+            let (mut images, rest): (Vec<_>, Vec<_>) =
+                files.into_iter().partition(|file| Image::has_known_extension(file));
             if own_pictures == OwnPictures::Skip {
                 search.own_pictures.extend(images.extract_if(.., |image| is_own_picture(image)));
             }
@@ -122,7 +123,7 @@ impl Importer<'_> {
     pub(super) fn images(&mut self, paths: &[PathBuf]) -> Result<Stack, Diagnostic> {
         // What is missing is kept, so that it is reported.
         let (images, others): (Vec<_>, Vec<_>) =
-            paths.iter().cloned().partition(|path| Image::is_named(path) || !path.exists());
+            paths.iter().cloned().partition(|path| Image::has_known_extension(path) || !path.exists());
         if images.is_empty() || images.len() > MAX_IMAGES {
             return Err(Diagnostic::error(format!("a stack of layers takes from 1 to {MAX_IMAGES} images"))
                 .hint("name one scene, folder or paint file, or several images; only art without a scene file can be reversed"));
@@ -161,7 +162,8 @@ impl Importer<'_> {
 }
 
 fn no_layers(folder: &Path, others: &[PathBuf]) -> Diagnostic {
-    let is_openable = |path: &Path| FileFormat::of(path).is_some_and(FileFormat::reads) && !Image::is_named(path);
+    let is_openable =
+        |path: &Path| FileFormat::of(path).is_some_and(FileFormat::reads) && !Image::has_known_extension(path);
     let hint = match others.iter().find(|path| is_openable(path)) {
         Some(file) => format!("did you mean to open `{}`?", file.display()),
         None => format!("a pack is a folder of up to {MAX_IMAGES} PNG, JPEG or WebP images, one for each layer"),

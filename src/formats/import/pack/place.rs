@@ -100,7 +100,7 @@ impl Arrangement {
                 node.set_size(enlarged);
                 offset.y = (self.size.y - enlarged.y).round();
             }
-            let repeat = Repeat::on([repeats, false]);
+            let repeat = Repeat::from_axes([repeats, false]);
             node.set_layer(Layer { offset: offset.as_ivec2().as_dvec2(), repeat, ..Layer::default() });
             Ok(ImportedNode { art: Art::Image(importer.relative_path(&layer.path)?, None), ..node.into() })
         };

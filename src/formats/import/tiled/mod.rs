@@ -69,7 +69,7 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
             "imagelayer" => {
                 let image = importer.relative_path(&path.with_file_name(&layer.image))?;
                 imported.art = Art::Image(image, model::color(&layer.transparentcolor));
-                let repeat = Repeat::on([layer.repeatx, layer.repeaty]);
+                let repeat = Repeat::from_axes([layer.repeatx, layer.repeaty]);
                 imported.node.set_layer(imported.node.layer().map(|own| Layer { repeat, ..own }));
                 imported.node.set_anchor(DVec2::Y);
             }
