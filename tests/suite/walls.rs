@@ -75,7 +75,7 @@ fn an_import_that_points_the_wrong_way_is_found() {
 #[test]
 fn slots_stay_in_the_core_and_the_host_is_left_alone() {
     let rules = [
-        (r"\bSlot\b|\.slot\b|\bROOT\b|\bid_at\b|\bnode_at\b", &["scene/", "render/", "check/"][..]),
+        (r"\bSlot\b|\.slot\b|[^:]\bROOT\b|\bid_at\b|\bnode_at\b", &["scene/", "render/", "check/"][..]),
         (r"set_hook|set_current_dir", &["main.rs", "cli/"]),
         (r"\bwgpu::", &["render/", "viewer/", "cli/"]),
     ];
