@@ -115,9 +115,8 @@ fn describe_loss(size: UVec2, usual_size: UVec2, tolerance: u8, max_bytes: u64) 
 }
 
 fn fit_palette(source: &mut FrameSource<'_>) -> Result<Palette, Diagnostic> {
-    let is_pixel_art = is_pixel_art(source);
     // In pixel art, a colour that shows in few frames has no near one to stand in for it.
-    let wanted = if is_pixel_art { MAX_SAMPLES } else { source.frames() / 16 };
+    let wanted = if is_pixel_art(source) { MAX_SAMPLES } else { source.frames() / 16 };
     let count = (MAX_SAMPLE_PIXELS / source.size().element_product()).min(wanted).clamp(4, MAX_SAMPLES);
     let dissolve_frames = source.plan.dissolve_frames;
     let plain_frames = source.frames() - dissolve_frames;
@@ -126,8 +125,7 @@ fn fit_palette(source: &mut FrameSource<'_>) -> Result<Palette, Diagnostic> {
         (0..count).map(|number| source.sample(first + (2 * number + 1) * frames / (2 * count))).collect()
     };
     let samples = spread(0, plain_frames, count)?;
-    // Each dissolving frame mixes the few colours of pixel art into others of its own.
-    let dissolving = spread(plain_frames, dissolve_frames, if is_pixel_art { count } else { count / 4 })?;
+    let dissolving = spread(plain_frames, dissolve_frames, count / 4)?;
 
     let is_translucent = |pixel: &&image::Rgba<u8>| (8..248).contains(&pixel[3]);
     let translucent = samples[0].pixels().filter(is_translucent).count();

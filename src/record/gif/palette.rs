@@ -50,7 +50,7 @@ impl Palette {
         } else {
             let mixtures = solid_pixels(dissolving).filter(|color| !distinct.contains(color));
             // Some room stays for the art's own colours that no sample has.
-            let mut colors = quantize(mixtures, (capacity - distinct.len()) * 5 / 8);
+            let mut colors = quantize(mixtures, (capacity - distinct.len()) * 3 / 4);
             colors.extend(distinct);
             colors.sort_unstable();
             colors
