@@ -6,14 +6,34 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Document, Edit, Field, Index};
 
+/// Where a node is.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Scene,
+    Removed,
+}
+
 impl Document {
     /// The edits that make its scene that of `target`, which is an earlier or later version of it.
     ///
     /// A node that only `target` knows arrives by a `Move`, and has no `Set`.
     pub fn edits_to(&self, target: &Self) -> Vec<Edit> {
-        let (resets, sets) = self.sets_to(target);
+        self.edits_within(target, Part::Scene)
+    }
+
+    /// The same for the nodes that `target` has removed. Undo relies on how they were left.
+    pub fn edits_to_removed_nodes(&self, target: &Self) -> Vec<Edit> {
+        self.edits_within(target, Part::Removed)
+    }
+
+    fn part_of(&self, index: Index) -> Part {
+        if self.is_attached(index) { Part::Scene } else { Part::Removed }
+    }
+
+    fn edits_within(&self, target: &Self, part: Part) -> Vec<Edit> {
+        let (resets, sets) = self.sets_to(target, part);
         let mut parents: Vec<_> = either_keys(&self.children, &target.children);
-        parents.retain(|&parent| target.is_attached(parent));
+        parents.retain(|&parent| target.part_of(parent) == part);
         // From the top down, so that no node is moved under itself on the way.
         parents.sort_by_cached_key(|&parent| target.lineage(parent).count());
 
@@ -25,7 +45,7 @@ impl Document {
             if old == new {
                 continue;
             }
-            let removed = old.iter().filter(|&&child| !target.is_attached(child));
+            let removed = old.iter().filter(|&&child| target.parent(child).is_none() || target.part_of(child) != part);
             removals.extend(removed.map(|&child| Edit::Remove { node: self.id(child) }));
             let unmoved = unmoved(&old, &new);
             for (place, &child) in new.iter().enumerate().filter(|(_, child)| !unmoved.contains(child)) {
@@ -38,12 +58,12 @@ impl Document {
     }
 
     /// Those that give a default, and the others.
-    fn sets_to(&self, target: &Self) -> (Vec<Edit>, Vec<Edit>) {
+    fn sets_to(&self, target: &Self, part: Part) -> (Vec<Edit>, Vec<Edit>) {
         let mut resets = Vec::new();
         let mut sets = Vec::new();
         for index in either_keys(&self.specs, &target.specs) {
             let node = self.id(index);
-            if !self.knows(node) || !target.is_attached(index) {
+            if !self.knows(node) || target.part_of(index) != part {
                 continue;
             }
             let old = self.spec(index);

@@ -41,6 +41,7 @@ impl Editor {
         let mut successors = Successors { replaced, created, found: HashMap::default() };
         let mut history = std::mem::take(&mut self.history);
         if !successors.replaced.is_empty() {
+            successors.repeat_edits_to_removed_nodes(self);
             history.rewrite(|edit| match edit.renamed(|&id| successors.find(self, id))? {
                 // Taking back an edit that is not there would overwrite the other person's value.
                 Edit::Set { node, field, .. } if overruled.contains(&(node, field)) => None,
@@ -111,9 +112,28 @@ impl Editor {
 }
 
 impl Successors {
+    /// They do not show and are not saved, but the history starts from them.
+    fn repeat_edits_to_removed_nodes(&mut self, editor: &mut Editor) {
+        let edits = self.replaced.iter().flat_map(|old| old.saved().edits_to_removed_nodes(old.current()));
+        for edit in edits.collect::<Vec<_>>() {
+            let Some(edit) = edit.renamed(|&id| self.find(editor, id)) else { continue };
+            let is_removed = |id: SpecId| editor.document(id).is_some_and(|open| !open.current().is_attached(id.index));
+            let leaves_the_scene_alone = match edit {
+                Edit::Move { node, parent, .. } => is_removed(node) && is_removed(parent),
+                _ => is_removed(*edit.subject()),
+            };
+            if leaves_the_scene_alone {
+                drop(editor.apply_old_edit(&edit));
+            }
+        }
+    }
+
     fn find(&mut self, editor: &mut Editor, id: SpecId) -> Option<SpecId> {
         let Some(number) = self.replaced.iter().position(|old| old.current().knows(id)) else { return Some(id) };
-        if let Some(&known) = self.found.get(&id).or(self.created.get(&NewKey::of(id)).map(|&new| Some(new)).as_ref()) {
+        if let Some(&created) = self.created.get(&NewKey::of(id)) {
+            return Some(created);
+        }
+        if let Some(&known) = self.found.get(&id) {
             return known;
         }
         let old = &self.replaced[number];

@@ -6,7 +6,7 @@ use std::{fmt, path::Path};
 
 use super::{
     export::{self, Exporter},
-    import::{self, EngineImporter},
+    import::{self, FormatImporter},
 };
 use crate::art::{ColorProfiles, Painting, has_extension};
 
@@ -22,27 +22,27 @@ static FORMATS: &[FileFormat] = &[
     FileFormat {
         name: "Godot",
         extensions: &["tscn"],
-        reader: Some(Reader::Engine(EngineImporter {
+        reader: Some(Reader::Importer(FormatImporter {
             import: import::godot::import,
             color_profiles: ColorProfiles::GammaOnly,
             has_levels: false,
         })),
-        writer: Some(Writer::Engine(Exporter { write: export::godot::write, comment: ["; ", ""] })),
+        writer: Some(Writer::Exporter(Exporter { write: export::godot::write, comment: ["; ", ""] })),
     },
     FileFormat {
         name: "Tiled",
         extensions: &["tmx", "tmj"],
-        reader: Some(Reader::Engine(EngineImporter {
+        reader: Some(Reader::Importer(FormatImporter {
             import: import::tiled::import,
             color_profiles: ColorProfiles::Ignore,
             has_levels: false,
         })),
-        writer: Some(Writer::Engine(Exporter { write: export::tiled::write, comment: ["<!-- ", " -->"] })),
+        writer: Some(Writer::Exporter(Exporter { write: export::tiled::write, comment: ["<!-- ", " -->"] })),
     },
     FileFormat {
         name: "LDtk",
         extensions: &["ldtk"],
-        reader: Some(Reader::Engine(EngineImporter {
+        reader: Some(Reader::Importer(FormatImporter {
             import: import::ldtk::import,
             color_profiles: ColorProfiles::Convert,
             has_levels: true,
@@ -53,7 +53,7 @@ static FORMATS: &[FileFormat] = &[
         name: "cocos2d-x",
         extensions: &["cpp"],
         reader: None,
-        writer: Some(Writer::Engine(Exporter { write: export::cocos::write, comment: ["// ", ""] })),
+        writer: Some(Writer::Exporter(Exporter { write: export::cocos::write, comment: ["// ", ""] })),
     },
 ];
 
@@ -81,14 +81,16 @@ pub(super) enum Reader {
     Image,
     /// As a stack of its layers.
     Painting,
-    Engine(EngineImporter),
+    /// By a module of its own under `import`.
+    Importer(FormatImporter),
 }
 
 /// How a format is written.
 pub(super) enum Writer {
     /// Printed from the document, with no exporter.
     Scene,
-    Engine(Exporter),
+    /// By a module of its own under `export`.
+    Exporter(Exporter),
 }
 
 impl FileFormat {
@@ -129,7 +131,7 @@ impl FileFormat {
 
     /// Whether it is another program's, and [`Opened::export`](crate::Opened::export) writes it.
     pub fn exports(&self) -> bool {
-        matches!(self.writer, Some(Writer::Engine(_)))
+        matches!(self.writer, Some(Writer::Exporter(_)))
     }
 
     /// The extension that its files are written with. `None` if it is only read.
@@ -149,10 +151,10 @@ impl FileFormat {
         alternatives(extensions.map(|extension| format!(".{extension}")).collect())
     }
 
-    /// How it is imported, if it is an engine's or a map editor's.
-    pub(super) fn engine_importer(&self) -> Option<&EngineImporter> {
+    /// How it is imported, if it has an importer of its own.
+    pub(super) fn format_importer(&self) -> Option<&FormatImporter> {
         match &self.reader {
-            Some(Reader::Engine(importer)) => Some(importer),
+            Some(Reader::Importer(importer)) => Some(importer),
             _ => None,
         }
     }

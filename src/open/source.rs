@@ -9,7 +9,7 @@ use crate::files::{demo, paths};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A scene file, a folder of layers, a paint file, one image, or a Tiled, LDtk or Godot file.
+    /// A folder of layers, or a file of any format that opens: a scene, an image, a paint file, or another tool's.
     File(PathBuf),
     /// Art that has no scene file.
     Art {

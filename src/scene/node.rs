@@ -51,7 +51,7 @@ struct Extra {
     rare: Option<Box<Rare>>,
 }
 
-/// The properties that even most named nodes do without.
+/// The properties that even most named nodes do without. A new one goes here, unless thousands of nodes would set it.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Rare {
     position_z: f64,
@@ -66,7 +66,8 @@ struct Rare {
     allow: Vec<FindingKind>,
 }
 
-/// Writes the three accessors of each property: `name, set_name, with_name: Type, in place`.
+/// Writes the three accessors of each property: `name, set_name, with_name: Type;`. For one that is no field of
+/// `Node` itself, `, in extra extra_mut` or `, in rare rare_mut` follows the type.
 macro_rules! properties {
     ($($(#[$doc:meta])* $name:ident, $set:ident, $with:ident: $type:ty $(, in $read:ident $write:ident)?;)*) => {$(
         $(#[$doc])*

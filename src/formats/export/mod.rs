@@ -57,7 +57,7 @@ pub(crate) fn export(
     existing: Existing,
 ) -> Result<Exported, Diagnostic> {
     let writer = FileFormat::written_as(path).and_then(|format| format.writer.as_ref());
-    let Some(Writer::Engine(exporter)) = writer else {
+    let Some(Writer::Exporter(exporter)) = writer else {
         let message = format!("`{}` is of no format that can be exported", path.display());
         let hint = format!("end its name in {}", FileFormat::list_written_extensions(FileFormat::exports));
         return Err(Diagnostic::error(message).hint(hint));

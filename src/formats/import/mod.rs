@@ -27,8 +27,8 @@ use crate::{
     },
 };
 
-/// How the files of an engine or a map editor are opened.
-pub(super) struct EngineImporter {
+/// How the files of one format are opened.
+pub(super) struct FormatImporter {
     pub import: fn(&mut Importer<'_>, &Path) -> Result<Outline, Diagnostic>,
     /// What that program makes of an image's profile or gamma.
     pub color_profiles: ColorProfiles,
@@ -66,11 +66,11 @@ pub(crate) struct Importer<'a> {
 /// Whether `path` is for an importer, rather than a scene file.
 pub(crate) fn takes(path: &Path) -> bool {
     let reader = FileFormat::of(path).and_then(|format| format.reader.as_ref());
-    path.is_dir() || matches!(reader, Some(Reader::Image | Reader::Painting | Reader::Engine(_)))
+    path.is_dir() || matches!(reader, Some(Reader::Image | Reader::Painting | Reader::Importer(_)))
 }
 
-fn engine_importer(path: &Path) -> Option<&'static EngineImporter> {
-    if path.is_dir() { None } else { FileFormat::of(path)?.engine_importer() }
+fn format_importer(path: &Path) -> Option<&'static FormatImporter> {
+    if path.is_dir() { None } else { FileFormat::of(path)?.format_importer() }
 }
 
 impl<'a> Importer<'a> {
@@ -97,18 +97,23 @@ impl<'a> Importer<'a> {
             return Err(Diagnostic::error(message).hint(hint));
         }
         self.level = level;
-        let outline = match engine_importer(path) {
-            Some(engine) if paths.len() == 1 && !reversed => {
-                self.color_profiles = engine.color_profiles;
-                (engine.import)(self, path)?
+        let outline = match format_importer(path) {
+            Some(_) if paths.len() == 1 && reversed => {
+                let message = format!("`{}` gives the order of its own layers", path.display());
+                return Err(Diagnostic::error(message).hint("only art without a scene file can be reversed"));
+            }
+            Some(importer) if paths.len() == 1 => {
+                self.color_profiles = importer.color_profiles;
+                (importer.import)(self, path)?
             }
             _ => {
-                let stack = match paths {
+                let mut stack = match paths {
                     [path] if path.is_dir() => self.folder(path)?,
                     [path] if Painting::has_known_extension(path) => self.painting(path)?,
                     paths => self.images(paths)?,
                 };
-                self.outline_of(stack, reversed)
+                self.guess_ratios(&mut stack, reversed);
+                stack.into_outline()
             }
         };
         self.warnings.extend(self.omitted.warnings(path));
@@ -134,7 +139,7 @@ impl<'a> Importer<'a> {
 }
 
 fn has_levels(format: &FileFormat) -> bool {
-    format.engine_importer().is_some_and(|engine| engine.has_levels)
+    format.format_importer().is_some_and(|importer| importer.has_levels)
 }
 
 /// A fault in a file that `tool` has written.

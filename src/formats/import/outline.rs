@@ -29,7 +29,7 @@ pub(crate) struct ImportedNode {
 pub(crate) enum Art {
     #[default]
     None,
-    /// The path as it is written, and the colour that is to be transparent.
+    /// The path that `Importer::relative_path` gives, and the colour that is to be transparent.
     Image(String, Option<Color>),
     Tiles(Box<TileMap<String>>),
     Text(Box<TextSpec>),

@@ -14,13 +14,14 @@ pub(super) struct Stack {
     pub is_pixel_art: bool,
     /// Whether the background is left see-through, as on a paint program's canvas.
     pub is_clear: bool,
-    /// From the back to the front. Those that have no [`Layer`] yet will repeat.
+    /// From the back to the front. Those that have no [`Layer`] yet will repeat on X.
     pub layers: Vec<ImportedNode>,
 }
 
 impl Importer<'_> {
-    pub(super) fn outline_of(&mut self, stack: Stack, reversed: bool) -> Outline {
-        let Stack { size, is_pixel_art, is_clear, mut layers } = stack;
+    /// For layers that come with no ratios. It gives them some, and notes what was guessed.
+    pub(super) fn guess_ratios(&mut self, stack: &mut Stack, reversed: bool) {
+        let Stack { size, is_pixel_art, ref mut layers, .. } = *stack;
         if reversed {
             layers.reverse();
         }
@@ -36,6 +37,13 @@ impl Importer<'_> {
             format!("{}×{}{kind}; each layer scrolls faster than the one behind it", size.x, size.y),
         ];
         self.notes.splice(..0, notes);
+    }
+}
+
+impl Stack {
+    /// One parallax node with these layers, as they are.
+    pub fn into_outline(self) -> Outline {
+        let Self { size, is_pixel_art, is_clear, layers } = self;
         let settings = Settings {
             design_size: size.as_dvec2(),
             filter: is_pixel_art.then_some(Filter::Nearest),

@@ -12,6 +12,9 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     /// All that the node may paint, from its top left, in the root's space at rest.
+    ///
+    /// It is the node's box too, so its corner and the directions of its sides count: `Lattice::edges`, picking, the
+    /// survey and the inspector's marks rely on them.
     pub(super) quad: Quad,
     /// The displayed colour, premultiplied.
     pub tint: Color,

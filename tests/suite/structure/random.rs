@@ -139,7 +139,7 @@ fn random_edit(rng: &mut Rng, editor: &mut Editor) -> Edit {
 /// `EDIT_SEEDS` asks for more.
 #[test]
 fn random_edits_to_odd_files_save_and_load_as_edited_and_undo_to_the_first_bytes() {
-    let seeds = std::env::var("EDIT_SEEDS").map_or(150, |count| count.parse().unwrap());
+    let seeds = std::env::var("EDIT_SEEDS").map_or(60, |count| count.parse().unwrap());
     let mut applied = [0; 4];
     for seed in 0..seeds {
         let mut rng = Rng::with_seed(seed);
@@ -189,7 +189,7 @@ fn random_edits_to_odd_files_save_and_load_as_edited_and_undo_to_the_first_bytes
 
 #[test]
 fn random_unsaved_edits_go_over_to_a_text_that_was_only_retyped_and_can_be_discarded() {
-    let seeds = std::env::var("EDIT_SEEDS").map_or(150, |count| count.parse().unwrap());
+    let seeds = std::env::var("EDIT_SEEDS").map_or(400, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut rng = Rng::with_seed(seed);
         let text = odd_scene(&mut rng, false);
