@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Document, Edit, Field, Index};
+use super::{Document, Edit, Field, Index, NodeSpec};
 
 /// Where a node is.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +24,14 @@ impl Document {
     /// The same for the nodes that `target` has removed. Undo relies on how they were left.
     pub fn edits_to_removed_nodes(&self, target: &Self) -> Vec<Edit> {
         self.edits_within(target, Part::Removed)
+    }
+
+    /// Whether a node that is in both scenes has some field set otherwise in `other`.
+    pub fn has_value_unlike(&self, other: &Self) -> bool {
+        other.specs.iter().any(|(&index, new)| {
+            let differs = |old: NodeSpec| old != *new && Field::ALL.iter().any(|field| field.differs(&old, new));
+            self.is_attached(index) && other.is_attached(index) && differs(self.spec(index))
+        })
     }
 
     fn part_of(&self, index: Index) -> Part {

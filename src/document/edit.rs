@@ -27,7 +27,7 @@ pub enum Edit<N = SpecId> {
     },
     /// Adds a node, with any under it. It is a layer if its parent has `layers`.
     Insert {
-        /// The node as RON, such as `(image: "tree.png", position: (40, 0))`.
+        /// The node as RON, such as `(image: "tree.png", position: (40, 0))`. Its values count, and not its layout or comments.
         text: String,
         /// The node or the scene that it goes under.
         parent: N,

@@ -11,7 +11,7 @@ use serde::{
 
 use super::{
     print::literals::{self, exact, tidy, tuple},
-    syntax::errors::HINT,
+    syntax::{errors::HINT, lexer},
 };
 use crate::{
     art::Region,
@@ -237,7 +237,11 @@ field_types! {
 
     struct Raw(String) from Box<RawValue>, takes "any RON value";
     read |raw| Ok(raw.trim().get_ron().to_owned());
-    print String::clone;
+    // A `Some` or `None` around the whole would be taken for the field's own.
+    print |raw| match lexer::tokens(raw, 0).next() {
+        Some(first) if matches!(first.text, "Some" | "None") => format!("Some({raw})"),
+        _ => raw.clone(),
+    };
 
     struct KindList(Vec<FindingKind>) from Vec<FindingKind>, takes "a list of kinds in square brackets";
     read Ok;

@@ -69,6 +69,16 @@ field_types! {
     check |params| params.iter().try_for_each(|&(_, value)| finite(&numbers(value)));
 }
 
+/// How to spell out the default of a record's value, which printing leaves out. `printed` is another value of it.
+pub(super) fn default_part(name: &str, printed: &str) -> &'static str {
+    match (name, printed) {
+        ("min" | "max", _) => "None",
+        (_, "true") => "false",
+        _ if printed.starts_with('(') => "(0, 0)",
+        _ => "0",
+    }
+}
+
 /// The part of the [`Settings`] that the field `camera` holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Camera {

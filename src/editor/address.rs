@@ -3,7 +3,7 @@
 //! A node is known among its siblings by a name that only it has, or else by all that is written of it, or else by
 //! being the only one like it. Where none of these holds, it is not found: a guess could edit another node.
 
-use std::hash::Hasher;
+use std::{hash::Hasher, sync::Arc};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -24,10 +24,19 @@ pub(super) struct Step {
     pub name: String,
     has_own_name: bool,
     traits: Traits,
-    /// Its place among the siblings of the same checksum, and their number.
-    twin: usize,
-    twins: usize,
+    /// Present if a sibling has the same checksum.
+    twin: Option<Twin>,
     is_only_one_alike: bool,
+}
+
+/// Tells apart siblings that have the same traits.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+struct Twin {
+    /// See [`subtree_checksum`].
+    subtree: u64,
+    /// Its place among the siblings that agree even in that, and their number.
+    number: usize,
+    count: usize,
 }
 
 /// Hashes of what is written of a node.
@@ -43,7 +52,7 @@ struct Traits {
 
 /// Gives and finds the addresses of one document. It goes through each list of siblings once.
 pub(super) struct AddressBook {
-    document: Document,
+    document: Arc<Document>,
     /// By parent and name.
     names: HashMap<Index, HashMap<String, Vec<Index>>>,
     namesakes: HashMap<(Index, String), Namesakes>,
@@ -56,13 +65,14 @@ struct Namesakes {
     by_checksum: HashMap<u64, Vec<Index>>,
     /// By their art or, without any, by each of their children.
     by_likeness: HashMap<u64, Vec<Index>>,
-    /// Each one's place in its list of `by_checksum`.
-    twin_numbers: HashMap<Index, usize>,
+    /// Only those that share their checksum, since this goes through all that is under them.
+    by_subtree: HashMap<u64, Vec<Index>>,
+    twins: HashMap<Index, Twin>,
 }
 
 impl AddressBook {
     pub fn new(document: Document) -> Self {
-        Self { document, names: HashMap::default(), namesakes: HashMap::default() }
+        Self { document: Arc::new(document), names: HashMap::default(), namesakes: HashMap::default() }
     }
 
     /// For a node that is part of the scene.
@@ -72,7 +82,8 @@ impl AddressBook {
     }
 
     pub fn find(&mut self, address: &[Step]) -> Option<Index> {
-        address.iter().try_fold(SCENE, |parent, step| self.namesakes(parent, &step.name).find(step))
+        let document = self.document.clone();
+        address.iter().try_fold(SCENE, |parent, step| self.namesakes(parent, &step.name).find(&document, step))
     }
 
     fn step(&mut self, parent: Index, index: Index) -> Step {
@@ -81,8 +92,7 @@ impl AddressBook {
         let namesakes = self.namesakes(parent, &name);
         Step {
             has_own_name: !name.is_empty() && namesakes.count == 1,
-            twin: namesakes.twin_numbers[&index],
-            twins: namesakes.by_checksum[&traits.checksum].len(),
+            twin: namesakes.twins.get(&index).copied(),
             is_only_one_alike: namesakes.only_one_like(&traits) == Some(index),
             name,
             traits,
@@ -109,23 +119,36 @@ impl Namesakes {
             siblings.par_iter().with_min_len(256).map(|&index| Traits::of(document, index)).collect();
         let mut namesakes = Self { count: siblings.len(), ..Self::default() };
         for (&index, traits) in siblings.iter().zip(all_traits) {
-            let twins = namesakes.by_checksum.entry(traits.checksum).or_default();
-            namesakes.twin_numbers.insert(index, twins.len());
-            twins.push(index);
+            namesakes.by_checksum.entry(traits.checksum).or_default().push(index);
             for &likeness in traits.likenesses() {
                 namesakes.by_likeness.entry(likeness).or_default().push(index);
+            }
+        }
+        for &index in namesakes.by_checksum.values().filter(|twins| twins.len() > 1).flatten() {
+            namesakes.by_subtree.entry(subtree_checksum(document, index)).or_default().push(index);
+        }
+        for (&subtree, twins) in &namesakes.by_subtree {
+            for (number, &index) in twins.iter().enumerate() {
+                namesakes.twins.insert(index, Twin { subtree, number, count: twins.len() });
             }
         }
         namesakes
     }
 
-    fn find(&self, step: &Step) -> Option<Index> {
+    fn find(&self, document: &Document, step: &Step) -> Option<Index> {
         if step.has_own_name && self.count == 1 {
-            return self.twin_numbers.keys().next().copied();
+            return self.by_checksum.values().flatten().next().copied();
         }
-        match self.by_checksum.get(&step.traits.checksum) {
-            Some(twins) if twins.len() == step.twins => twins.get(step.twin).copied(),
-            None if step.is_only_one_alike => self.only_one_like(&step.traits),
+        match (self.by_checksum.get(&step.traits.checksum).map(Vec::as_slice), step.twin) {
+            (None, _) if step.is_only_one_alike => self.only_one_like(&step.traits),
+            (Some(&[only]), None) => Some(only),
+            (Some(&[only]), Some(twin)) => {
+                (twin.count == 1 && twin.subtree == subtree_checksum(document, only)).then_some(only)
+            }
+            (Some(_), Some(twin)) => {
+                let twins = self.by_subtree.get(&twin.subtree).filter(|twins| twins.len() == twin.count)?;
+                twins.get(twin.number).copied()
+            }
             _ => None,
         }
     }
@@ -153,6 +176,14 @@ impl Traits {
     fn likenesses(&self) -> &[u64] {
         if self.art.is_some() { self.art.as_slice() } else { &self.children }
     }
+}
+
+/// Of every field of a node and of all under it.
+pub(super) fn subtree_checksum(document: &Document, index: Index) -> u64 {
+    let children = document.children(index);
+    let of_children: Vec<_> =
+        children.par_iter().with_min_len(256).map(|&child| subtree_checksum(document, child)).collect();
+    hash([&document::inline(&document.spec(index)), &format!("{of_children:?}")].map(String::as_str))
 }
 
 /// Empty for a node that draws nothing.

@@ -33,6 +33,8 @@ pub(super) struct DetachedEdit {
     edit: Edit<Address>,
     /// Of an `Insert`, the key of its node.
     creates: Option<NewKey>,
+    /// Of a `Remove`, the checksum of what the text had there.
+    removes: Option<u64>,
     /// Of a `Set`, what the text had.
     in_text: Option<String>,
     /// Of a `Set` of a property, its value and whether it clashed with the text.
@@ -117,7 +119,11 @@ impl Editor {
                         ..open.detach_plain(edit)
                     });
                 }
-                Edit::Insert { .. } | Edit::Remove { .. } => detached.push(open.detach_plain(edit)),
+                Edit::Remove { node } => {
+                    let removes = Some(address::subtree_checksum(open.saved(), node.index));
+                    detached.push(DetachedEdit { removes, ..open.detach_plain(edit) });
+                }
+                Edit::Insert { .. } => detached.push(open.detach_plain(edit)),
             }
         }
         detached
@@ -140,16 +146,57 @@ impl Editor {
 
     fn restore_each(&mut self, edits: &[DetachedEdit], showing: Showing) -> Restored {
         let mut restored = Restored::default();
+        let mut removals = Vec::new();
         for detached in edits {
-            match self.restore_one(detached, showing, &mut restored) {
-                Some(inverse) => {
-                    restored.created.extend(detached.creates.map(|key| (key, *inverse.subject())));
-                    restored.inverses.push(inverse);
-                }
-                None => restored.lost.push(detached.clone()),
+            let Some(inverse) = self.restore_one(detached, showing, &mut restored) else {
+                restored.lost.push(detached.clone());
+                continue;
+            };
+            if let Some(key) = detached.creates {
+                restored.created.insert(key, *inverse.subject());
+            }
+            if detached.removes.is_some() {
+                removals.push((detached, inverse.clone()));
+            }
+            restored.inverses.push(inverse);
+        }
+        // A node that was to be moved out of a removed one, and could not be, must not go with that.
+        let lost_moves = restored.lost.iter().filter(|lost| matches!(lost.edit, Edit::Move { .. }));
+        let stranded: Vec<_> = lost_moves.filter_map(|lost| self.top_above(lost)).collect();
+        for (detached, inverse) in removals.into_iter().filter(|(_, inverse)| stranded.contains(inverse.subject())) {
+            let Ok(removal) = self.apply_old_edit(&inverse) else { continue };
+            restored.inverses.push(removal);
+            restored.lost.insert(0, detached.clone());
+            if showing == Showing::AfterEach {
+                drop(self.show(&[inverse]));
             }
         }
         restored
+    }
+
+    /// The node of the file that a lost edit is for, if that can be found.
+    fn subject_of(&self, lost: &DetachedEdit) -> Option<SpecId> {
+        let open = self.documents.iter().find(|open| open.key == lost.file)?;
+        let Address::Saved(steps) = lost.edit.subject() else { return None };
+        let index = open.addresses().find(steps)?;
+        Some(open.saved().id(index))
+    }
+
+    /// The scene, or else the removed node, that the subject of a lost edit lies under.
+    fn top_above(&self, lost: &DetachedEdit) -> Option<SpecId> {
+        let subject = self.subject_of(lost)?;
+        let document = self.document(subject)?.current();
+        Some(document.id(document.lineage(subject.index).last()?))
+    }
+
+    /// A field has been set anew, so an earlier value for it must not come back.
+    pub(super) fn drop_lost_sets(&mut self, node: SpecId, field: Field) {
+        let mut lost = std::mem::take(&mut self.lost);
+        lost.retain(|old| {
+            !matches!(old.edit, Edit::Set { field: other, .. } if other == field) || self.subject_of(old) != Some(node)
+        });
+        self.strays = lost.iter().filter_map(DetachedEdit::stray).collect();
+        self.lost = lost;
     }
 
     /// Returns its inverse, or `None` if it is lost.
@@ -162,6 +209,10 @@ impl Editor {
             Address::New(key) => restored.created.get(key).copied(),
         })?;
 
+        // Someone has changed what was to be removed, and the user has not seen that.
+        if detached.removes.is_some_and(|old| old != address::subtree_checksum(open.saved(), edit.subject().index)) {
+            return None;
+        }
         let mut clash = None;
         if let Edit::Set { node, field, value } = &edit {
             let spec = open.saved().spec(node.index);
@@ -212,7 +263,15 @@ impl OpenDocument {
             false => Some(Address::New(NewKey::of(id))),
         };
         let edit = edit.renamed(address).expect("every node has an address");
-        DetachedEdit { file: self.key.clone(), edit, creates: None, in_text: None, value: None, clashes: false }
+        DetachedEdit {
+            file: self.key.clone(),
+            edit,
+            creates: None,
+            removes: None,
+            in_text: None,
+            value: None,
+            clashes: false,
+        }
     }
 }
 

@@ -59,6 +59,11 @@ impl OpenDocument {
         self.unsaved.get_or_init(|| self.saved.edits_to(&self.current))
     }
 
+    /// Quicker than listing the edits, where there are any.
+    pub fn is_unsaved(&self) -> bool {
+        self.unsaved.get().is_none() && self.saved.has_value_unlike(&self.current) || !self.unsaved().is_empty()
+    }
+
     pub fn addresses(&self) -> MutexGuard<'_, AddressBook> {
         self.addresses.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -105,6 +110,12 @@ impl Editor {
     /// A field's value as RON, be that its default. `None` if the node has no value for it.
     pub fn field_text(&self, id: SpecId, field: Field) -> Option<String> {
         field.print(&self.spec(id)?)
+    }
+
+    /// Whether it has not been removed, and its file is still included.
+    pub(super) fn is_in_scene(&self, id: SpecId) -> bool {
+        self.document(id)
+            .is_some_and(|open| open.current.is_attached(id.index) && self.file_of_key(&open.key).is_some())
     }
 
     pub(super) fn spec(&self, id: SpecId) -> Option<NodeSpec> {

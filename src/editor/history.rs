@@ -18,14 +18,16 @@ pub(super) struct History {
 
 impl History {
     /// A drag sets one property many times, and only its first value is kept.
-    pub fn record(&mut self, inverse: Edit) {
+    ///
+    /// `is_retuning` tells that the field had a value before and has one now. Any other edit may matter for its order.
+    pub fn record(&mut self, inverse: Edit, is_retuning: bool) {
         self.redo.clear();
         let tuned = self.open_step.get_or_insert_with(|| {
             self.undo.push(Step::new());
             HashSet::default()
         });
         match inverse {
-            Edit::Set { node, field, .. } if field.property().is_some() => {
+            Edit::Set { node, field, .. } if is_retuning && field.property().is_some() => {
                 if !tuned.insert((node, field)) {
                     return;
                 }
@@ -43,14 +45,13 @@ impl History {
         }
     }
 
-    /// Drops the edits for which `rewrite` gives `None`, and the steps that this leaves empty.
+    /// Drops the edits for which `rewrite` gives `None`. An empty step stays, so that undo does not reach past it.
     pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Edit) -> Option<Edit>) {
         self.open_step = None;
         for steps in [&mut self.undo, &mut self.redo] {
             for step in steps.iter_mut() {
                 *step = step.iter().filter_map(&mut rewrite).collect();
             }
-            steps.retain(|step| !step.is_empty());
         }
     }
 }

@@ -108,20 +108,31 @@ impl Editor {
     /// Setting a [`Property`] changes the scene in place. Any other edit builds it anew, as a reload does, so that
     /// every [`NodeId`] but the selection goes stale. [`Self::instances`] gives the new ones.
     pub fn apply(&mut self, edit: &Edit) -> Result<SpecId, EditError> {
-        let subject = *edit.subject();
-        let is_in_scene = self.document(subject).is_some_and(|open| open.current().is_attached(subject.index));
-        if !is_in_scene && !matches!(edit, Edit::Move { .. }) {
+        // A removed node may be moved back, but nothing may go under it.
+        let target = match *edit {
+            Edit::Set { node, .. } | Edit::Remove { node } => node,
+            Edit::Insert { parent, .. } | Edit::Move { parent, .. } => parent,
+        };
+        if !self.is_in_scene(target) {
             return Err(EditError::NoSuchNode);
         }
+        let has_value = |editor: &Self| match *edit {
+            Edit::Set { node, field, .. } => editor.spec(node).is_some_and(|spec| field.applies_to(&spec)),
+            _ => false,
+        };
+        let had_value = has_value(self);
         let inverse = self.apply_and_show(edit)?;
         let node = *inverse.subject();
-        self.history.record(inverse);
+        if let Edit::Set { field, .. } = *edit {
+            self.drop_lost_sets(node, field);
+        }
+        self.history.record(inverse, had_value && has_value(self));
         Ok(node)
     }
 
     /// Whether there are edits that no file has.
     pub fn is_unsaved(&self) -> bool {
-        self.unsaved_count() > 0
+        !self.lost.is_empty() || self.documents.iter().any(OpenDocument::is_unsaved)
     }
 
     /// Whether this property differs from the text.
@@ -132,16 +143,27 @@ impl Editor {
 
     /// Goes back to what the text has.
     pub fn discard(&mut self) {
-        let edits: Vec<_> = self.documents.iter().flat_map(|open| open.current().edits_to(open.saved())).collect();
-        self.apply_as_step(&edits);
+        self.apply_as_step(&self.edits_back_to_saved());
         self.drop_strays();
     }
 
     /// Drops the edits, their history and the selection, so that none goes over to an unrelated scene.
     pub fn forget(&mut self) {
         self.discard();
-        let old = std::mem::take(self);
-        *self = Self { scene: old.scene, origins: old.origins, revision: old.revision, ..Self::default() };
+        // They must go even if the scene cannot be built without them.
+        for edit in self.edits_back_to_saved() {
+            drop(self.apply_to_document(&edit));
+        }
+        self.clashes.clear();
+        self.history = History::default();
+        self.selection = None;
+        self.solo = None;
+        self.hidden.clear();
+        self.conceal();
+    }
+
+    fn edits_back_to_saved(&self) -> Vec<Edit> {
+        self.documents.iter().flat_map(|open| open.current().edits_to(open.saved())).collect()
     }
 
     pub(crate) fn revision(&self) -> u64 {

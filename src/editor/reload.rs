@@ -85,8 +85,17 @@ impl Editor {
     fn keep_unchanged_documents(&mut self) -> Vec<OpenDocument> {
         let mut replaced = Vec::new();
         for mut open in std::mem::take(&mut self.documents) {
-            let file = self.scene_file(&open.key).filter(|file| file.text.is_some() && file.text == open.saved_text);
-            let Some(file) = file else {
+            let file = self.scene_file(&open.key);
+            let text = file.as_ref().and_then(|file| file.text.clone());
+            // Someone has written the edits into the file by other means. Carrying them over would insert nodes twice.
+            if text != open.saved_text
+                && let Some(text) = &text
+                && open.unsaved().iter().any(|edit| matches!(edit, Edit::Move { .. }))
+                && open.current().print() == **text
+            {
+                open.mark_saved(text.to_string());
+            }
+            let Some(file) = file.filter(|_| text.is_some() && text == open.saved_text) else {
                 replaced.push(open);
                 continue;
             };

@@ -6,7 +6,10 @@ use super::{
     sequence::{Added, Piece, Sequence},
     style::Style,
 };
-use crate::document::syntax::spans::{self, FieldSpan};
+use crate::document::{
+    records::default_part,
+    syntax::spans::{self, FieldSpan},
+};
 
 /// The value at `span` of `text`, which prints as `old`, changed to `new`. `None` if it must be replaced whole.
 pub(super) fn merge(text: &str, span: Range<usize>, old: &str, new: &str, style: &Style<'_>) -> Option<String> {
@@ -14,13 +17,12 @@ pub(super) fn merge(text: &str, span: Range<usize>, old: &str, new: &str, style:
         return Some(text[span].to_owned());
     }
     let contents = spans::contents_start(text, span.clone())?;
-    let are_bracketed = text[..contents].ends_with('(') && old.starts_with('(') && new.starts_with('(');
-    if !are_bracketed {
+    if !text[..contents].ends_with('(') || new == "None" {
         return None;
     }
     let typed = Sequence::read(text, contents);
-    let old_parts = parts(old);
-    let new_parts = parts(new);
+    let old_parts = parts(old, typed.items.len());
+    let new_parts = parts(new, typed.items.len());
     let style = style.with_gap_of(text, contents);
     let merge_part = |span: Range<usize>, old: Option<&str>, new: &str| {
         old.and_then(|old| merge(text, span, old, new, &style)).unwrap_or_else(|| new.to_owned())
@@ -42,11 +44,12 @@ pub(super) fn merge(text: &str, span: Range<usize>, old: &str, new: &str, style:
             let field = FieldSpan::of(text, item.span.clone())?;
             typed_names.push(Some(field.name()));
             let key = &text[item.span.start..field.value.start];
-            let kept: Cow<'_, str> = match (value_of(&old_parts, field.name()), value_of(&new_parts, field.name())) {
-                (Some(_), None) => continue,
-                // It spells out a default, which it still has.
-                (None, None) => text[item.span.clone()].into(),
-                (old, Some(new)) => format!("{key}{}", merge_part(field.value, old, new)).into(),
+            let old = value_of(&old_parts, field.name());
+            // One that is back at its default stays in the text, and so do its comments.
+            let new = value_of(&new_parts, field.name()).or(old.map(|old| default_part(field.name(), old)));
+            let kept: Cow<'_, str> = match new {
+                Some(new) => format!("{key}{}", merge_part(field.value, old, new)).into(),
+                None => text[item.span.clone()].into(),
             };
             pieces.push(Piece::Kept(number, kept));
         }
@@ -60,6 +63,7 @@ pub(super) fn merge(text: &str, span: Range<usize>, old: &str, new: &str, style:
 }
 
 /// An item of a tuple or a record that we printed.
+#[derive(Clone)]
 struct Part<'a> {
     name: Option<&'a str>,
     /// The name as it is printed.
@@ -67,7 +71,11 @@ struct Part<'a> {
     value: &'a str,
 }
 
-fn parts(printed: &str) -> Vec<Part<'_>> {
+/// One number stands for each of the `typed` ones, as in `ratio: 0.5`.
+fn parts(printed: &str, typed: usize) -> Vec<Part<'_>> {
+    if !printed.starts_with('(') {
+        return vec![Part { name: None, key: "", value: printed }; typed];
+    }
     let part = |item: Range<usize>| match FieldSpan::of(printed, item.clone()) {
         Some(field) => Part { name: Some(field.name()), key: field.key.text, value: &printed[field.value] },
         None => Part { name: None, key: "", value: &printed[item] },

@@ -11,6 +11,7 @@ use crate::document::{
     },
 };
 
+const LONGEST_LINE: usize = 4096;
 const USUAL_STEP: &str = "    ";
 
 /// The habits of a file, and of the node that is taken as a model.
@@ -115,9 +116,14 @@ impl Lines {
     }
 }
 
-/// Of the line that holds the byte `at`.
+/// Of the line that holds the byte `at`. Far into a line it gives none, or a file of one line would take quadratic time.
 pub(super) fn indent_at(text: &str, at: usize) -> &str {
-    indent_of(&text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..at])
+    let from = text.floor_char_boundary(at.saturating_sub(LONGEST_LINE));
+    match text[from..at].rfind('\n') {
+        Some(newline) => indent_of(&text[from + newline + 1..at]),
+        None if from == 0 => indent_of(&text[..at]),
+        None => "",
+    }
 }
 
 fn indent_of(line: &str) -> &str {

@@ -1,5 +1,6 @@
 //! Inserting, removing and moving nodes, and setting any field: what is saved, and what is taken back.
 
+mod carrying;
 mod random;
 
 use std::fs;
@@ -154,6 +155,35 @@ fn the_scenes_own_settings_are_edited_like_any_field() {
         &["set - camera (min: (0, None), max: (9, 7), edges: true)", "set - background \"#102030\""],
         "Scene(\n  camera: (min: (0, None), /* x */ max: (9.0, 7), edges: true),\n  background: \"#102030\",\n  children: [],\n)",
     );
+}
+
+#[test]
+fn comments_within_a_value_stay() {
+    let scene = |fields: &str| format!("(children: [(name: \"a\", {fields})])");
+    let within = |before, words, after| check(&scene(before), &[words], &scene(after));
+    within("scale: (1.0 /* w */, 1.0 /* h */)", "set a scale (2, 1)", "scale: (2 /* w */, 1.0 /* h */)");
+    within("scale: (1, // w\n2.0)", "set a scale 2", "scale: (2, // w\n2.0)");
+    within(
+        "marks: [], margin: (top: 8, // t\nleft: 2)",
+        "set a margin (left: 2)",
+        "marks: [], margin: (top: 0, // t\nleft: 2)",
+    );
+    within("layout_in: (offset: (1, 0.0) /* px */)", "set a layout_in ()", "layout_in: (offset: (0, 0.0) /* px */)");
+    let camera = "(camera: (min: (0, 0) /* m */, edges: true))";
+    check(camera, &["set - camera ()"], "(camera: (min: None /* m */, edges: false))");
+    check(
+        "(camera: (min: Some((Some(0), 0))))",
+        &["set - camera (min: (None, 0))"],
+        "(camera: (min: Some((None, 0))))",
+    );
+}
+
+#[test]
+fn one_step_takes_back_values_that_came_and_went() {
+    let edits = ["set a rotation_skew None", "set a rotation None", "set a rotation_skew (1, 1)"];
+    check("(children: [(name: \"a\", rotation: 10)])", &edits, "(children: [(name: \"a\", rotation_skew: (1, 1))])");
+    let nested = "(children: [(name: \"a\", data: Some(Some(1)))])";
+    check(nested, &["set a data Some(None)"], &nested.replace("Some(1)", "None"));
 }
 
 #[test]
