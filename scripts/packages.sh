@@ -10,7 +10,7 @@ WINDOW_NEEDS=(
 )
 TEST_NEEDS=(
     mesa-vulkan-drivers:'/usr/share/vulkan/icd.d/lvp_icd*.json' libegl1:libEGL.so.1 libegl-mesa0:libEGL_mesa.so.0
-    libgl1-mesa-dri:'/usr/{lib,lib64,lib/*}/dri/swrast_dri.so' xvfb:Xvfb xdotool:xdotool
+    libgl1-mesa-dri:'/usr/{lib,lib64,lib/*}/dri/swrast_dri.so' xvfb:Xvfb xdotool:xdotool xclip:xclip
     ffmpeg:ffmpeg tiled:tmxrasterizer g++:c++ time:/usr/bin/time
 )
 

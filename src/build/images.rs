@@ -8,9 +8,12 @@ use std::{
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::refuse;
+use super::{MissingArt, refuse};
 use crate::{
-    art::{ColorProfiles, Painting, Picture, Region, Tiles, painting::undrawn_warning},
+    art::{
+        ColorProfiles, Image, Painting, Picture, Region, Tiles,
+        painting::{split_reference, undrawn_warning},
+    },
     base::{Color, diagnostic::nearest},
     document::{Field, ImageUse, NodeTable, Place, Report, TilesSpec},
     files::{AssetCache, FileError, FileReader, beside},
@@ -27,6 +30,10 @@ pub(super) struct Images {
     keyed: HashMap<(usize, Color), Picture>,
     /// The file of each image that is one, by the image's id.
     files: Vec<(usize, PathBuf)>,
+    /// The files that could not be found.
+    pub missing: Vec<PathBuf>,
+    /// The numbers of the images that stand in for those.
+    stand_ins: HashSet<usize>,
 }
 
 /// Reads the images that the scene file `holder` names.
@@ -44,7 +51,14 @@ enum Fault<'a> {
 }
 
 impl Images {
-    pub fn load(table: &NodeTable, holder: &Path, files: &FileReader, cache: &AssetCache, report: &mut Report) -> Self {
+    pub fn load(
+        table: &NodeTable,
+        holder: &Path,
+        files: &FileReader,
+        cache: &AssetCache,
+        missing_art: MissingArt,
+        report: &mut Report,
+    ) -> Self {
         let (uses, numbers) = number_images(table);
         let reader = ImageReader::new(&uses, holder, files, cache);
         let profiles = table.scene().color_profiles;
@@ -52,9 +66,20 @@ impl Images {
 
         let mut image_files = Vec::new();
         let mut told = HashSet::default();
+        let mut missing = Vec::new();
+        let mut stand_ins = HashSet::default();
         for (number, (picture, used)) in pictures.iter().zip(&uses).enumerate() {
-            let (file, _) = split(&used.path);
+            let (file, _) = split_reference(&used.path);
             let field = if number < table.images.len() { Field::Image } else { Field::Tiles };
+            if let Err(fault) = picture
+                && fault.error().is_not_found()
+            {
+                missing.push(fault.error().path.clone());
+                if missing_art == MissingArt::StandIn {
+                    stand_ins.insert(number);
+                    continue;
+                }
+            }
             match picture {
                 Ok(picture) => {
                     if !reader.paintings.contains_key(file) {
@@ -71,10 +96,13 @@ impl Images {
                 Err(Fault::Painting(_)) => {}
             }
         }
-        let shown: Vec<_> = pictures.into_iter().map(Result::ok).collect();
+        let mut shown: Vec<_> = pictures.into_iter().map(Result::ok).collect();
         let read_stored = |number: usize| Some((number, reader.stored(&uses[number].path, shown[number].as_ref()?)?));
         let stored = keyed_images(table, &numbers).into_iter().filter_map(read_stored).collect();
-        Self { numbers, shown, stored, keyed: HashMap::default(), files: image_files }
+        for &number in &stand_ins {
+            shown[number] = Some(stand_in().into());
+        }
+        Self { numbers, shown, stored, keyed: HashMap::default(), files: image_files, missing, stand_ins }
     }
 
     pub fn files(&self) -> impl Iterator<Item = (usize, PathBuf)> {
@@ -84,10 +112,18 @@ impl Images {
     /// Gives each node its image.
     pub fn show_in(&self, table: &mut NodeTable) {
         for index in 0..table.len() {
-            match table.image_number(index).map(|number| &self.shown[number]) {
-                Some(Some(picture)) => show(picture, &mut table.nodes[index as usize]),
-                Some(None) => _ = table.faulty.insert(index),
-                None => {}
+            let Some(number) = table.image_number(index) else { continue };
+            let node = &mut table.nodes[index as usize];
+            let is_stand_in = self.stand_ins.contains(&number);
+            if is_stand_in && let Some(region) = node.region() {
+                node.set_size(node.own_size().unwrap_or(region.size.as_dvec2()));
+                node.set_region(None);
+            }
+            if let Some(picture) = &self.shown[number] {
+                show(picture, node);
+            }
+            if is_stand_in || self.shown[number].is_none() {
+                table.faulty.insert(index);
             }
         }
     }
@@ -108,16 +144,33 @@ impl Images {
     }
 }
 
+impl Fault<'_> {
+    fn error(&self) -> &FileError {
+        match self {
+            Self::Image(error) => error,
+            Self::Painting(error) => error,
+        }
+    }
+}
+
+/// Chequered, and sheer enough to leave the layers behind it in sight.
+fn stand_in() -> Image {
+    let pixel = |x: u32, y: u32| {
+        image::Rgba(if (x / 16 + y / 16).is_multiple_of(2) { [255, 60, 200, 150] } else { [40, 10, 40, 90] })
+    };
+    Image::from_rgba(image::RgbaImage::from_fn(128, 128, pixel))
+}
+
 impl<'a> ImageReader<'a> {
     fn new(uses: &'a [ImageUse], holder: &'a Path, files: &'a FileReader, cache: &'a AssetCache) -> Self {
-        let named = uses.iter().map(|used| split(&used.path).0);
+        let named = uses.iter().map(|used| split_reference(&used.path).0);
         let paint_files: HashSet<_> = named.filter(|file| Painting::has_known_extension(file.as_ref())).collect();
         let read = |file| (file, beside(holder, file).and_then(|path| cache.painting(files, &path)));
         Self { holder, files, cache, paintings: paint_files.into_par_iter().map(read).collect() }
     }
 
     fn read(&self, written: &str, profiles: ColorProfiles) -> Result<Picture, Fault<'_>> {
-        let (file, layer) = split(written);
+        let (file, layer) = split_reference(written);
         let picture = match self.paintings.get(file) {
             Some(Ok(painting)) => layer_of(painting, &self.holder.with_file_name(file), layer, profiles),
             Some(Err(fault)) => return Err(Fault::Painting(fault)),
@@ -130,7 +183,7 @@ impl<'a> ImageReader<'a> {
 
     /// The picture that is `shown`, in the colours that its file stores.
     fn stored(&self, written: &str, shown: &Picture) -> Option<Picture> {
-        let may_differ = shown.image.is_color_tagged() || self.paintings.contains_key(split(written).0);
+        let may_differ = shown.image.is_color_tagged() || self.paintings.contains_key(split_reference(written).0);
         if may_differ { self.read(written, ColorProfiles::Ignore).ok() } else { Some(shown.clone()) }
     }
 }
@@ -162,12 +215,6 @@ fn keyed_images(table: &NodeTable, numbers: &HashMap<Arc<str>, usize>) -> HashSe
         keyed.extend(sets.filter_map(|set| set.image.as_deref()).map(|path| numbers[path]));
     }
     keyed
-}
-
-/// The file, and the layer after the `#` that follows a paint file's name. Any other `#` is part of a name.
-fn split(written: &str) -> (&str, Option<&str>) {
-    let mut splits = written.match_indices('#').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
-    splits.find(|(file, _)| Painting::has_known_extension(file.as_ref())).unwrap_or((written, None))
 }
 
 fn layer_of(

@@ -38,13 +38,31 @@ pub(crate) struct Built {
     pub map: SourceMap,
     /// The file of each image that is one, by the image's id.
     pub image_files: HashMap<usize, PathBuf>,
+    /// The images and paint files that could not be found.
+    pub missing_art: Vec<PathBuf>,
+}
+
+/// What becomes of a node whose image cannot be found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum MissingArt {
+    #[default]
+    Refuse,
+    /// It gets a chequered image, so that the scene opens and can be mended.
+    StandIn,
 }
 
 /// Each file is read once, however often it is named.
-pub(crate) fn build(first: Reading, files: &FileReader, cache: &AssetCache, read_include: ReadInclude<'_>) -> Built {
+pub(crate) fn build(
+    first: Reading,
+    files: &FileReader,
+    cache: &AssetCache,
+    missing_art: MissingArt,
+    read_include: ReadInclude<'_>,
+) -> Built {
     let mut builder = Builder {
         files,
         cache,
+        missing_art,
         read_include,
         built: Built::default(),
         included: HashMap::default(),
@@ -59,6 +77,8 @@ pub(crate) fn build(first: Reading, files: &FileReader, cache: &AssetCache, read
     });
     let mut built = builder.built;
     built.map.runs = runs;
+    built.missing_art.sort();
+    built.missing_art.dedup();
     built.scene = scene.filter(|_| !built.diagnostics.iter().any(Diagnostic::is_error));
     built
 }
@@ -66,6 +86,7 @@ pub(crate) fn build(first: Reading, files: &FileReader, cache: &AssetCache, read
 struct Builder<'a, 'r> {
     files: &'a FileReader,
     cache: &'a AssetCache,
+    missing_art: MissingArt,
     read_include: ReadInclude<'r>,
     built: Built,
     /// By real path. `None` for a scene with errors.
@@ -112,7 +133,8 @@ impl Builder<'_, '_> {
     }
 
     fn resolve(&mut self, number: usize, path: &Path, mut table: NodeTable, report: &mut Report) -> Subtree {
-        let images = Images::load(&table, path, self.files, self.cache, report);
+        let images = Images::load(&table, path, self.files, self.cache, self.missing_art, report);
+        self.built.missing_art.extend(images.missing.iter().cloned());
         self.built.image_files.extend(images.files());
         images.show_in(&mut table);
         let mut file = FileBuild {

@@ -9,7 +9,7 @@ use crate::{
     scene::{NodeId, Scene},
 };
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SourceMap {
     /// The scene's own file comes first.
     pub files: Vec<SceneFile>,
@@ -18,14 +18,14 @@ pub(crate) struct SourceMap {
 }
 
 /// All the nodes of one file, by their [`Scene::built_index`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Run {
     pub nodes: Range<u32>,
     pub file: usize,
 }
 
 /// A node of one of the files.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Origin {
     pub file: usize,
     pub index: Index,

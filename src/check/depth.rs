@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    RawFinding, at_least,
+    RawFinding, Remedy, at_least,
     coverage::{NodeCoverage, PlaneCoverage},
     model::{Travel, WindowModel},
 };
@@ -24,7 +24,8 @@ struct Cause {
     /// The points by which it misses the view.
     distance: f64,
     what: String,
-    remedy: String,
+    hint: String,
+    remedies: Vec<Remedy>,
 }
 
 impl Search {
@@ -38,7 +39,9 @@ impl Search {
         for (index, coverage) in model.coverages.iter().enumerate() {
             let Some(known) = self.0.remove(&coverage.plane.owner) else { continue };
             let cause = match coverage.bounds {
-                None => Some(Cause::new("its image is wholly transparent", "export it again, or remove the layer")),
+                None => {
+                    Some(Cause::new("its image is wholly transparent", "export it again, or remove the layer", None))
+                }
                 Some(bounds) => match out_of_view(model, coverage, bounds) {
                     None if index < MOST_SOLVED => hidden(model, coverage),
                     cause => cause,
@@ -56,21 +59,18 @@ impl Search {
 
     pub fn finish(self) -> impl Iterator<Item = RawFinding> {
         self.0.into_iter().filter_map(|(slot, cause)| {
-            let Cause { what, remedy: hint, .. } = cause?;
-            Some(RawFinding {
-                kind: FindingKind::Unseen,
-                slot,
-                message: format!("can never be seen: {what}"),
-                hint,
-                witness: None,
-            })
+            let Cause { what, hint, remedies, .. } = cause?;
+            let message = format!("can never be seen: {what}");
+            Some(RawFinding { remedies, ..RawFinding::new(FindingKind::Unseen, slot, message, hint) })
         })
     }
 }
 
 impl Cause {
-    fn new(what: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { distance: 0.0, what: what.into(), remedy: remedy.into() }
+    /// Removing the layer is always the last resort.
+    fn new(what: impl Into<String>, hint: impl Into<String>, remedy: Option<Remedy>) -> Self {
+        let remedies = remedy.into_iter().chain([Remedy::Remove]).collect();
+        Self { distance: 0.0, what: what.into(), hint: hint.into(), remedies }
     }
 }
 
@@ -91,8 +91,12 @@ fn out_of_view(model: &WindowModel<'_>, coverage: &PlaneCoverage, bounds: Rect) 
             (_, _) => ("below", "up"),
         };
         let distance = at_least(model.points(short[end], axis));
-        let remedy = format!("move it more than {distance} points {way}, or widen the camera's bounds");
-        Some(Cause { distance, ..Cause::new(format!("it stays {place} the view"), remedy) })
+        let hint = format!("move it more than {distance} points {way}, or widen the camera's bounds");
+        let length = model.points(bounds.size()[axis].min(view.size()[axis]), axis).round();
+        // Pixels count down, and points up.
+        let sign = if (end == 0) == (axis == 0) { 1.0 } else { -1.0 };
+        let shift = Remedy::Shift(glam::DVec2::AXES[axis] * sign * (distance + length));
+        Some(Cause { distance, ..Cause::new(format!("it stays {place} the view"), hint, Some(shift)) })
     })
 }
 
@@ -108,12 +112,13 @@ fn hidden(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Option<Cause> {
     }
     let in_front = model.coverages.iter().filter(|other| is_in_front(other));
     let cover = in_front.take(LOOK_BACK).find(|cover| is_hidden(&|other| std::ptr::eq(other, *cover)));
-    Some(match cover.and_then(|cover| cover.members.first()) {
-        Some(member) => Cause::new(
+    Some(match cover.and_then(|cover| Some((cover.plane.owner, cover.members.first()?))) {
+        Some((owner, member)) => Cause::new(
             format!("{} hides it", model.scene.node_label(member.snapshot.node(model.scene))),
             "list it after that one, or remove it",
+            Some(Remedy::PutInFront(model.scene.id_at(owner))),
         ),
-        None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it"),
+        None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it", None),
     })
 }
 
@@ -152,13 +157,14 @@ pub(super) fn slower(model: &WindowModel<'_>) -> Vec<RawFinding> {
         let other = ratio(behind);
         if other > own {
             let name = paths.label(scene.id_at(behind.plane.owner));
-            faults.push(RawFinding {
-                kind: FindingKind::Slower,
-                slot,
-                message: format!("moves slower than {name} behind it: its ratio is {own} against {other}"),
-                hint: format!("give it a ratio of {other} or more, or list it before {name}"),
-                witness: None,
-            });
+            let message = format!("moves slower than {name} behind it: its ratio is {own} against {other}");
+            let hint = format!("give it a ratio of {other} or more, or list it before {name}");
+            let faster =
+                layers[..index].iter().copied().rev().take_while(is_sibling).take_while(|other| ratio(other) > own);
+            let farthest = faster.last().unwrap_or(behind);
+            let remedies =
+                vec![Remedy::Ratio { axis, ratio: other }, Remedy::PutBehind(scene.id_at(farthest.plane.owner))];
+            faults.push(RawFinding { remedies, ..RawFinding::new(FindingKind::Slower, slot, message, hint) });
         }
     }
     faults

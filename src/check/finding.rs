@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use crate::{
-    base::Diagnostic,
+    base::{Diagnostic, Rect},
     scene::{FindingKind, NodeId},
 };
 
@@ -31,6 +31,16 @@ pub struct Finding {
     pub diagnostic: Diagnostic,
     /// A view that shows it, if one does.
     pub witness: Option<Witness>,
+    pub(crate) spot: Option<Spot>,
+    /// The one that suits the art best comes first.
+    pub(crate) remedies: Vec<Remedy>,
+}
+
+impl Finding {
+    /// Whether `other`, from another check, tells of the same fault.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.path == other.path && self.diagnostic.message == other.diagnostic.message
+    }
 }
 
 /// A view of a scene.
@@ -42,4 +52,47 @@ pub struct Witness {
     pub camera: DVec2,
     /// The clock, in seconds.
     pub time: f64,
+}
+
+/// Where a fault shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spot {
+    /// In the pixels of the finding's witness.
+    pub area: Rect,
+    /// Whether nearer layers cover much of it there.
+    pub is_covered: bool,
+}
+
+/// A change to a finding's node that may mend it. Only a check of the changed scene tells whether it does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Remedy {
+    /// Gives the layer another ratio on one axis.
+    Ratio {
+        axis: usize,
+        ratio: f64,
+    },
+    Repeat {
+        axis: usize,
+        mirrors: bool,
+    },
+    Mirror,
+    /// Moves it by points of the world.
+    Shift(DVec2),
+    /// Makes it reach `points` further on an axis, or in the falling direction if that is below 0.
+    Extend {
+        axis: usize,
+        points: f64,
+    },
+    /// Crops its image to the paint on one axis, so that its copies meet.
+    Trim {
+        axis: usize,
+    },
+    LimitCamera {
+        axis: usize,
+        is_max: bool,
+        limit: f64,
+    },
+    PutBehind(NodeId),
+    PutInFront(NodeId),
+    Remove,
 }

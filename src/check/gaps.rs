@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use super::{
-    RawFinding, at_least,
+    RawFinding, Spot, at_least,
     coverage::PlaneCoverage,
     edges::{self, EdgeId, PaintEdge, Side, length},
+    gap_advice::{Gap, describe_gap},
     mask::EPSILON,
     model::{Evidence, PixelSampler, Travel, WindowModel},
 };
@@ -48,13 +49,6 @@ pub(super) struct Search {
     hole: Option<RawFinding>,
     /// Whether the background shows beyond a cut edge, plainly or in the edge's own colour.
     is_explained: bool,
-}
-
-/// A cut edge that shows.
-struct Gap {
-    /// Larger for the window that asks more of the remedy.
-    urgency: f64,
-    fault: RawFinding,
 }
 
 impl Search {
@@ -161,12 +155,12 @@ impl Search {
         let at = model.scene.viewport().to_world(pixel).round();
         let coverage = model.coverages.iter().find(|coverage| Some(coverage.plane.owner) == slot);
         let largest = coverage.filter(|coverage| coverage.plane.is_hud).and_then(|coverage| coverage.members.first());
+        let slot = largest.map(|member| member.snapshot.slot).or(slot).unwrap_or_default();
+        let hint = format!("cover the {width}×{height} points around ({}, {}) in that view", at.x, at.y);
         RawFinding {
-            kind: FindingKind::Gap,
-            slot: largest.map(|member| member.snapshot.slot).or(slot).unwrap_or_default(),
-            message: "lets the background show".to_owned(),
-            hint: format!("cover the {width}×{height} points around ({}, {}) in that view", at.x, at.y),
             witness: Some(witness),
+            spot: Some(Spot { area: Rect { min: pixel, max: pixel }, is_covered: false }),
+            ..RawFinding::new(FindingKind::Gap, slot, "lets the background show", hint)
         }
     }
 }
@@ -295,112 +289,4 @@ fn is_cut(model: &mut WindowModel<'_>, index: usize, edge: &PaintEdge, main_axis
     let at_start = Travel::Camera(Rect { min: start, max: start });
     let is_foot = axis == 1 && edge.id.side == Side::High;
     is_foot && model.can_show((&rim, coverage), at_start, |other| other.ranks[0] > rank) == Some(false)
-}
-
-/// Words the fault and its remedy. The planes from `first_rank` on may hide the edge.
-fn describe_gap(
-    model: &WindowModel<'_>,
-    index: usize,
-    edge: &PaintEdge,
-    travel: Travel,
-    evidence: Evidence,
-    first_rank: u32,
-    what: &str,
-) -> Gap {
-    let coverage = &model.coverages[index];
-    let axis = edge.id.axis;
-    let side = match (axis, edge.id.side) {
-        (0, Side::Low) => "on its left",
-        (0, Side::High) => "on its right",
-        (_, Side::Low) => "above it",
-        (_, Side::High) => "below it",
-    };
-    let measure = if axis == 0 { "width" } else { "height" };
-    let name = if axis == 0 { "X" } else { "Y" };
-    let is_layer = model.scene.node_at(edge.id.owner).layer().is_some();
-    let opening = edge.slit.or_else(|| Some(coverage.plane.period[axis]? - coverage.bounds?.size()[axis]));
-    let shortfall = opening.unwrap_or_else(|| {
-        shortfall(model, coverage, edge, travel, first_rank)
-            .min(edge.distance_to_next(model, coverage).unwrap_or(f64::INFINITY))
-    });
-    let points = at_least(model.points(shortfall, axis));
-    // A size grows away from the anchor, which is at the lower left unless it is set.
-    let growing_side = if axis == 0 { Side::High } else { Side::Low };
-    let grows_there = edge.id.side == growing_side && model.scene.node_at(edge.id.member).anchor()[axis] == 0.0;
-    let need = if grows_there {
-        format!("{points} more points of {measure}")
-    } else {
-        format!("{points} more points of {measure} {side}, with its other edge kept in place")
-    };
-    let repeat = if coverage.plane.period[1 - axis].is_some() { "XY" } else { name };
-    let hint = match travel {
-        _ if opening.is_some() => format!(
-            "close the opening of {points} points: it needs that much more {measure}, or that much less spacing"
-        ),
-        _ if shortfall.is_finite() && is_layer => {
-            format!("it needs {need}, or `repeat: {repeat}`")
-        }
-        _ if shortfall.is_finite() => format!("it needs {need}"),
-        Travel::Clock(_) => format!("`autoscroll` carries it off, so it needs `repeat: {repeat}`"),
-        Travel::Camera(_) => {
-            let rate = coverage.plane.by_camera[axis];
-            let border = edge.id.side.of(model.view.span(axis));
-            let limit = model.start().camera[axis] + (border - edge.at) / rate;
-            let (bound, limit) =
-                if rate * edge.outward() < 0.0 { ("max", limit.floor()) } else { ("min", limit.ceil()) };
-            // Adding 0 turns -0 into 0.
-            format!(
-                "the camera has no `{bound}` on {name}: give it one of {}, or give the layer `repeat: {repeat}`",
-                limit + 0.0
-            )
-        }
-    };
-    let slot = if is_layer { edge.id.owner } else { edge.id.member };
-    let message = format!("{what} {}", if opening.is_some() { "at a joint" } else { side });
-    let width = f64::from(evidence.witness.size[axis]);
-    // Where no width is enough, the widest window has the tightest bound.
-    let urgency = if shortfall.is_finite() { points } else { 1e30 * model.points(width, axis) };
-    let fault = RawFinding { kind: FindingKind::Gap, slot, message, hint, witness: Some(evidence.witness) };
-    Gap { urgency, fault }
-}
-
-/// How many pixels further the edge would have to lie, never to show.
-fn shortfall(
-    model: &WindowModel<'_>,
-    coverage: &PlaneCoverage,
-    edge: &PaintEdge,
-    travel: Travel,
-    first_rank: u32,
-) -> f64 {
-    let axis = edge.id.axis;
-    let rate = travel.rate(coverage)[edge.id.axis];
-    let range = match travel {
-        Travel::Camera(bounds) => bounds.span(axis).map(|end| end - model.start().camera[axis]),
-        Travel::Clock(moving) => [0.0, if moving == axis { f64::INFINITY } else { 0.0 }],
-    };
-    let border = edge.id.side.of(model.view.span(axis));
-    let [a, b] = range.map(|end| {
-        let moved = if rate == 0.0 { 0.0 } else { rate * end };
-        (border - edge.at - moved) * edge.outward()
-    });
-    let out_of_view = a.max(b);
-    // It may get behind another layer before it gets out of the view.
-    let shows = |distance: f64| {
-        let beyond = edge.beyond(coverage, [distance, out_of_view + 1.0]);
-        model.can_show((&beyond, coverage), travel, |other| other.ranks[0] >= first_rank) != Some(false)
-    };
-    if !out_of_view.is_finite() || shows(out_of_view - 1.0) {
-        return out_of_view;
-    }
-    let mut low = 0.0;
-    let mut high = out_of_view;
-    while high - low > 0.01_f64.max(high * 1e-6) {
-        let middle = (low + high) / 2.0;
-        if shows(middle) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    low
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{RawFinding, at_least, model::WindowModel};
+use glam::DVec2;
+
+use super::{RawFinding, Remedy, at_least, model::WindowModel};
 use crate::{
     base::Rect,
     scene::{Content, FindingKind, Placement, Scene, Slot},
@@ -63,15 +65,16 @@ impl Search {
                     (_, false) => ("bottom", "up"),
                     (_, true) => ("top", "down"),
                 };
+                let points_back = at_least(points);
+                let message = format!("is {}off screen, past the {edge} edge", if is_gone { "" } else { "partly " });
+                let hint = format!(
+                    "move it {points_back} points {way}; marks follow the window only under a parent of the window's size"
+                );
+                let shift = DVec2::AXES[axis] * if is_high { -points_back } else { points_back };
                 let fault = RawFinding {
-                    kind: FindingKind::Offscreen,
-                    slot,
-                    message: format!("is {}off screen, past the {edge} edge", if is_gone { "" } else { "partly " }),
-                    hint: format!(
-                        "move it {} points {way}; marks follow the window only under a parent of the window's size",
-                        at_least(points)
-                    ),
                     witness: Some(model.start()),
+                    remedies: vec![Remedy::Shift(shift)],
+                    ..RawFinding::new(FindingKind::Offscreen, slot, message, hint)
                 };
                 *worst = Some((points, fault));
             }

@@ -7,6 +7,7 @@ mod coverage;
 mod depth;
 mod edges;
 mod finding;
+mod gap_advice;
 mod gaps;
 mod marks;
 mod mask;
@@ -19,6 +20,7 @@ use foldhash::HashSet;
 use glam::UVec2;
 
 pub use self::finding::{Checked, Finding, Witness};
+pub(crate) use self::finding::{Remedy, Spot};
 use self::{model::WindowModel, shape::Shapes};
 use crate::{
     base::Diagnostic,
@@ -38,6 +40,14 @@ struct RawFinding {
     message: String,
     hint: String,
     witness: Option<Witness>,
+    spot: Option<Spot>,
+    remedies: Vec<Remedy>,
+}
+
+impl RawFinding {
+    fn new(kind: FindingKind, slot: Slot, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind, slot, message: message.into(), hint: hint.into(), witness: None, spot: None, remedies: Vec::new() }
+    }
 }
 
 impl Scene {
@@ -68,7 +78,7 @@ impl Scene {
         let mut shapes = Shapes::default();
         let design = design_window(self.settings());
         let mut model = WindowModel::new(&mut self, design, &mut shapes);
-        let mut faults = seams::find(&model);
+        let mut faults = seams::find(&mut model);
         faults.extend(depth::slower(&model));
         let mut gaps = gaps::Search::new(&mut model);
         let mut unseen = depth::Search::new(&model);
@@ -115,13 +125,10 @@ impl Scene {
         self.set_window(size);
         let camera = self.camera_range().clamp(self.settings().camera_start);
         self.view_mut().camera = camera;
-        Some(RawFinding {
-            kind: FindingKind::Overflow,
-            slot: self.overflowing_node()?,
-            message: "has more copies or tiles in one view than can be drawn".to_owned(),
-            hint: "make them larger, or paint many of them into one image".to_owned(),
-            witness: Some(Witness { size, camera, time: 0.0 }),
-        })
+        let message = "has more copies or tiles in one view than can be drawn";
+        let hint = "make them larger, or paint many of them into one image";
+        let fault = RawFinding::new(FindingKind::Overflow, self.overflowing_node()?, message, hint);
+        Some(RawFinding { witness: Some(Witness { size, camera, time: 0.0 }), ..fault })
     }
 
     /// An upright design gets upright windows. A game would not show a level in one that is larger than all of it.
@@ -146,7 +153,15 @@ impl Scene {
     fn finding(&self, fault: &RawFinding, paths: &mut NodePaths<'_>) -> Finding {
         let node = self.id_at(fault.slot);
         let diagnostic = Diagnostic::warning(format!("{} {}", paths.label(node), fault.message)).hint(&fault.hint);
-        Finding { kind: fault.kind, node, path: paths.path(node), diagnostic, witness: fault.witness }
+        Finding {
+            kind: fault.kind,
+            node,
+            path: paths.path(node),
+            diagnostic,
+            witness: fault.witness,
+            spot: fault.spot,
+            remedies: fault.remedies.clone(),
+        }
     }
 }
 

@@ -267,6 +267,13 @@ impl<'a> PixelSampler<'a> {
         hits.iter().filter(|hit| self.is_normal(hit)).map(|hit| 1.0 - alpha(hit)).product()
     }
 
+    /// How much of the node in `slot` comes through those in front of it at `pixel`, from 0 to 1.
+    pub fn clearness(&mut self, pixel: DVec2, slot: Slot) -> f32 {
+        let hits = self.0.pixel_hits(pixel);
+        let in_front = hits.iter().rev().take_while(|hit| hit.slot != slot).filter(|hit| self.is_normal(hit));
+        in_front.map(|hit| 1.0 - hit.color.map_or(0.0, |color| color.w)).product()
+    }
+
     /// Whether no node's box shows at `pixel`.
     pub fn is_empty(&mut self, pixel: DVec2) -> bool {
         self.0.pixel_hits(pixel).is_empty()

@@ -10,6 +10,8 @@ mod edit;
 mod field_set;
 mod field_types;
 mod fields;
+mod form;
+mod fragment;
 mod from_scene;
 mod model;
 mod parse;
@@ -30,10 +32,14 @@ pub use model::SpecId;
 pub use property::Value;
 
 pub(crate) use fields::Export;
+pub(crate) use form::{Control, Group, Plain, Row};
+pub(crate) use fragment::Fragment;
 pub(crate) use model::Document;
 pub(crate) use parse::{OPTIONS, parse};
-pub(crate) use print::{inline, literals::number};
-pub(crate) use property::Control;
+pub(crate) use print::{
+    inline,
+    literals::{number, quoted},
+};
 pub(crate) use report::{Place, Report};
 pub(crate) use spec::{Extras, NodeSpec, SceneSpec, TextSpec};
 pub(crate) use syntax::spans::first_field;

@@ -78,6 +78,11 @@ impl Document {
         id.document == self.serial && id.index < self.len
     }
 
+    /// Of all nodes, with or without a parent.
+    pub fn indices(&self) -> std::ops::Range<Index> {
+        0..self.len
+    }
+
     pub fn spec(&self, index: Index) -> NodeSpec {
         self.specs.get(&index).cloned().unwrap_or_else(|| self.original.spec(index))
     }
@@ -107,7 +112,7 @@ impl Document {
         }
     }
 
-    pub(super) fn has_children(&self, parent: Index) -> bool {
+    pub fn has_children(&self, parent: Index) -> bool {
         match self.children.get(&parent) {
             Some(children) => !children.is_empty(),
             None => self.is_original(parent) && self.original.parents.get(parent as usize + 1) == Some(&parent),

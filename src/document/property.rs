@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Property,
+    Control, Property,
     field_types::{Factor, FieldType, Hex, MarkList, Number, Opacity, Pair, Single, Switch, Triple, Whole, Word},
     print::literals::{exact, tuple, widen},
     records::{LayoutInRecord, LayoutRecord, MarginRecord},
@@ -26,23 +26,6 @@ pub enum Value {
     Marks(Option<HorizontalMark>, Option<VerticalMark>),
 }
 
-/// How the inspector lets a property be changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Control {
-    /// Points or degrees.
-    Points,
-    /// Numbers near 1.
-    Fraction,
-    /// The same, where one number may stand for both axes.
-    Factor,
-    Tenths,
-    Whole,
-    /// From 0 to 1.
-    Slider,
-    /// No number: its [`Value`] decides.
-    Choice,
-}
-
 impl Property {
     /// The name of the field that holds it.
     pub fn name(self) -> &'static str {
@@ -59,7 +42,9 @@ impl Property {
         match value {
             Value::Numbers(numbers) => match numbers[..] {
                 [number] => exact(number),
-                [x, y] if self.control() == Control::Factor => Factor::print(&DVec2::new(x, y)),
+                [x, y] if self.field().presentation().is_some_and(|shown| shown.control == Control::Factor) => {
+                    Factor::print(&DVec2::new(x, y))
+                }
                 _ => tuple(numbers),
             },
             Value::Switch(is_on) => Switch::print(is_on),

@@ -1,6 +1,6 @@
 //! The types of fields that hold named values. One that is at its default is not printed.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use glam::{DVec2, Vec2, Vec3, Vec4};
 use serde::{
@@ -10,11 +10,12 @@ use serde::{
 
 use super::{
     field_types::{FieldType, Hex, Invalid, Number, Pair, Str, Untyped, color, field_types, finite, require},
+    form::Form,
     print::literals::{Record, exact, identifier, quoted, tidy, tuple, widen},
 };
 use crate::{
     art::Param,
-    base::Rect,
+    base::{Color, Rect},
     scene::{Gradient, Layout, LayoutIn, Margin, Settings},
 };
 
@@ -96,6 +97,34 @@ impl Camera {
         settings.camera_start = self.start;
         settings.camera_bounds = self.bounds;
         settings.camera_holds_edges = self.holds_edges;
+    }
+
+    pub fn go_through(&mut self, form: &mut Form) {
+        let room = self.bounds.size();
+        let before = room.x.total_cmp(&room.y);
+        let mut direction = before;
+        let directions = [(Ordering::Greater, "Across"), (Ordering::Less, "Up"), (Ordering::Equal, "Free")];
+        form.choice("Direction", &mut direction, &directions);
+        if direction != before {
+            let open = Rect::EVERYTHING.span(0);
+            self.bounds = match direction {
+                Ordering::Greater => Rect::from_spans(0, open, [self.start.y; 2]),
+                Ordering::Less => Rect::from_spans(1, open, [self.start.x; 2]),
+                Ordering::Equal => Rect::EVERYTHING,
+            };
+        }
+        form.numbers("Starts at", self.start.as_mut());
+        let Rect { min, max } = &mut self.bounds;
+        for (axis, [low, high]) in [["Left limit", "Right limit"], ["Lowest", "Highest"]].into_iter().enumerate() {
+            // A limit that passes the other takes it along.
+            if form.limit(low, &mut min[axis], f64::NEG_INFINITY) {
+                max[axis] = max[axis].max(min[axis]);
+            }
+            if form.limit(high, &mut max[axis], f64::INFINITY) {
+                min[axis] = min[axis].min(max[axis]);
+            }
+        }
+        form.switch("Limits hold the far edges", &mut self.holds_edges);
     }
 
     fn print(&self) -> String {
@@ -227,7 +256,18 @@ fn read_param(value: Untyped) -> Result<Param, Invalid> {
     }
 }
 
+/// The colour that reads as exactly these numbers, if there is one.
+pub(super) fn exact_color(numbers: Vec4) -> Option<Color> {
+    Some(Color::from_vec4(numbers)).filter(|color| color.to_vec4() == numbers)
+}
+
 fn print_param(value: Param) -> String {
+    if let Param::Vec4(numbers) = value
+        && numbers.fract() != Vec4::ZERO
+        && let Some(color) = exact_color(numbers)
+    {
+        return Hex::print(&color);
+    }
     match *numbers(value) {
         [number] => exact(number),
         ref several => tuple(several),

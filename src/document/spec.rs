@@ -72,7 +72,7 @@ impl NodeSpec {
         self.extras().scene.as_deref()
     }
 
-    pub(super) fn scene_mut(&mut self) -> &mut SceneSpec {
+    pub fn scene_mut(&mut self) -> &mut SceneSpec {
         self.extras_mut().scene.get_or_insert_default()
     }
 
@@ -80,7 +80,7 @@ impl NodeSpec {
         self.node.layer().is_some()
     }
 
-    pub(super) fn change_layer(&mut self, change: impl FnOnce(&mut Layer)) {
+    pub fn change_layer(&mut self, change: impl FnOnce(&mut Layer)) {
         let mut layer = self.node.layer().unwrap_or_default();
         change(&mut layer);
         self.node.set_layer(layer);

@@ -1,6 +1,7 @@
 //! The documents of the scene's files, and the way between their nodes and the scene's.
 
 use std::{
+    collections::BTreeSet,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
@@ -40,6 +41,19 @@ impl OpenDocument {
             current: document,
             unsaved: OnceLock::new(),
         })
+    }
+
+    /// A copy with the same ids.
+    pub fn fork(&self) -> Self {
+        Self {
+            key: self.key.clone(),
+            path: self.path.clone(),
+            saved_text: self.saved_text.clone(),
+            saved: self.saved.clone(),
+            current: self.current.clone(),
+            unsaved: OnceLock::new(),
+            addresses: Mutex::new(AddressBook::new(self.saved.clone())),
+        }
     }
 
     pub fn saved(&self) -> &Document {
@@ -99,6 +113,22 @@ impl Editor {
     pub fn instances(&self, id: SpecId) -> Vec<NodeId> {
         let Some(file) = self.document(id).and_then(|open| self.file_of_key(&open.key)) else { return Vec::new() };
         self.origins.map.instances(&self.scene, Origin { file, index: id.index })
+    }
+
+    pub(super) fn first_instance(&self, id: SpecId) -> Option<NodeId> {
+        self.instances(id).first().copied()
+    }
+
+    /// Names a node in a way that edits keep, and reloads mostly do. Unlike a [`SpecId`], it needs no document.
+    pub(crate) fn origin(&self, node: NodeId) -> Option<Origin> {
+        self.origins.map.origin(&self.scene, node)
+    }
+
+    /// Every node of the scene's files.
+    pub(super) fn all_written(&mut self) -> Vec<SpecId> {
+        let nodes: Vec<_> = self.scene.node_ids().collect();
+        let ids: BTreeSet<_> = nodes.into_iter().filter_map(|node| self.spec_id(node)).collect();
+        ids.into_iter().collect()
     }
 
     /// What a node is written under. For one at the top of an included file, it is that file's scene.

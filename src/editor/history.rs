@@ -62,6 +62,14 @@ impl Editor {
         self.history.open_step = None;
     }
 
+    pub(crate) fn can_undo(&self) -> bool {
+        !self.history.undo.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.history.redo.is_empty()
+    }
+
     /// Takes back the last step, also across a save or a reload.
     ///
     /// If the scene would not open without it, say since an image has gone, the step stays.

@@ -11,7 +11,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use etcetera::BaseStrategy;
 use twox_hash::XxHash64;
 
 use super::{Editor, detached::DetachedEdit};
@@ -116,6 +115,7 @@ fn prefix(source: &Source) -> String {
         Source::Level { level, .. } => level.clone(),
         Source::Text { path, .. } => path.display().to_string(),
         Source::Art { reversed: true, .. } => "reversed".to_owned(),
+        Source::Empty => "empty".to_owned(),
         Source::Art { .. } | Source::File(_) | Source::Demo => String::new(),
     };
     let identity = format!("{paths:?} {part}");
@@ -123,6 +123,5 @@ fn prefix(source: &Source) -> String {
 }
 
 fn folder() -> io::Result<PathBuf> {
-    let base = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-    Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join("multiplane").join("journal"))
+    Ok(paths::state_folder()?.join("journal"))
 }

@@ -4,25 +4,47 @@
 //! Every change is an [`Edit`] to a document, which the scene then follows.
 
 mod address;
+mod arranging;
+mod art;
+mod batch;
+mod depth;
 mod detached;
 mod documents;
+#[cfg(feature = "formats")]
+mod exporting;
+mod forms;
+mod frames;
 mod gestures;
+mod handles;
 mod history;
 mod journal;
 mod reload;
+mod remedies;
 mod saving;
+mod selection;
 mod showing;
-mod visibility;
+mod snapping;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, path::Path};
 
-pub use detached::Stray;
-pub(crate) use journal::Journal;
+use glam::DVec2;
 
-use self::{detached::DetachedEdit, documents::OpenDocument, history::History};
+pub use self::detached::Stray;
+#[cfg(feature = "formats")]
+pub(crate) use self::exporting::Snapshot;
+pub(crate) use self::{
+    arranging::Destination,
+    depth::DepthGrip,
+    forms::{Entry, Presence},
+    frames::Frame,
+    handles::{Grip, Handle, Restraint},
+    journal::Journal,
+};
+use self::{detached::DetachedEdit, documents::OpenDocument, history::History, selection::Picks};
 use crate::{
     base::Diagnostics,
     document::{Edit, EditError, Property, SpecId, Value},
+    files::FileStamp,
     open::{Opened, Origins},
     scene::{NodeId, Scene},
 };
@@ -54,8 +76,14 @@ pub struct Editor {
     lost: Vec<DetachedEdit>,
     strays: Vec<Stray>,
     history: History,
-    hidden: BTreeSet<NodeId>,
-    solo: Option<NodeId>,
+    picks: Picks<NodeId>,
+    /// The pixel that was last clicked or dragged to. Of a repeated node's copies, the nearest gets the handles.
+    pub(crate) attention: Option<DVec2>,
+    /// The files that the scene read as it opened, and those that only edits have named since.
+    files: Vec<FileStamp>,
+    added_files: Vec<FileStamp>,
+    /// Rises whenever nodes may have come, gone, changed their order or changed their ids.
+    tree_revision: u64,
     /// Rises whenever the scene or the list of unsaved edits changes.
     revision: u64,
 }
@@ -64,7 +92,7 @@ impl Editor {
     /// Takes over a scene that has just been opened.
     pub fn new(opened: Opened) -> Result<Self, Diagnostics> {
         let scene = opened.scene.ok_or(opened.diagnostics)?;
-        Ok(Self { scene, origins: opened.origins, ..Self::default() })
+        Ok(Self { scene, origins: opened.origins, files: opened.files, ..Self::default() })
     }
 
     /// The scene with the edits in it.
@@ -105,29 +133,10 @@ impl Editor {
 
     /// Makes an edit, as part of the current undo step, and returns the node that it has changed or added.
     ///
-    /// Setting a [`Property`] changes the scene in place. Any other edit builds it anew, as a reload does, so that
-    /// every [`NodeId`] but the selection goes stale. [`Self::instances`] gives the new ones.
+    /// Setting a [`Property`] changes the scene in place, and so does a move among siblings. Other edits may build it
+    /// anew, as a reload does, so that every [`NodeId`] but the selection goes stale. [`Self::instances`] gives the new ones.
     pub fn apply(&mut self, edit: &Edit) -> Result<SpecId, EditError> {
-        // A removed node may be moved back, but nothing may go under it.
-        let target = match *edit {
-            Edit::Set { node, .. } | Edit::Remove { node } => node,
-            Edit::Insert { parent, .. } | Edit::Move { parent, .. } => parent,
-        };
-        if !self.is_in_scene(target) {
-            return Err(EditError::NoSuchNode);
-        }
-        let has_value = |editor: &Self| match *edit {
-            Edit::Set { node, field, .. } => editor.spec(node).is_some_and(|spec| field.applies_to(&spec)),
-            _ => false,
-        };
-        let had_value = has_value(self);
-        let inverse = self.apply_and_show(edit)?;
-        let node = *inverse.subject();
-        if let Edit::Set { field, .. } = *edit {
-            self.drop_lost_sets(node, field);
-        }
-        self.history.record(inverse, had_value && has_value(self));
-        Ok(node)
+        self.batch(|batch| batch.apply(edit))
     }
 
     /// Whether there are edits that no file has.
@@ -157,8 +166,7 @@ impl Editor {
         self.clashes.clear();
         self.history = History::default();
         self.selection = None;
-        self.solo = None;
-        self.hidden.clear();
+        self.picks = Picks::default();
         self.conceal();
     }
 
@@ -168,6 +176,19 @@ impl Editor {
 
     pub(crate) fn revision(&self) -> u64 {
         self.revision
+    }
+
+    pub(crate) fn tree_revision(&self) -> u64 {
+        self.tree_revision
+    }
+
+    pub(crate) fn added_files(&self) -> &[FileStamp] {
+        &self.added_files
+    }
+
+    /// Of all the files that it reads.
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().chain(&self.added_files).map(|file| file.path.as_path())
     }
 
     fn unsaved_count(&self) -> usize {

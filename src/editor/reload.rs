@@ -31,6 +31,9 @@ impl Editor {
         let picks = self.take_picks();
         let old_scene = self.scene.reload(next);
         self.origins = opened.origins;
+        self.files = opened.files;
+        self.added_files.clear();
+        self.tree_revision += 1;
 
         let replaced = self.keep_unchanged_documents();
         let mut carried: Vec<_> = replaced.iter().flat_map(|old| self.detach(old)).collect();

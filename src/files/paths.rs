@@ -1,6 +1,11 @@
 //! Real paths, and naming one file in another.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use etcetera::BaseStrategy;
 
 use crate::base::Diagnostic;
 
@@ -37,6 +42,18 @@ pub(crate) fn relative(file: &Path, folder: &Path) -> Result<String, Diagnostic>
     })
 }
 
+/// As [`relative`], or the whole path where there is no way from `folder`, as to another drive.
+pub(crate) fn relative_or_absolute(file: &Path, folder: &Path) -> String {
+    relative(file, folder).unwrap_or_else(|_| written(&real_folder(file)))
+}
+
+/// As a scene names it.
+pub(crate) fn written(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    // Windows takes forward slashes, but not after the mark of a verbatim path.
+    if cfg!(windows) { text.trim_start_matches(r"\\?\").replace('\\', "/") } else { text.into_owned() }
+}
+
 /// `None` if `path` is not valid Unicode.
 fn with_forward_slashes(path: &Path) -> Option<String> {
     let parts: Option<Vec<_>> = path.iter().map(|part| part.to_str()).collect();
@@ -47,4 +64,10 @@ fn with_forward_slashes(path: &Path) -> Option<String> {
 pub(crate) fn godot_root(file: &Path) -> Option<PathBuf> {
     let folder = real(file.parent()?);
     folder.ancestors().find(|folder| folder.join("project.godot").is_file()).map(Path::to_owned)
+}
+
+/// Where we keep what belongs to the user and to no scene.
+pub(crate) fn state_folder() -> io::Result<PathBuf> {
+    let base = etcetera::choose_base_strategy().map_err(io::Error::other)?;
+    Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join("multiplane"))
 }

@@ -49,6 +49,8 @@ impl FileStamp {
 pub(crate) struct FileReader {
     /// `None` for the file system.
     source: Option<Arc<dyn AssetSource>>,
+    /// Whether absolute paths lead to the file system in spite of `source`.
+    pub reads_absolute_paths: bool,
     asked_for: Mutex<Vec<FileStamp>>,
 }
 
@@ -66,12 +68,17 @@ pub(crate) enum Cause {
 
 impl FileReader {
     pub fn new(source: Option<Arc<dyn AssetSource>>) -> Self {
-        Self { source, asked_for: Mutex::default() }
+        Self { source, reads_absolute_paths: false, asked_for: Mutex::default() }
     }
 
     /// The same for every way to name a file. A link to it counts as another, since its relative paths differ.
     pub fn real_path(&self, path: &Path) -> PathBuf {
-        if self.source.is_some() { normalize(path) } else { paths::real_folder(path) }
+        if self.source_of(path).is_some() { normalize(path) } else { paths::real_folder(path) }
+    }
+
+    /// `None` for the file system.
+    fn source_of(&self, path: &Path) -> Option<&dyn AssetSource> {
+        self.source.as_deref().filter(|_| !(self.reads_absolute_paths && path.is_absolute()))
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, FileError> {
@@ -123,7 +130,7 @@ impl FileReader {
 
     fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         let failed = |error| FileError { path: path.to_owned(), cause: Cause::Io(error) };
-        if let Some(source) = &self.source {
+        if let Some(source) = self.source_of(path) {
             return source.read(&normalize(path)).map_err(|error| match error.kind() {
                 io::ErrorKind::NotFound => FileError::content(path, "the asset source has no such file", RELATIVE),
                 _ => failed(error),
@@ -197,11 +204,15 @@ impl FileError {
         Self::content(path, error, remedy)
     }
 
+    pub fn is_not_found(&self) -> bool {
+        matches!(&self.cause, Cause::Io(error) if error.kind() == io::ErrorKind::NotFound)
+    }
+
     /// `kind` is what the file was wanted as.
     pub fn diagnostic(&self, kind: &str) -> Diagnostic {
         let file = format!("the {kind} `{}`", self.path.display());
         match &self.cause {
-            Cause::Io(error) if error.kind() == io::ErrorKind::NotFound => {
+            Cause::Io(_) if self.is_not_found() => {
                 Diagnostic::error(format!("cannot find {file}")).hint(suggest(&self.path))
             }
             Cause::Io(error) => {

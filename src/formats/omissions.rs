@@ -40,13 +40,18 @@ impl Omissions {
         affected.add(&scene.node_title(id));
     }
 
-    pub fn warnings(&self, file: &Path) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
-        for (what, affected) in &self.0 {
+    /// Each loss, with the things that it affects.
+    pub fn statements(&self) -> Vec<String> {
+        let state = |(what, affected): (&String, &Affected)| {
             let names = listed_with_others(&affected.names, affected.nameless_nodes.saturating_sub(MAX_LISTED));
-            warnings.push(Diagnostic::warning(format!("in `{}`, {what}: {names}", file.display())));
-        }
-        warnings
+            format!("{what}: {names}")
+        };
+        self.0.iter().map(state).collect()
+    }
+
+    pub fn warnings(&self, file: &Path) -> Vec<Diagnostic> {
+        let warn = |statement| Diagnostic::warning(format!("in `{}`, {statement}", file.display()));
+        self.statements().into_iter().map(warn).collect()
     }
 }
 

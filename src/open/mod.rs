@@ -19,12 +19,25 @@ pub(crate) use self::origins::{Origins, Unsaved};
 pub use self::source::Source;
 use crate::{
     base::{Diagnostic, Diagnostics, panics, printable},
-    build::{self, Built, Reading},
+    build::{self, Built, MissingArt, Reading},
     check::{Checked, Finding},
     document::Document,
     files::{AssetSource, FileReader, FileStamp, Guard, demo::DemoFiles},
     scene::Scene,
 };
+
+const EMPTY_SCENE: &str = r##"Scene(
+    design_size: (1280, 720),
+    background: "#2b2f3a",
+    camera: (min: (None, 0), max: (None, 0)),
+    children: [
+        (
+            name: "world",
+            layers: [],
+        ),
+    ],
+)
+"##;
 
 /// Opens a scene file, a folder of layers or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene, Diagnostics> {
@@ -61,23 +74,27 @@ pub struct Opened {
     /// Every file that was read or missed: those to watch.
     pub files: Vec<FileStamp>,
     pub(crate) origins: Origins,
-    /// The file of each image that is one, by the image's id.
-    image_files: HashMap<usize, PathBuf>,
     /// An imported document is printed only if someone asks.
     printed: OnceLock<String>,
 }
 
 /// What an importer gives.
-struct Imported {
-    document: Result<Document, Diagnostic>,
-    notes: Vec<String>,
-    warnings: Vec<Diagnostic>,
+pub(crate) struct Imported {
+    pub document: Result<Document, Diagnostic>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Loader {
     /// One that keeps each scene file's document too, so that after a change to one value it reads only that value.
     pub fn remembering() -> Self {
         Self { documents: Some(HashMap::default()), ..Self::default() }
+    }
+
+    /// Makes a scene whose only fault is missing art open with stand-ins for that. Its errors are still told.
+    pub(crate) fn with_stand_ins(mut self) -> Self {
+        self.assets.missing_art = MissingArt::StandIn;
+        self
     }
 
     /// One that reads scene files and all that they name from `source`, and never from the file system.
@@ -96,7 +113,10 @@ impl Loader {
         let mut unsaved_name = None;
         if *source == Source::Demo {
             assets.source = Some(Arc::new(DemoFiles));
+            assets.reads_absolute_paths = true;
             unsaved_name = Some(Unsaved::Demo);
+        } else if *source == Source::Empty {
+            unsaved_name = Some(Unsaved::Empty);
         } else if source.is_imported() {
             let base = folder.join(source.base().file_name().unwrap_or_default());
             unsaved_name = Some(Unsaved::Imported { from: source.path().to_owned(), base });
@@ -105,7 +125,16 @@ impl Loader {
         let files = assets.reader();
         let mut notes = Vec::new();
         // A font, an image or a map may trip up the library that reads it, and the window must go on reloading.
-        let outcome = panics::catch(|| self.build(source, folder, &files, &mut notes));
+        let outcome = panics::catch(|| {
+            let strict = self.build(source, folder, &files, MissingArt::Refuse, &mut notes);
+            if strict.missing_art.is_empty() || assets.missing_art == MissingArt::Refuse {
+                return strict;
+            }
+            Built {
+                diagnostics: strict.diagnostics,
+                ..self.build(source, folder, &files, MissingArt::StandIn, &mut notes)
+            }
+        });
         let mut built = outcome.unwrap_or_else(|cause| {
             let message = format!("a file that `{}` uses could not be read: {cause}", source.path().display());
             failure(Diagnostic::error(message).hint("undo the latest change to its art or text"))
@@ -113,26 +142,32 @@ impl Loader {
         if built.scene.is_some() {
             self.drop_unused(&built);
         }
-        if assets.source.is_some() {
-            // No other program could read them.
-            built.image_files.clear();
-        }
+        let mut origins = Origins { assets, unsaved_name, ..Origins::default() };
+        origins.follow(&mut built);
         Opened {
             scene: built.scene,
             diagnostics: Diagnostics(built.diagnostics),
             notes: notes.iter().map(|note| printable(note)).collect(),
             files: files.into_stamps(),
-            origins: Origins { map: built.map, assets, unsaved_name },
-            image_files: built.image_files,
+            origins,
             printed: OnceLock::new(),
         }
     }
 
-    fn build(&mut self, source: &Source, folder: &Path, files: &FileReader, notes: &mut Vec<String>) -> Built {
+    fn build(
+        &mut self,
+        source: &Source,
+        folder: &Path,
+        files: &FileReader,
+        missing_art: MissingArt,
+        notes: &mut Vec<String>,
+    ) -> Built {
         let path = source.path();
         let mut warnings = Vec::new();
         let first = if let Source::Text { text, .. } = source {
             Ok(self.read(path, text.clone()))
+        } else if *source == Source::Empty {
+            Ok(self.read(path, EMPTY_SCENE.to_owned()))
         } else if source.is_imported() {
             let imported = self.import(source, folder, files);
             *notes = imported.notes;
@@ -145,7 +180,7 @@ impl Loader {
         let mut read_include = |path: &Path| Ok(self.read(path, files.text(path)?));
         match first {
             Ok(first) => {
-                let mut built = build::build(first, files, &cache, &mut read_include);
+                let mut built = build::build(first, files, &cache, missing_art, &mut read_include);
                 built.diagnostics.splice(..0, warnings);
                 built
             }

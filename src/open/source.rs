@@ -26,6 +26,8 @@ pub enum Source {
     Text { path: PathBuf, text: String },
     /// The landscape that is built in.
     Demo,
+    /// A new scene, with a parallax node that has no layers yet.
+    Empty,
 }
 
 impl Source {
@@ -43,6 +45,7 @@ impl Source {
             Self::File(path) | Self::Text { path, .. } | Self::Level { path, .. } => path,
             Self::Art { paths, .. } => paths.first().map_or(Path::new(""), PathBuf::as_path),
             Self::Demo => Path::new(demo::SCENE),
+            Self::Empty => Path::new("untitled.ron"),
         }
     }
 
@@ -51,7 +54,7 @@ impl Source {
         match self {
             Self::File(path) | Self::Level { path, .. } => std::slice::from_ref(path),
             Self::Art { paths, .. } => paths,
-            Self::Text { .. } | Self::Demo => &[],
+            Self::Text { .. } | Self::Demo | Self::Empty => &[],
         }
     }
 

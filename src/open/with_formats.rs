@@ -33,7 +33,7 @@ impl Opened {
     /// `path`. The files that the scene reads, and images that someone else made or changed, are never replaced.
     pub fn export(&self, path: &Path, existing: Existing) -> Result<Exported, Diagnostics> {
         let scene = self.scene.as_ref().ok_or_else(|| self.diagnostics.clone())?;
-        let inputs = export::Inputs { image_files: &self.image_files, guard: &self.guard() };
+        let inputs = export::Inputs { image_files: &self.origins.image_files, guard: &self.guard() };
         Ok(export::export(scene, inputs, path, existing)?)
     }
 }

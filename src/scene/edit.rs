@@ -128,6 +128,13 @@ impl Scene {
         Ok(())
     }
 
+    /// `siblings` are all the children of one parent.
+    pub(crate) fn set_arrival_order(&mut self, siblings: &[NodeId]) {
+        for sibling in siblings {
+            self.renew_arrival(sibling.slot);
+        }
+    }
+
     /// Takes a node from its parent, if it has one. A layer loses its ratio and offset.
     pub fn remove(&mut self, id: NodeId, cleanup: Cleanup) -> Result<()> {
         let slot = self.slot_below_root(id)?;

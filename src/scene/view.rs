@@ -67,7 +67,7 @@ impl Default for Magnification {
 
 impl View {
     /// Zoom and dolly in the root's space, for a layer of this X ratio.
-    pub(super) fn magnify(&self, ratio: f64, viewport: &Viewport) -> Option<DAffine3> {
+    pub(in crate::scene) fn magnify(&self, ratio: f64, viewport: &Viewport) -> Option<DAffine3> {
         Some(self.zoom.transform(1.0, viewport)? * self.dolly.transform(ratio, viewport)?)
     }
 }

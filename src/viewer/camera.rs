@@ -171,9 +171,18 @@ impl Camera {
         self.dolly_goal = Some(Magnification { factor: 1.0, ..self.view.dolly });
     }
 
-    /// At once, and without zoom or dolly.
-    pub fn jump(&mut self, camera: DVec2) {
-        *self = Self::new(self.space);
+    pub fn is_drifting(&self) -> bool {
+        self.drift != 0.0
+    }
+
+    /// At once, and without zoom or dolly. `scene` must be up to date.
+    pub fn jump(&mut self, scene: &Scene, camera: DVec2) {
+        *self = Self::new(CameraSpace::of(scene));
+        self.follow(camera);
+    }
+
+    /// Goes as near to `camera` as the bounds allow.
+    pub fn follow(&mut self, camera: DVec2) {
         self.view.camera = self.space.bounds.clamp(camera);
     }
 
@@ -252,7 +261,7 @@ impl Camera {
         factor.log(MAGNIFY_STEP)
     }
 
-    fn halt(&mut self) {
+    pub fn halt(&mut self) {
         self.drift = 0.0;
         self.velocity = DVec2::ZERO;
         self.coast = DVec2::ZERO;

@@ -1,11 +1,11 @@
-//! Runs egui in the window, and holds the textures in which the inspector shows the scene.
+//! Runs egui in the window, and holds the textures in which the panels show the scene.
 
 use std::time::Duration;
 
 use egui::{Rect, TextureId, Vec2, pos2};
 use winit::{event::WindowEvent, window::Window};
 
-use super::inspector::{MAX_PANES, set_style};
+use super::{panels::MAX_PANES, style};
 use crate::render::Gpu;
 
 /// In a window of fewer points than these, all is drawn smaller, for as long as it stays legible.
@@ -37,7 +37,7 @@ pub(super) enum Need {
 impl Gui {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, window: &Window) -> Self {
         let context = egui::Context::default();
-        set_style(&context);
+        style::apply(&context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         // Dithering would change the scene's colours.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
@@ -50,6 +50,14 @@ impl Gui {
         let input = egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, None);
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: 1.0 };
         Self { context, input, renderer, format, primitives: Vec::new(), screen, panes, pane_ids }
+    }
+
+    pub fn clipboard(&mut self) -> Option<String> {
+        self.input.clipboard_text()
+    }
+
+    pub fn set_clipboard(&mut self, text: String) {
+        self.input.set_clipboard_text(text);
     }
 
     /// Tells whether the event calls for a frame.
@@ -105,6 +113,19 @@ impl Gui {
             }
         }
         &self.panes[..count]
+    }
+
+    /// As much of it as fits into `target`, with its top left at `corner`.
+    pub fn copy_first_pane(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, [x, y]: [u32; 2]) {
+        let pane = self.panes[0].texture();
+        let width = pane.width().min(target.width().saturating_sub(x));
+        let height = pane.height().min(target.height().saturating_sub(y));
+        if width > 0 && height > 0 {
+            let destination =
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..target.as_image_copy() };
+            let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+            encoder.copy_texture_to_texture(pane.as_image_copy(), destination, size);
+        }
     }
 
     pub fn upload(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {

@@ -1,35 +1,20 @@
-//! From window events to camera moves and commands.
+//! From window events to camera moves, drags and commands.
 
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
 use winit::{
     event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey},
+    keyboard::{ModifiersState, PhysicalKey},
 };
 
-use super::camera::{Camera, Magnifier};
-
-/// What F1 shows.
-pub(super) const KEYS: &[(&str, &str)] = &[
-    ("Arrows, WASD", "scroll, faster with Shift"),
-    ("Drag", "scroll; a flick coasts"),
-    ("Wheel", "scroll along; across with Shift"),
-    ("Ctrl+wheel, pinch, + and -", "zoom"),
-    ("Alt+wheel", "dolly into the scene"),
-    ("Space", "drift"),
-    ("Home", "return to the start"),
-    ("Tab", "open or shut the inspector"),
-    ("Click, Ctrl+drag", "select a node, move it"),
-    ("[ and ]", "change the selected layer's ratio"),
-    ("Ctrl+Z, Ctrl+Shift+Z, Ctrl+S", "undo, redo, save"),
-    ("P", "pause the clock"),
-    ("F12, R", "save a screenshot, record a loop"),
-    ("Ctrl+O, drop a file", "open another scene"),
-    ("Ctrl+Q", "quit"),
-    ("F11", "full screen; Esc leaves it"),
-    ("F1", "show or hide these keys"),
-];
+use super::{
+    camera::{Camera, Magnifier},
+    commands::Command,
+    keys,
+    workspace::Workspace,
+};
+use crate::editor::{Handle, Restraint};
 
 /// A press that moves no more than this many pixels is a click.
 const CLICK_SLOP: f64 = 4.0;
@@ -39,54 +24,44 @@ const NOTCH: f64 = 50.0;
 /// sideways, and is then taken for one until it has rested this long.
 const GESTURE: Duration = Duration::from_millis(400);
 
-/// What the window, rather than the camera, is asked to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Command {
-    ToggleHelp,
-    ToggleFullScreen,
-    ToggleInspector,
-    TogglePause,
-    /// Close the help, or else drop the selection, or else leave full screen.
-    Back,
-    ChooseFile,
-    Quit,
-    /// Places and distances are in pixels of the scene's window.
-    Select(DVec2),
-    Grab(DVec2),
-    Drag(DVec2),
-    Nudge(i8),
-    Undo,
-    Redo,
-    Save,
-    Screenshot,
-    Record,
-    /// Put the camera here.
-    GoTo(DVec2),
-}
-
-/// Where the scene lies in the window, and what input is meant for it rather than for the inspector.
+/// Where the scene lies in the window, and what input is meant for it rather than for the panels.
 #[derive(Clone, Copy)]
 pub(super) struct Routing {
     pub origin: DVec2,
     /// The scene's pixels to one of the window's.
     pub scale: f64,
     pub has_pointer: bool,
-    pub has_keys: bool,
+    pub keyboard: Keyboard,
+}
+
+/// Who has the keyboard.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keyboard {
+    Scene,
+    /// A button or a slider. It leaves the commands whose keys go with Ctrl.
+    Widget,
+    /// It leaves only the global commands.
+    TextField,
+    Dialog,
 }
 
 /// What the button that is held is doing.
 enum Press {
-    /// It went down here in the window, and has not moved far enough to be a drag.
-    Click(DVec2),
+    /// It has not moved far enough to be a drag, which would pull `handle` or else scroll.
+    Click {
+        in_window: DVec2,
+        in_scene: DVec2,
+        handle: Option<Handle>,
+    },
     Scroll,
-    Move,
+    Pull,
 }
 
 #[derive(Default)]
 pub(super) struct Input {
     /// In the window's pixels.
     pub window_pointer: Option<DVec2>,
-    /// In the scene's.
+    /// In the scene's. Unlike [`Workspace::pointer`], it is known over the panels too.
     pointer: Option<DVec2>,
     press: Option<Press>,
     held: Vec<(PhysicalKey, DVec2)>,
@@ -95,137 +70,122 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub fn handle(&mut self, event: &WindowEvent, routing: Routing, camera: &mut Camera) -> Option<Command> {
-        let mut command = None;
+    /// The command that a key press stands for, if it may have it.
+    pub fn command(&self, event: &KeyEvent, keyboard: Keyboard) -> Option<Command> {
+        let command = Command::of_chord(&keys::chord(event, self.modifiers)?)?;
+        let has_key = match keyboard {
+            Keyboard::Scene => true,
+            Keyboard::Widget => command.row().is_global || keys::has_control(self.modifiers),
+            Keyboard::TextField => command.row().is_global,
+            Keyboard::Dialog => command == Command::Quit,
+        };
+        has_key.then_some(command)
+    }
+
+    /// Tells whether it has changed anything but the camera.
+    pub fn handle(&mut self, event: &WindowEvent, routing: Routing, workspace: &mut Workspace) -> bool {
+        let mut has_acted = false;
         match *event {
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 self.held.retain(|(key, _)| *key != event.physical_key);
                 if event.state == ElementState::Pressed && !is_synthetic {
-                    command = self.shortcut(event, routing.has_keys);
-                    if command.is_none() && routing.has_keys {
-                        command = self.key(event, camera);
-                    }
+                    has_acted = self.press_key(event, routing.keyboard, workspace);
                 }
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // Only some platforms make up the releases that go to another window.
             WindowEvent::Focused(false) => self.held.clear(),
             WindowEvent::CursorMoved { position, .. } => {
-                command = self.move_pointer(DVec2::new(position.x, position.y), routing, camera)
+                has_acted = self.move_pointer(DVec2::new(position.x, position.y), routing, workspace);
             }
             WindowEvent::CursorLeft { .. } => {
                 self.pointer = None;
                 self.window_pointer = None;
+                workspace.pointer = None;
             }
             WindowEvent::MouseInput {
                 state: ElementState::Released,
                 button: MouseButton::Left | MouseButton::Middle,
                 ..
-            } => {
-                camera.release();
-                if let Some(Press::Click(_)) = self.press.take() {
-                    command = self.pointer.map(Command::Select);
-                }
-            }
+            } => has_acted = self.release_button(workspace),
             _ if !routing.has_pointer => {}
             WindowEvent::MouseInput { button: button @ (MouseButton::Left | MouseButton::Middle), .. } => {
-                command = self.press_button(button, camera)
+                self.press_button(button, workspace);
             }
-            WindowEvent::MouseWheel { delta, .. } => self.scroll(delta, camera),
+            WindowEvent::MouseWheel { delta, .. } => self.scroll(delta, &mut workspace.camera),
             WindowEvent::PinchGesture { delta, .. } => {
-                camera.magnify(Magnifier::Zoom, Camera::steps_for(1.0 + delta), self.pointer);
+                workspace.magnify(Magnifier::Zoom, Camera::steps_for(1.0 + delta))
             }
             _ => {}
         }
         let direction: DVec2 = self.held.iter().map(|(_, direction)| direction).sum();
-        camera.steer(direction.clamp(DVec2::NEG_ONE, DVec2::ONE), self.modifiers.shift_key());
-        command
+        workspace.steer(direction.clamp(DVec2::NEG_ONE, DVec2::ONE), self.modifiers.shift_key());
+        has_acted
     }
 
-    fn has_control(&self) -> bool {
-        self.modifiers.control_key() || self.modifiers.super_key()
-    }
-
-    fn move_pointer(&mut self, at: DVec2, routing: Routing, camera: &mut Camera) -> Option<Command> {
-        self.window_pointer = Some(at);
-        let pointer = (at - routing.origin) * routing.scale;
-        camera.move_pointer(pointer);
-        let before = self.pointer.replace(pointer)?;
-        if matches!(self.press, Some(Press::Click(start)) if start.distance(at) > CLICK_SLOP) {
-            self.press = Some(Press::Scroll);
-        }
-        match self.press {
-            Some(Press::Move) => Some(Command::Drag(pointer - before)),
-            _ => None,
-        }
-    }
-
-    fn press_button(&mut self, button: MouseButton, camera: &mut Camera) -> Option<Command> {
-        let pointer = self.pointer?;
-        let in_window = self.window_pointer?;
-        if button == MouseButton::Left && self.has_control() {
-            self.press = Some(Press::Move);
-            return Some(Command::Grab(pointer));
-        }
-        self.press = Some(if button == MouseButton::Left { Press::Click(in_window) } else { Press::Scroll });
-        camera.grab(pointer);
-        None
-    }
-
-    /// Without `has_keys`, a text field has them, and its own undo.
-    fn shortcut(&self, event: &KeyEvent, has_keys: bool) -> Option<Command> {
-        if !self.has_control() {
-            return None;
-        }
-        let Key::Character(letter) = event.logical_key.as_ref() else { return None };
-        // A layout without Latin letters has its shortcuts in the same places.
-        let is = |latin: &str, place| {
-            if letter.is_ascii() {
-                letter.eq_ignore_ascii_case(latin)
-            } else {
-                event.physical_key == PhysicalKey::Code(place)
+    /// A letter that is a command does not scroll, though the layout may have it in the place of WASD.
+    fn press_key(&mut self, event: &KeyEvent, keyboard: Keyboard, workspace: &mut Workspace) -> bool {
+        if let Some(command) = self.command(event, keyboard) {
+            if !event.repeat || command.row().repeats {
+                workspace.run(command);
             }
-        };
-        if is("z", KeyCode::KeyZ) && has_keys {
-            Some(if self.modifiers.shift_key() { Command::Redo } else { Command::Undo })
-        } else if event.repeat {
-            None
-        } else if is("o", KeyCode::KeyO) {
-            Some(Command::ChooseFile)
-        } else if is("q", KeyCode::KeyQ) {
-            Some(Command::Quit)
-        } else if is("s", KeyCode::KeyS) {
-            Some(Command::Save)
-        } else {
-            None
+            return true;
+        }
+        if keyboard == Keyboard::Scene && !keys::has_control(self.modifiers) {
+            self.held.extend(keys::direction(event).map(|direction| (event.physical_key, direction)));
+        }
+        false
+    }
+
+    fn move_pointer(&mut self, at: DVec2, routing: Routing, workspace: &mut Workspace) -> bool {
+        let pointer = (at - routing.origin) * routing.scale;
+        self.window_pointer = Some(at);
+        self.pointer = Some(pointer);
+        workspace.pointer = routing.has_pointer.then_some(pointer);
+        workspace.camera.move_pointer(pointer);
+        if let Some(Press::Click { in_window, in_scene, handle }) = self.press
+            && in_window.distance(at) > CLICK_SLOP
+        {
+            self.press = Some(if handle.is_some() { Press::Pull } else { Press::Scroll });
+            if let Some(handle) = handle {
+                workspace.take_hold(handle, in_scene);
+            }
+        }
+        let is_pulling = matches!(self.press, Some(Press::Pull));
+        if is_pulling {
+            let snaps = workspace.preferences.snaps && !keys::has_control(self.modifiers) && !self.modifiers.alt_key();
+            workspace.pull(pointer, Restraint { is_shifted: self.modifiers.shift_key(), snaps });
+        }
+        is_pulling
+    }
+
+    fn press_button(&mut self, button: MouseButton, workspace: &mut Workspace) {
+        let Some((in_scene, in_window)) = self.pointer.zip(self.window_pointer) else { return };
+        if button == MouseButton::Middle {
+            self.press = Some(Press::Scroll);
+            return workspace.camera.grab(in_scene);
+        }
+        if keys::has_control(self.modifiers) {
+            self.press = Some(Press::Pull);
+            return workspace.take_hold_anywhere(in_scene);
+        }
+        let handle = workspace.handle_at(in_scene);
+        self.press = Some(Press::Click { in_window, in_scene, handle });
+        if handle.is_none() {
+            workspace.camera.grab(in_scene);
         }
     }
 
-    fn key(&mut self, event: &KeyEvent, camera: &mut Camera) -> Option<Command> {
-        if let Some(direction) = direction(event)
-            && !self.has_control()
-        {
-            self.held.push((event.physical_key, direction));
-            return None;
+    fn release_button(&mut self, workspace: &mut Workspace) -> bool {
+        workspace.camera.release();
+        match self.press.take() {
+            Some(Press::Click { in_scene, handle: None | Some(Handle::Move), .. }) => {
+                workspace.click(in_scene, self.modifiers.shift_key());
+            }
+            Some(Press::Pull) => workspace.let_go(),
+            _ => return false,
         }
-        match event.logical_key.as_ref() {
-            Key::Character("+" | "=") => camera.magnify(Magnifier::Zoom, 1.0, self.pointer),
-            Key::Character("-") => camera.magnify(Magnifier::Zoom, -1.0, self.pointer),
-            Key::Character("]") => return Some(Command::Nudge(1)),
-            Key::Character("[") => return Some(Command::Nudge(-1)),
-            _ if event.repeat => {}
-            Key::Character("p" | "P") => return Some(Command::TogglePause),
-            Key::Character("r" | "R") if !self.has_control() => return Some(Command::Record),
-            Key::Named(NamedKey::Tab) if !self.modifiers.alt_key() => return Some(Command::ToggleInspector),
-            Key::Named(NamedKey::F12) => return Some(Command::Screenshot),
-            Key::Named(NamedKey::Home) => camera.go_home(),
-            Key::Named(NamedKey::Space) => camera.toggle_drift(),
-            Key::Named(NamedKey::F1) => return Some(Command::ToggleHelp),
-            Key::Named(NamedKey::F11) => return Some(Command::ToggleFullScreen),
-            Key::Named(NamedKey::Escape) => return Some(Command::Back),
-            _ => {}
-        }
-        None
+        true
     }
 
     fn scroll(&mut self, delta: MouseScrollDelta, camera: &mut Camera) {
@@ -241,7 +201,7 @@ impl Input {
             }
         };
         self.touchpad_until = if is_touchpad { Some(now + GESTURE) } else { None };
-        if self.has_control() {
+        if keys::has_control(self.modifiers) {
             camera.magnify(Magnifier::Zoom, notches.y, self.pointer);
         } else if self.modifiers.alt_key() {
             camera.magnify(Magnifier::Dolly, notches.y, self.pointer);
@@ -250,17 +210,5 @@ impl Input {
         } else {
             camera.turn_wheel(notches, self.modifiers.shift_key());
         }
-    }
-}
-
-/// WASD goes by the keys' places, and the arrows by their meaning, which takes in the number pad.
-fn direction(event: &KeyEvent) -> Option<DVec2> {
-    use {KeyCode::*, PhysicalKey::Code};
-    match (event.physical_key, &event.logical_key) {
-        (Code(KeyA), _) | (_, Key::Named(NamedKey::ArrowLeft)) => Some(DVec2::NEG_X),
-        (Code(KeyD), _) | (_, Key::Named(NamedKey::ArrowRight)) => Some(DVec2::X),
-        (Code(KeyS), _) | (_, Key::Named(NamedKey::ArrowDown)) => Some(DVec2::NEG_Y),
-        (Code(KeyW), _) | (_, Key::Named(NamedKey::ArrowUp)) => Some(DVec2::Y),
-        _ => None,
     }
 }

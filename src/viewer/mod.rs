@@ -1,17 +1,23 @@
-//! The window: it shows a scene, scrolls it, and reloads it on every save.
+//! The window: it shows a scene, scrolls it, lets it be built, and reloads it on every save.
 
 mod app;
 mod camera;
+mod commands;
 mod gui;
 mod input;
-mod inspector;
+mod keys;
 mod overlay;
-mod recorder;
+mod panels;
+mod preferences;
 mod reloader;
 mod screen;
 mod start_folder;
+mod style;
 mod surface;
+mod task;
 mod watcher;
+mod wording;
+mod workspace;
 
 use std::{fmt::Display, io::Write};
 
@@ -35,9 +41,9 @@ const NO_LIBRARY: &str = "install the X11 libraries: \
 /// How the window opens.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// In pixels. The default is the design size, as far as the monitor has room.
+    /// In pixels. The default is the size that the user last gave a window, or else the design size, as far as the monitor has room.
     pub size: Option<UVec2>,
-    /// Shows the scene and errors, without hints, warnings or the inspector's button.
+    /// Shows the scene and errors, without hints, warnings or buttons. It neither uses nor changes what the window remembers.
     pub bare: bool,
 }
 

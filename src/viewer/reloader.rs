@@ -37,6 +37,8 @@ pub(super) struct Loaded {
 pub(super) struct Reloader {
     requests: Sender<Request>,
     source: Source,
+    /// For the files that only unsaved edits name. It reports for as long as it is kept.
+    added_watcher: Option<notify::RecommendedWatcher>,
 }
 
 enum Request {
@@ -56,7 +58,7 @@ impl Reloader {
             .stack_size(STACK_SIZE)
             .spawn(|| worker.run(deliver))
             .expect("a thread can be started");
-        Self { requests: sender, source }
+        Self { requests: sender, source, added_watcher: None }
     }
 
     /// What it was last told to open. An opening of anything else was under way by then.
@@ -67,6 +69,13 @@ impl Reloader {
     pub fn open(&mut self, source: Source) {
         self.source = source.clone();
         self.send(Request::Open(source));
+    }
+
+    /// Opens again when one of `files` changes too. They take the place of those of the last call.
+    pub fn watch_also(&mut self, files: &[FileStamp]) {
+        let sender = self.requests.clone();
+        let watch = || watcher::watch(files, move || drop(sender.send(Request::Reload))).ok();
+        self.added_watcher = if files.is_empty() { None } else { watch() };
     }
 
     /// Freeing a large scene takes longer than a frame.
@@ -97,7 +106,7 @@ struct Worker {
 
 impl Worker {
     fn run(mut self, mut deliver: impl FnMut(Loaded)) {
-        let mut loader = Loader::remembering();
+        let mut loader = Loader::remembering().with_stand_ins();
         // It reports for as long as it is kept.
         let mut _watcher = None;
         let mut failing_since = None;
@@ -105,13 +114,13 @@ impl Worker {
             let started = Instant::now();
             let resolved = self.start_folder.resolve_source(&self.source);
             let mut opened = loader.open(&resolved);
-            let files = std::mem::take(&mut opened.files);
+            let files = opened.files.clone();
             if let Some(scene) = &mut opened.scene {
                 scene.update();
             }
             let loaded = Loaded { source: self.source.clone(), opened, took: started.elapsed() };
             let mut failure = None;
-            if loaded.opened.scene.is_some() {
+            if loaded.opened.scene.is_some() && loaded.opened.origins.missing_art.is_empty() {
                 deliver(loaded);
                 failing_since = None;
             } else {

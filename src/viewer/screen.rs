@@ -10,7 +10,8 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use super::{
     gui::{Gui, Need},
-    inspector::{Picture, SURROUND},
+    panels::{Picture, Textures},
+    style::PANEL,
     surface::{NoFrame, Surface},
 };
 use crate::{
@@ -71,18 +72,23 @@ impl Screen {
         Some(size.map(|side| side.min(largest)))
     }
 
+    pub fn gui(&mut self) -> &mut Gui {
+        self.gui.get_or_insert_with(|| Gui::new(&self.gpu, self.surface.format(), &self.window))
+    }
+
     /// Lays out what egui shows in the next frame. Returns how soon it wants another.
     pub fn lay_out(
         &mut self,
         size: [u32; 2],
         need: Need,
-        show: impl FnMut(&mut egui::Ui, &[egui::TextureId]),
+        mut show: impl FnMut(&mut egui::Ui, Textures<'_>),
     ) -> Duration {
         let gui = self.gui.get_or_insert_with(|| Gui::new(&self.gpu, self.surface.format(), &self.window));
-        gui.run(&self.gpu, &self.window, size, need, show)
+        let can_be_copied = self.surface.takes_copies;
+        gui.run(&self.gpu, &self.window, size, need, |ui, ids| show(ui, Textures { ids, can_be_copied }))
     }
 
-    /// Draws a frame of `size`: the scene, straight or by way of the inspector's `picture`, and with `has_gui` what was laid out.
+    /// Draws a frame of `size`: the scene, straight or by way of the panels' `picture`, and with `has_gui` what was laid out.
     ///
     /// It panics if the device is lost meanwhile.
     pub fn draw(&mut self, size: [u32; 2], scene: &mut Scene, picture: Option<&Picture>, has_gui: bool) -> Outcome {
@@ -95,8 +101,8 @@ impl Screen {
             Err(NoFrame::Lost) => return Outcome::Lost,
         };
         self.renderer.show_overdraw(picture.is_some_and(|picture| picture.shows_overdraw));
-        let boundaries = picture.map(Picture::depth_boundaries).unwrap_or_default();
-        let stats = self.renderer.prepare_ranges(scene, &boundaries);
+        let boundaries = picture.map_or(&[][..], |picture| &picture.boundaries);
+        let stats = self.renderer.prepare_ranges(scene, boundaries);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.draw_panes(&mut encoder, scene, picture);
         let mut gui = if has_gui { self.gui.as_mut() } else { None };
@@ -104,8 +110,14 @@ impl Screen {
             gui.upload(&self.gpu, &mut encoder);
         }
         let view = self.surface.target(&frame);
-        let background = if picture.is_some() { SURROUND } else { scene.settings().background };
+        // The panels paint no background, since clearing to theirs costs less.
+        let background = if picture.is_some() { Color(PANEL.to_array()) } else { scene.settings().background };
         let mut pass = Renderer::begin_pass(&mut encoder, &view, background).forget_lifetime();
+        if let Some((gui, corner)) = gui.as_ref().zip(picture.and_then(|picture| picture.copied_to)) {
+            drop(pass);
+            gui.copy_first_pane(&mut encoder, view.texture(), corner);
+            pass = resume_pass(&mut encoder, &view);
+        }
         if picture.is_none() {
             self.renderer.draw(&mut pass);
         }
@@ -133,7 +145,7 @@ impl Screen {
     /// Draws each prepared range of depths into its pane. Without a `picture`, it only frees the panes.
     fn draw_panes(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, picture: Option<&Picture>) {
         let Some(gui) = &mut self.gui else { return };
-        let count = picture.map_or(0, |picture| picture.panes.len().max(1));
+        let count = picture.map_or(0, |picture| picture.boundaries.len() + 1);
         let shows_overdraw = picture.is_some_and(|picture| picture.shows_overdraw);
         let panes = gui.panes(&self.gpu, count, scene.viewport().window.to_array());
         for (range, pane) in panes.iter().enumerate() {
@@ -142,4 +154,12 @@ impl Screen {
             self.renderer.draw_range(&mut pass, range);
         }
     }
+}
+
+/// A pass that draws over what `target` holds.
+fn resume_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let color = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+    encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -38,7 +38,7 @@ impl StartFolder {
                     *path = self.resolve(path);
                 }
             }
-            Source::Demo => {}
+            Source::Demo | Source::Empty => {}
         }
         resolved
     }

@@ -14,6 +14,8 @@ pub(super) struct Surface {
     configured: Option<[u32; 2]>,
     /// For a surface that has no plain format. Colours blend as sRGB values, so drawing straight to it would be wrong.
     intermediate: Option<Intermediate>,
+    /// Whether a texture can be copied into its frames, which costs far less than drawing that.
+    pub takes_copies: bool,
 }
 
 /// A plain texture that is drawn to, and then copied to the surface.
@@ -32,12 +34,13 @@ pub(super) enum NoFrame {
 
 impl Surface {
     pub fn new(gpu: &Gpu, inner: wgpu::Surface<'static>) -> Self {
-        let formats = inner.get_capabilities(&gpu.adapter).formats;
+        let wgpu::SurfaceCapabilities { formats, usages, .. } = inner.get_capabilities(&gpu.adapter);
         let plain = formats.iter().find(|format| PLAIN_FORMATS.contains(format));
         let format = plain.or(formats.first()).copied().unwrap_or(PLAIN_FORMATS[0]);
         let intermediate =
             if PLAIN_FORMATS.contains(&format) { None } else { Some(Intermediate::new(&gpu.device, format, [1, 1])) };
-        Self { inner, format, configured: None, intermediate }
+        let takes_copies = intermediate.is_none() && usages.contains(wgpu::TextureUsages::COPY_DST);
+        Self { inner, format, configured: None, intermediate, takes_copies }
     }
 
     /// That of [`Self::target`].
@@ -51,7 +54,8 @@ impl Surface {
             let usual = self.inner.get_default_config(&gpu.adapter, size[0], size[1]).ok_or(NoFrame::Lost)?;
             // `AutoVsync` prefers a mode that tears when a frame is late.
             let present_mode = wgpu::PresentMode::Fifo;
-            let config = wgpu::SurfaceConfiguration { format: self.format, present_mode, ..usual };
+            let mut config = wgpu::SurfaceConfiguration { format: self.format, present_mode, ..usual };
+            config.usage.set(wgpu::TextureUsages::COPY_DST, self.takes_copies);
             self.inner.configure(&gpu.device, &config);
             if let Some(intermediate) = &mut self.intermediate {
                 *intermediate = Intermediate::new(&gpu.device, self.format, size);

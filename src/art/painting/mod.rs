@@ -276,3 +276,9 @@ impl Picture {
 pub(crate) fn undrawn_warning(file: &Path, what: &str) -> Diagnostic {
     Diagnostic::warning(format!("in `{}`, {what}", file.display())).hint("merge or rasterise it in the paint program")
 }
+
+/// The file, and the layer after the `#` that follows a paint file's name. Any other `#` is part of a name.
+pub(crate) fn split_reference(written: &str) -> (&str, Option<&str>) {
+    let mut splits = written.match_indices('#').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
+    splits.find(|(file, _)| Painting::has_known_extension(file.as_ref())).unwrap_or((written, None))
+}

@@ -37,7 +37,8 @@ macro_rules! fields {
         $field:ident {
             $name:literal: $type:ty = $example:literal, on $owner:ident, $(needs $needed:ident,)?
                 export $export:ident $(($warning:literal))?;
-            $(property $property:ident, $control:ident $(, label $label:literal)?;)?
+            $(shown $label:literal in $group:ident as $control:ident $(, starts $start:literal)?;)?
+            $(property $property:ident;)?
             get $get:expr;
             set $set:expr;
         }
@@ -91,6 +92,30 @@ macro_rules! fields {
                 match self { $(Self::$field => given_or!($(Some(Property::$property))?; None)),* }
             }
 
+            /// `None` for one that the window has no control for.
+            pub(crate) fn presentation(self) -> Option<Presentation> {
+                match self {$(
+                    Self::$field => given_or!($(Some(Presentation {
+                        label: $label,
+                        group: Group::$group,
+                        control: Control::$control,
+                        start: given_or!($(Some($start))?; None),
+                    }))?; None)
+                ),*}
+            }
+
+            /// Takes its value in `spec` through `form`, and prints what comes out.
+            pub(super) fn go_through(self, spec: &NodeSpec, form: &mut Form) -> Option<String> {
+                match self {$(
+                    Self::$field => given_or!($({
+                        let _: &str = $label;
+                        let mut value = access::$field::GET(spec)?;
+                        <$type as HasRows>::go_through(&mut value, form);
+                        Some(<$type>::print(&value))
+                    })?; None)
+                ),*}
+            }
+
             /// What its value is, in words.
             pub(super) fn takes(self) -> &'static str {
                 match self { $(Self::$field => <$type>::TAKES),* }
@@ -105,7 +130,7 @@ macro_rules! fields {
             }
 
             /// The field without which it means nothing.
-            pub(super) const fn needs(self) -> Option<Self> {
+            pub(crate) const fn needs(self) -> Option<Self> {
                 match self { $(Self::$field => given_or!($(Some(Self::$needed))?; None)),* }
             }
 
@@ -165,15 +190,6 @@ macro_rules! fields {
             /// The field that holds it.
             pub fn field(self) -> Field {
                 match self { $($(Self::$property => Field::$field,)?)* }
-            }
-
-            /// What the inspector calls it.
-            pub(crate) fn label(self) -> &'static str {
-                match self { $($(Self::$property => given_or!($($label)?; $name),)?)* }
-            }
-
-            pub(crate) fn control(self) -> Control {
-                match self { $($(Self::$property => Control::$control,)?)* }
             }
 
             pub(crate) fn of_spec(self, spec: &NodeSpec) -> Option<Value> {

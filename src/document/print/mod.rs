@@ -47,9 +47,14 @@ impl Document {
 
 /// The fields of a scene or a node, without the nodes under it.
 pub(crate) fn inline(spec: &NodeSpec) -> String {
+    inline_with(spec, std::iter::empty())
+}
+
+/// The same, with the texts of the nodes under it.
+pub(super) fn inline_with(spec: &NodeSpec, children: impl ExactSizeIterator<Item = String>) -> String {
     let fields = printed_fields(spec).fold(Record::default(), |record, (field, value)| record.add(field.name(), value));
-    let is_parallax = spec.list_field() == Field::Layers;
-    fields.optional(Field::Layers.name(), is_parallax.then(|| "[]".to_owned())).text()
+    let has_list = spec.list_field() == Field::Layers || children.len() > 0;
+    fields.optional(spec.list_field().name(), has_list.then(|| literals::list(children))).text()
 }
 
 fn printed_fields(spec: &NodeSpec) -> impl Iterator<Item = (Field, String)> {

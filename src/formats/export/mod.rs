@@ -41,6 +41,16 @@ pub struct Exported {
     pub warnings: Diagnostics,
 }
 
+/// What an export would do.
+pub(crate) struct ExportPreview {
+    /// What the target cannot express, each with the nodes that it affects.
+    pub left_out: Vec<String>,
+    /// How many images it would keep in a folder beside the result.
+    pub images: usize,
+    /// Whether a file is in the way that is no unchanged export.
+    pub replaces_other_file: bool,
+}
+
 /// What an export must know of the files that its scene came from.
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
@@ -56,15 +66,30 @@ pub(crate) fn export(
     path: &Path,
     existing: Existing,
 ) -> Result<Exported, Diagnostic> {
+    let exporter = exporter_for(path)?;
+    let existing = if checksum_line::is_intact(path, exporter.comment) { Existing::Replace } else { existing };
+    inputs.guard.check(path, existing)?;
+    let mut output = Output::new(path, inputs);
+    let text = (exporter.write)(scene, &mut output)?;
+    output.finish(&checksum_line::append(text, path, exporter.comment), existing)
+}
+
+/// What [`export`] would do. It writes nothing.
+pub(crate) fn preview(scene: &Scene, inputs: Inputs<'_>, path: &Path) -> Result<ExportPreview, Diagnostic> {
+    let exporter = exporter_for(path)?;
+    inputs.guard.check(path, Existing::Replace)?;
+    let mut output = Output::new(path, inputs);
+    (exporter.write)(scene, &mut output)?;
+    let replaces_other_file = path.exists() && !checksum_line::is_intact(path, exporter.comment);
+    Ok(ExportPreview { left_out: output.omitted.statements(), images: output.image_count(), replaces_other_file })
+}
+
+fn exporter_for(path: &Path) -> Result<&'static Exporter, Diagnostic> {
     let writer = FileFormat::written_as(path).and_then(|format| format.writer.as_ref());
     let Some(Writer::Exporter(exporter)) = writer else {
         let message = format!("`{}` is of no format that can be exported", path.display());
         let hint = format!("end its name in {}", FileFormat::list_written_extensions(FileFormat::exports));
         return Err(Diagnostic::error(message).hint(hint));
     };
-    let existing = if checksum_line::is_intact(path, exporter.comment) { Existing::Replace } else { existing };
-    inputs.guard.check(path, existing)?;
-    let mut output = Output::new(path, inputs);
-    let text = (exporter.write)(scene, &mut output)?;
-    output.finish(&checksum_line::append(text, path, exporter.comment), existing)
+    Ok(exporter)
 }

@@ -54,6 +54,11 @@ impl<'a> Output<'a> {
         Ok(relative)
     }
 
+    /// How many images lie in the export's own folder.
+    pub fn image_count(&self) -> usize {
+        self.art.images().len()
+    }
+
     /// No file is replaced until all have been written.
     pub fn finish(mut self, text: &str, existing: Existing) -> Result<Exported, Diagnostic> {
         let main = self.inputs.guard.prepare(self.path, text.as_bytes(), existing)?;

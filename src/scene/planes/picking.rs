@@ -26,8 +26,14 @@ impl Scene {
 
     /// As [`Self::hit_test`], but it looks through the transparent pixels of images and fills.
     pub fn pick(&mut self, pixel: DVec2) -> Option<NodeId> {
-        let painted = self.pixel_hits(pixel).into_iter().rfind(|hit| hit.color.is_none_or(|color| color.w > 0.0));
-        painted.map(|hit| self.tree.id(hit.slot))
+        self.painted_nodes(pixel, 0.0).first().copied()
+    }
+
+    /// The nodes that have more alpha than `least` at `pixel`, from the front to the back.
+    pub(crate) fn painted_nodes(&mut self, pixel: DVec2, least: f32) -> Vec<NodeId> {
+        let painted =
+            self.pixel_hits(pixel).into_iter().rev().filter(|hit| hit.color.is_none_or(|color| color.w > least));
+        painted.map(|hit| self.tree.id(hit.slot)).collect()
     }
 
     /// The boxes of all copies of all drawn nodes in view, in screen space and from the back to the front.

@@ -11,8 +11,8 @@ use crate::{
     viewer::{
         camera::CameraSpace,
         gui::Need,
-        inspector,
         overlay::Messages,
+        panels,
         screen::{Outcome, Screen},
     },
 };
@@ -31,7 +31,7 @@ impl App {
                 Ok(screen) => {
                     self.screen = Some(screen);
                     // Its thumbnails went with the old one.
-                    self.inspector.follow_reload(&self.editor);
+                    self.workspace.panels.forget_textures();
                 }
                 Err(error) => return self.handle_lost_screen(error.into()),
             }
@@ -42,23 +42,24 @@ impl App {
             return;
         }
         let Some(size) = screen.drawable(self.size) else { return };
-        let scene = self.editor.scene_mut();
-        if !self.inspector.is_open {
+        let has_preview = self.workspace.has_preview();
+        let scene = self.workspace.editor.scene_mut();
+        if !has_preview {
             scene.set_window(size);
         }
         scene.update();
-        self.camera.set_space(CameraSpace::of(scene));
-        *scene.view_mut() = self.camera.view;
+        self.workspace.camera.set_space(CameraSpace::of(scene));
+        *scene.view_mut() = self.workspace.camera.view;
         let has_gui = self.lay_out(size, window);
 
         let Some(screen) = &mut self.screen else { return };
-        match panics::catch(|| screen.draw(size, self.editor.scene_mut(), self.picture.as_ref(), has_gui)) {
+        match panics::catch(|| screen.draw(size, self.workspace.editor.scene_mut(), self.picture.as_ref(), has_gui)) {
             Ok(Outcome::Shown(stats)) => {
                 let fault = stats.fault.map(Diagnostic::from);
-                self.inspector.status.frame = self.now.elapsed();
-                self.inspector.status.draw_calls = stats.draw_calls;
-                let is_playing = !self.inspector.is_paused && self.editor.scene_mut().is_animated();
-                if fault != self.draw_fault || self.camera.is_moving() || is_playing {
+                self.workspace.status.frame = self.now.elapsed();
+                self.workspace.status.draw_calls = stats.draw_calls;
+                let is_playing = !self.workspace.is_paused && self.workspace.editor.scene_mut().is_animated();
+                if fault != self.draw_fault || self.workspace.is_moving() || is_playing {
                     self.next_frame = Some(self.now + self.frame_time);
                 }
                 self.draw_fault = fault;
@@ -72,47 +73,29 @@ impl App {
         }
     }
 
-    /// Lays out the inspector and the messages, and tells whether there are any.
-    fn lay_out(&mut self, size: [u32; 2], window: &Window) -> bool {
+    /// Lays out the panels and the messages, and tells whether there are any.
+    pub(super) fn lay_out(&mut self, size: [u32; 2], window: &Window) -> bool {
         let gui_need = self.gui_need();
-        let is_bare = self.options.bare;
-        let mut diagnostics: Vec<_> =
-            self.command_fault.iter().chain(&self.draw_fault).chain(&self.diagnostics.0).collect();
-        if is_bare || diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
-            diagnostics.retain(|diagnostic| diagnostic.is_error());
-        }
-        let notice = self.notice.as_ref().map(|notice| notice.text.as_str());
-        let shows_button = !is_bare && gui_need != Need::Panels && self.shown.is_some();
-        let messages = Messages { diagnostics, notice, shows_keys: self.shows_keys, shows_button };
         self.picture = None;
-        self.button = None;
-        if gui_need == Need::Messages && messages.is_empty() {
+        self.buttons.clear();
+        let file_faults: Vec<_> = self.draw_fault.iter().chain(&self.diagnostics.0).collect();
+        if gui_need == Need::Messages && Messages::of(&self.workspace, &file_faults).is_empty() {
             return false;
         }
         let Some(screen) = &mut self.screen else { return false };
 
-        let mut commands = Vec::new();
-        let mut answer = None;
+        let workspace = &mut self.workspace;
+        let revision = workspace.editor.revision();
         let delay = screen.lay_out(size, gui_need, |ui, textures| {
-            if gui_need == Need::Panels {
-                self.picture = Some(self.inspector.show(ui, &mut self.editor, textures, &mut commands));
-            }
+            self.picture = panels::show(ui, workspace, textures);
             let room = self.picture.as_ref().map_or(ui.max_rect(), |picture| picture.room);
-            if shows_button && self.editor.selection.is_some() {
-                inspector::outline_selection(ui.painter(), &mut self.editor, room);
-            }
-            self.button = messages.paint(&ui.painter_at(room), room);
-            answer = inspector::ask(ui.ctx(), &mut self.editor, self.departure.is_some()).or(answer);
+            self.buttons = Messages::of(workspace, &file_faults).paint(ui.ctx(), room);
         });
+        let has_acted = self.workspace.run_clicked() | self.meet_requests(window);
+        self.workspace.poll();
         self.next_frame = self.now.checked_add(delay.max(self.frame_time));
-        if !commands.is_empty() || answer.is_some() || self.gui_need() != gui_need {
+        if has_acted || self.gui_need() != gui_need || self.workspace.editor.revision() != revision {
             self.next_frame = Some(self.now);
-        }
-        for command in commands {
-            self.run_command(command, window);
-        }
-        if let Some(answer) = answer {
-            self.answer(answer);
         }
         true
     }
@@ -122,7 +105,7 @@ impl App {
         // Taking down what was on a lost device may panic too.
         drop(panics::catch(|| drop(self.screen.take())));
         self.next_frame = Some(self.now + RETRY);
-        if self.lost_since.get_or_insert(self.now).elapsed() > RECOVERY && !self.editor.is_unsaved() {
+        if self.lost_since.get_or_insert(self.now).elapsed() > RECOVERY && !self.workspace.editor.is_unsaved() {
             self.failure = Some(cause);
         }
     }

@@ -28,7 +28,7 @@ impl App {
     /// For a scene that has just been opened. Returns what the user is to be told.
     pub(super) fn recover_edits(&mut self, source: &Source) -> Option<String> {
         let recovery = self.recovery.insert(Recovery::new(source));
-        let edits = match recovery.journal.recover(&mut self.editor) {
+        let edits = match recovery.journal.recover(&mut self.workspace.editor) {
             0 => return None,
             1 => "1 unsaved edit".to_owned(),
             count => format!("{count} unsaved edits"),
@@ -48,13 +48,13 @@ impl App {
 
     /// Returns when to call it again, if a write has to wait.
     pub(super) fn write_journal(&mut self) -> Option<Instant> {
-        let revision = self.editor.revision();
+        let revision = self.workspace.editor.revision();
         let recovery = self.recovery.as_mut().filter(|recovery| recovery.written != Some(revision))?;
         let started = Instant::now();
-        if self.editor.is_unsaved() && started < recovery.not_before {
+        if self.workspace.editor.is_unsaved() && started < recovery.not_before {
             return Some(recovery.not_before);
         }
-        let outcome = recovery.journal.write(&self.editor);
+        let outcome = recovery.journal.write(&self.workspace.editor);
         recovery.written = Some(revision);
         recovery.not_before = started + started.elapsed().div_f64(TIME_SHARE).min(LONGEST_WAIT);
         let had_failed = std::mem::replace(&mut recovery.has_failed, outcome.is_err());
@@ -62,7 +62,8 @@ impl App {
             && !had_failed
         {
             let message = format!("unsaved edits would not outlive a crash: cannot write their journal: {error}");
-            self.complain(Diagnostic::error(message).hint("save often, or set XDG_STATE_HOME to a folder with room"));
+            self.workspace
+                .complain(Diagnostic::error(message).hint("save often, or set XDG_STATE_HOME to a folder with room"));
             self.want_frame();
         }
         None

@@ -5,11 +5,14 @@
 #![cfg(target_os = "linux")]
 
 mod broken_files;
+mod canvas;
 mod desktop;
 mod driver;
 mod faulty_driver;
+mod files;
 mod imports;
 mod inspector;
+mod layers;
 mod life;
 mod markers;
 mod opening;
@@ -17,4 +20,5 @@ mod recovery;
 mod saves;
 mod scrolling;
 mod showing;
+mod studio;
 mod zooming;

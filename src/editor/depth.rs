@@ -1,0 +1,68 @@
+//! Changing how far away layers are, while each keeps its place in the present view.
+
+use glam::DVec2;
+
+use super::{Editor, gestures::Pin};
+use crate::{
+    document::{Property, Value},
+    scene::NodeId,
+};
+
+/// Layers whose ratios are being dragged. It is one undo step.
+pub(crate) struct DepthGrip(Vec<Held>);
+
+struct Held {
+    layer: NodeId,
+    ratio: DVec2,
+    /// Its depth over its own ratio: the product of the ratios above it.
+    outer_depth: f64,
+    pin: Pin,
+}
+
+impl Editor {
+    /// Those of `nodes` that are layers and not locked.
+    pub(crate) fn grip_depths(&mut self, nodes: &[NodeId]) -> DepthGrip {
+        self.end_step();
+        self.scene.update();
+        let middle = self.scene.viewport().visible.point(DVec2::splat(0.5));
+        let hold = |&layer: &NodeId| {
+            let ratio = self.scene.node(layer).ok()?.layer().filter(|_| !self.is_locked(layer))?.ratio;
+            let outer_depth = self.scene.depth_of(self.parent_of(layer)?)?;
+            Some(Held { layer, ratio, outer_depth, pin: self.pin_at(layer, middle)? })
+        };
+        DepthGrip(nodes.iter().filter_map(hold).collect())
+    }
+
+    pub(crate) fn grip_all_depths(&mut self) -> DepthGrip {
+        let layers: Vec<_> = self.scene.node_ids().filter(|&node| self.scene[node].layer().is_some()).collect();
+        self.grip_depths(&layers)
+    }
+
+    /// Puts them at `depth`. The ratio on Y keeps its proportion to that on X.
+    pub(crate) fn set_depth(&mut self, grip: &DepthGrip, depth: f64) {
+        for held in grip.0.iter().filter(|held| held.outer_depth != 0.0) {
+            let x = depth / held.outer_depth;
+            let y = match held.ratio {
+                ratio if ratio.x == ratio.y => x,
+                ratio if ratio.x == 0.0 => ratio.y,
+                ratio => ratio.y * x / ratio.x,
+            };
+            self.set_ratio_in_place(held, DVec2::new(x, y));
+        }
+    }
+
+    /// Raises each ratio to `power`: above 1 that spreads them, and below 1 it flattens them. 0 and 1 stay.
+    pub(crate) fn spread(&mut self, grip: &DepthGrip, power: f64) {
+        for held in &grip.0 {
+            // No layer comes to a stop, since it could not be brought back from there.
+            let raise = |ratio: f64| if ratio > 0.0 { ratio.powf(power).max(ratio.min(0.001)) } else { ratio };
+            self.set_ratio_in_place(held, held.ratio.map(raise));
+        }
+    }
+
+    fn set_ratio_in_place(&mut self, held: &Held, ratio: DVec2) {
+        let short = DVec2::select(ratio.cmpeq(held.ratio), ratio, (ratio * 1000.0).round() / 1000.0);
+        self.set(held.layer, Property::Ratio, Value::Numbers(short.to_array().into()));
+        self.hold(held.layer, held.pin, 1.0);
+    }
+}
