@@ -47,7 +47,9 @@ impl Gui {
             .iter()
             .map(|view| renderer.register_native_texture(&gpu.device, view, wgpu::FilterMode::Linear))
             .collect();
-        let input = egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, None);
+        let mut input = egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, None);
+        // The window may have got the focus before there was anything to tell it to.
+        input.egui_input_mut().focused = window.has_focus();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: 1.0 };
         Self { context, input, renderer, format, primitives: Vec::new(), screen, panes, pane_ids }
     }

@@ -1,7 +1,7 @@
-//! The table of fields. Reading, checking, printing, editing, the inspector and the warnings of exports follow it.
+//! The table of fields. Reading, checking, printing, editing, the window's controls and the warnings of exports follow it.
 //!
 //! ```text
-//! /// The help, which is the inspector's tooltip too.
+//! /// The help, which is the window's tooltip too.
 //! Variant {
 //!     "name": FieldType = "an example", on Owner, needs Other, export Kept;
 //!     shown "Label" in Group as Control, starts "a first value";

@@ -14,7 +14,7 @@ pub(crate) struct Item {
     /// All that the node may paint, from its top left, in the root's space at rest.
     ///
     /// It is the node's box too, so its corner and the directions of its sides count: `Lattice::edges`, picking, the
-    /// survey and the inspector's marks rely on them.
+    /// survey and the window's marks rely on them.
     pub(super) quad: Quad,
     /// The displayed colour, premultiplied.
     pub tint: Color,

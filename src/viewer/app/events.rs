@@ -50,6 +50,8 @@ impl ApplicationHandler<Message> for App {
                 let dropped = Dropped { files: Vec::new(), due: self.now + DROP_WAIT };
                 self.dropped.get_or_insert(dropped).files.push(file);
             }
+            // egui would draw frames for as long as it takes a file to be hovering.
+            WindowEvent::HoveredFile(_) | WindowEvent::HoveredFileCancelled => {}
             WindowEvent::Moved(_) => self.follow_monitor(),
             WindowEvent::Resized(size) => {
                 self.follow_resize(size, &window);

@@ -34,6 +34,14 @@ const SCREENS: [(&str, Screen); 7] = [
 const OWN_SIZE: &str = "Own size";
 const LARGEST_SCREEN: u32 = 5120;
 
+impl Screen {
+    /// In the order of their list.
+    pub fn next(self) -> Self {
+        let later = SCREENS.iter().map(|&(_, screen)| screen).skip_while(|&screen| screen != self);
+        later.take(2).last().filter(|&screen| screen != self).unwrap_or_default()
+    }
+}
+
 pub(super) fn menu_bar(ui: &mut Ui, workspace: &mut Workspace) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
@@ -110,7 +118,7 @@ fn screen_chooser(ui: &mut Ui, screen: &mut Screen) {
             ui.selectable_value(screen, known, name);
         }
     });
-    chooser.response.on_hover_text("The screen to preview. It is not saved");
+    chooser.response.on_hover_text("The screen to preview  (F7). It is not saved");
     if let Screen::Pixels([width, height]) = screen {
         ui.add(DragValue::new(height).range(16..=LARGEST_SCREEN)).accessible_name("Screen height");
         ui.weak("×");

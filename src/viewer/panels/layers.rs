@@ -80,7 +80,7 @@ impl Layers {
         starts_unfolded != editor.origin(node).is_some_and(|origin| self.toggled.contains(&origin))
     }
 
-    fn toggle(&mut self, editor: &Editor, node: NodeId) {
+    pub fn toggle(&mut self, editor: &Editor, node: NodeId) {
         let Some(origin) = editor.origin(node) else { return };
         if !self.toggled.remove(&origin) {
             self.toggled.insert(origin);

@@ -99,14 +99,13 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, textures: Textures<'_
 
 fn side_panel(ui: &mut Ui, workspace: &mut Workspace) {
     let height = ui.available_height();
-    let heights = LEAST_HEIGHT..=(height - LEAST_HEIGHT).max(LEAST_HEIGHT);
-    let list = Panel::top("layers")
-        .resizable(true)
-        .frame(Frame::NONE.inner_margin(Margin::symmetric(6, 6)))
-        .size_range(heights);
-    let list = list.default_size(height * workspace.preferences.list_share).show(ui, |ui| layers::show(ui, workspace));
-    if ui.input(|input| input.pointer.any_released()) {
-        workspace.preferences.list_share = (list.response.rect.height() / height * 100.0).round() / 100.0;
+    let most = (height - LEAST_HEIGHT).max(LEAST_HEIGHT);
+    let usual = (height * workspace.preferences.list_share).clamp(LEAST_HEIGHT, most);
+    // egui keeps a panel's size by its id, and the list is to keep its share when the window's height changes.
+    let list = Panel::top(("layers", height as u32)).resizable(true).frame(Frame::NONE.inner_margin(6));
+    let list = list.size_range(LEAST_HEIGHT..=most).default_size(usual).show(ui, |ui| layers::show(ui, workspace));
+    if (list.response.rect.height() - usual).abs() > 1.0 {
+        workspace.preferences.list_share = list.response.rect.height() / height;
     }
 
     Frame::NONE.inner_margin(Margin { left: 10, right: 4, top: 2, bottom: 0 }).show(ui, |ui| {

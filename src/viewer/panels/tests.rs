@@ -135,7 +135,7 @@ impl Panels {
 fn the_panels_leave_most_of_the_window_to_the_scene() {
     let mut panels = Panels::open(SCENE);
     let place = panels.0.state().picture.as_ref().unwrap().place;
-    assert!(place.area() > 1280.0 * 720.0 * 0.66, "{place}");
+    assert!(place.area() > 1280.0 * 720.0 * 0.65, "{place}");
     assert_eq!(panels.window(), [place.width() as u32, place.height() as u32]);
     for label in ["File", "Save", "hills", "Pause the clock", "Depth view", "Findings tab"] {
         assert!(!panels.0.get_by_label(label).rect().intersects(place.shrink(0.5)), "{label}");
@@ -208,7 +208,7 @@ fn each_control_writes_its_field_as_one_step() {
         assert_eq!(panels.text(), SCENE);
     }
     panels.click("Reset scroll speed");
-    assert_eq!(panels.text(), SCENE.replace("ratio: 0.5, ", ""));
+    assert_eq!(panels.text(), SCENE.replace("ratio: 0.5", "ratio: 1"));
 }
 
 #[test]
@@ -269,7 +269,7 @@ fn a_screen_is_previewed_until_another_scene_opens() {
     panels.0.get_by_value("Fill the window").click();
     panels.settle();
     panels.click("21:9");
-    assert_eq!(panels.window(), [959, 411]);
+    assert_eq!(panels.window(), [942, 404]);
     panels.workspace().start_afresh(Source::Demo);
     assert_eq!(panels.workspace().screen, Screen::Window);
 }

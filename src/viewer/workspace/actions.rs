@@ -134,6 +134,17 @@ impl Workspace {
         self.edit(|editor| editor.change(&editor.selected(), |spec| spec.node.set_visible(is_visible)));
     }
 
+    pub fn toggle_fold(&mut self) {
+        if let Some(node) = self.editor.selection {
+            self.panels.layers.toggle(&self.editor, node);
+        }
+    }
+
+    pub fn preview_next_screen(&mut self) {
+        self.open_panels();
+        self.screen = self.screen.next();
+    }
+
     pub fn toggle_solo(&mut self) {
         if let Some(node) = self.editor.solo().or(self.editor.selection) {
             self.editor.toggle_solo(node);

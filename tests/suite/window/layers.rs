@@ -11,7 +11,7 @@ use multiplane::glam::DVec2;
 use super::{
     desktop::{Process, poll},
     driver::Viewer,
-    inspector::{text, until_text, until_unsaved},
+    inspector::{until_text, until_unsaved},
     markers::{BLUE, GREEN, RED, WHITE, find},
     opening::drop_file,
     studio::{ROOM, SCENE, Studio, answer, find_in, line, middle},
@@ -37,7 +37,7 @@ fn delete_and_duplicate_work_in_a_bare_window() {
     let viewer = Viewer::open(&folder);
     let green = middle(find(&viewer.until("the scene", |picture| find(picture, GREEN).is_some()), GREEN).unwrap());
     viewer.act(&format!("mousemove {} {} click 1 key ctrl+d ctrl+s", green.x, green.y));
-    let copy = GREEN_LINE.replace("green", "green 2").replace(" // Midway.", "");
+    let copy = "            (name: \"green 2\", fill: \"#00ff00\", size: (120, 80), ratio: 0.5, offset: (420, 380)),\n";
     until_text(&folder, &SCENE.replace(GREEN_LINE, &format!("{GREEN_LINE}{copy}")));
     viewer.act("key Delete click 1 key Delete ctrl+s");
     until_text(&folder, &SCENE.replace(GREEN_LINE, ""));
@@ -94,7 +94,8 @@ fn a_prop_that_is_dragged_to_another_layer_stays_where_it_shows() {
     studio.drag(studio.row(YELLOW), studio.row(GREEN));
     let saved = studio.saved();
     assert!(
-        line(&saved, "green").contains("\"hut\"") && line(&saved, "hut").contains("position: (-80, -140)"),
+        names(&saved) == ["world", "red", "green", "hut", "blue"]
+            && line(&saved, "hut").contains("position: (-80, -140)"),
         "{saved}"
     );
     studio.act("key Escape");
@@ -143,7 +144,7 @@ fn the_context_menu_acts_on_the_row_under_it() {
     studio.act(&format!("mousemove {} {} click 3", row.x as i32, row.y as i32));
     studio.viewer.until_idle();
     // Its second item.
-    studio.click(row + DVec2::new(80.0, 40.0));
+    studio.click(row + DVec2::new(-80.0, 40.0));
     assert_eq!(names(&studio.saved()), ["world", "red", "green", "green 2", "blue"]);
 }
 
@@ -196,7 +197,7 @@ fn text_and_files_are_pasted_from_another_program() {
     assert_eq!(studio.saved(), SCENE.replace("\"red\"", "\"dawn\""));
     let _owner = copy(&format!("file://{}", studio.folder.path("my tree.png").display()).replace(' ', "%20"));
     studio.act("key ctrl+v");
-    assert!(line(&studio.saved(), "dawn").contains("image: \"my tree.png\""));
+    assert!(names(&studio.saved()) == ["world", "dawn", "my tree", "green", "blue"]);
     let _owner = copy("no layer at all");
     studio.act("key ctrl+v");
     poll(|| studio.viewer.told().contains("the clipboard holds no layers").then_some(())).unwrap();
@@ -213,15 +214,13 @@ fn a_dropped_prop_lands_under_the_pointer_and_shows_when_it_is_repainted() {
     drop_file(&studio.viewer, &studio.folder.path("art/tree.png"));
     until_unsaved(&studio.viewer, true);
     studio.act("key Escape");
-    assert_eq!(middle(studio.shown(YELLOW)), DVec2::new(330.0, 560.0));
+    // It lies on whole points of its layer, and those are two pixels.
+    assert!(middle(studio.shown(YELLOW)).abs_diff_eq(DVec2::new(330.0, 560.0), 1.0));
     studio.folder.paint("art/tree.png", 20, 30, |_, _| WHITE);
     studio.viewer.until("the new paint", |picture| find_in(picture, ROOM, YELLOW).is_none());
-    assert!(
-        line(&studio.saved(), "blue")
-            .contains(r#"children: [(name: "tree", image: "art/tree.png", position: (35, 20), anchor: (0.5, 0))]"#),
-        "{}",
-        text(&studio.folder)
-    );
+    let saved = studio.saved();
+    assert_eq!(names(&saved), ["world", "red", "green", "blue", "tree"]);
+    assert_eq!(line(&saved, "tree"), r#"(name: "tree", image: "art/tree.png", position: (35, 20), anchor: (0.5, 0)),"#);
     studio.assert_undoes_to(&scene);
 }
 

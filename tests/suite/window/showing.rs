@@ -5,6 +5,7 @@ use image::RgbaImage;
 use super::{
     driver::{PLAIN_MACHINE, Viewer},
     markers::{BLUE, SCENE, find, open},
+    studio::has_panels,
 };
 use crate::support::Folder;
 
@@ -58,13 +59,13 @@ fn the_greeting_goes_by_itself_and_then_the_window_rests() {
     let folder = Folder::with_scene(SCENE);
     let (viewer, scene) = (Viewer::start(&folder, &["scene.ron"], &[]), folder.render(&[]));
     let is_on_button = |x, y| x > 310 && y > 195;
-    viewer.until("the scene with the inspector's button alone", |picture| {
+    viewer.until("the scene with its button alone", |picture| {
         let changed: Vec<_> = picture.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != scene[(x, y)]).collect();
         !changed.is_empty() && changed.iter().all(|&(x, y, _)| is_on_button(x, y))
     });
     viewer.until_idle();
-    viewer.act("mousemove 360 218 click 1");
-    viewer.until("the inspector", |picture| picture[(399, 120)] != scene[(399, 120)]);
+    viewer.act("mousemove 380 224 click 1");
+    viewer.until("the panels, with room for them", |picture| picture.width() > 900 && has_panels(picture));
 }
 
 #[test]
