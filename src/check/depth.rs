@@ -40,7 +40,7 @@ impl Search {
             let Some(known) = self.0.remove(&coverage.plane.owner) else { continue };
             let cause = match coverage.bounds {
                 None => {
-                    Some(Cause::new("its image is wholly transparent", "export it again, or remove the layer", None))
+                    Some(Cause::new("its image is wholly transparent", "export it again, or remove the layer", &[]))
                 }
                 Some(bounds) => match out_of_view(model, coverage, bounds) {
                     None if index < MOST_SOLVED => hidden(model, coverage),
@@ -68,8 +68,8 @@ impl Search {
 
 impl Cause {
     /// Removing the layer is always the last resort.
-    fn new(what: impl Into<String>, hint: impl Into<String>, remedy: Option<Remedy>) -> Self {
-        let remedies = remedy.into_iter().chain([Remedy::Remove]).collect();
+    fn new(what: impl Into<String>, hint: impl Into<String>, remedies: &[Remedy]) -> Self {
+        let remedies = remedies.iter().copied().chain([Remedy::Remove]).collect();
         Self { distance: 0.0, what: what.into(), hint: hint.into(), remedies }
     }
 }
@@ -96,7 +96,7 @@ fn out_of_view(model: &WindowModel<'_>, coverage: &PlaneCoverage, bounds: Rect) 
         // Pixels count down, and points up.
         let sign = if (end == 0) == (axis == 0) { 1.0 } else { -1.0 };
         let shift = Remedy::Shift(glam::DVec2::AXES[axis] * sign * (distance + length));
-        Some(Cause { distance, ..Cause::new(format!("it stays {place} the view"), hint, Some(shift)) })
+        Some(Cause { distance, ..Cause::new(format!("it stays {place} the view"), hint, &[shift]) })
     })
 }
 
@@ -116,9 +116,9 @@ fn hidden(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> Option<Cause> {
         Some((owner, member)) => Cause::new(
             format!("{} hides it", model.scene.node_label(member.snapshot.node(model.scene))),
             "list it after that one, or remove it",
-            Some(Remedy::PutInFront(model.scene.id_at(owner))),
+            &[Remedy::PutInFront, Remedy::Hide].map(|remedy| remedy(model.scene.id_at(owner))),
         ),
-        None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it", None),
+        None => Cause::new("the layers in front hide it", "move it, list it after them, or remove it", &[]),
     })
 }
 

@@ -15,6 +15,8 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// Where the list may be incomplete, and why.
     pub notes: Vec<String>,
+    /// Whether so much of the background shows at the start that it was taken for the sky.
+    pub(crate) background_is_sky: bool,
 }
 
 /// Something that a player would notice.
@@ -94,5 +96,7 @@ pub(crate) enum Remedy {
     },
     PutBehind(NodeId),
     PutInFront(NodeId),
+    /// Hides the other node that covers it.
+    Hide(NodeId),
     Remove,
 }

@@ -102,6 +102,10 @@ impl Search {
         self.is_explained = false;
     }
 
+    pub fn background_is_sky(&self) -> bool {
+        self.backdrops.is_empty()
+    }
+
     pub fn finish(self) -> Vec<RawFinding> {
         let mut faults: Vec<_> = self.found.into_values().map(|gap| gap.fault).collect();
         if !self.is_explained

@@ -73,7 +73,11 @@ impl Scene {
             && !self.allows(&fault)
         {
             let notes = vec!["nothing else was looked for, since the scene cannot be drawn".to_owned()];
-            return Checked { findings: vec![self.finding(&fault, &mut self.node_paths())], notes };
+            return Checked {
+                findings: vec![self.finding(&fault, &mut self.node_paths())],
+                notes,
+                ..Checked::default()
+            };
         }
         let mut shapes = Shapes::default();
         let design = design_window(self.settings());
@@ -89,6 +93,7 @@ impl Scene {
             unseen.search_window(&model);
             marks.search_window(&mut model);
         }
+        let background_is_sky = gaps.background_is_sky();
         faults.extend(gaps.finish());
         faults.extend(unseen.finish());
         faults.extend(marks.finish());
@@ -113,7 +118,7 @@ impl Scene {
                 notes.push(format!("{more} more of the kind {:?} are not listed", of_a_kind[0].kind));
             }
         }
-        Checked { findings, notes }
+        Checked { findings, notes, background_is_sky }
     }
 
     fn allows(&self, fault: &RawFinding) -> bool {

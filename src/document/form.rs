@@ -27,6 +27,8 @@ pub(crate) enum Group {
 pub(crate) enum Control {
     /// Points or degrees.
     Points,
+    /// A width and a height.
+    Size,
     /// Numbers near 1.
     Fraction,
     /// The same, where one number may stand for both axes.
@@ -72,6 +74,8 @@ pub(crate) enum Plain {
 pub(crate) struct Row {
     /// Tells the rows of one field apart. If it is empty, the field's label serves.
     pub part: String,
+    /// If the field's own would not do.
+    pub help: Option<&'static str>,
     pub value: Plain,
 }
 
@@ -126,8 +130,15 @@ impl Form {
     /// Returns the row's new value, if it is the one that changes.
     fn row(&mut self, part: &str, value: Plain) -> Option<Plain> {
         let number = self.rows.len();
-        self.rows.push(Row { part: part.to_owned(), value });
+        self.rows.push(Row { part: part.to_owned(), help: None, value });
         Some(self.change.take_if(|(row, _)| *row == number)?.1)
+    }
+
+    /// For the row that was added last.
+    pub fn explain(&mut self, help: &'static str) {
+        if let Some(row) = self.rows.last_mut() {
+            row.help = Some(help);
+        }
     }
 
     pub fn numbers(&mut self, part: &str, numbers: &mut [f64]) {

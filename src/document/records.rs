@@ -105,6 +105,7 @@ impl Camera {
         let mut direction = before;
         let directions = [(Ordering::Greater, "Across"), (Ordering::Less, "Up"), (Ordering::Equal, "Free")];
         form.choice("Direction", &mut direction, &directions);
+        form.explain("The way that the camera mainly travels. Choosing one sets the limits below.");
         if direction != before {
             let open = Rect::EVERYTHING.span(0);
             self.bounds = match direction {
@@ -114,6 +115,7 @@ impl Camera {
             };
         }
         form.numbers("Starts at", self.start.as_mut());
+        form.explain("Where the camera is when the scene opens.");
         let Rect { min, max } = &mut self.bounds;
         for (axis, [low, high]) in [["Left limit", "Right limit"], ["Lowest", "Highest"]].into_iter().enumerate() {
             // A limit that passes the other takes it along.
@@ -124,7 +126,8 @@ impl Camera {
                 min[axis] = min[axis].min(max[axis]);
             }
         }
-        form.switch("Limits hold the far edges", &mut self.holds_edges);
+        form.switch("Limits are the level's size", &mut self.holds_edges);
+        form.explain("On, the whole view stays within the limits. Off, they hold only its lower left corner.");
     }
 
     fn print(&self) -> String {

@@ -6,9 +6,9 @@ use glam::DVec2;
 
 use super::{Editor, batch::Batch};
 use crate::{
-    base::Diagnostic,
+    base::{Color, Diagnostic},
     document::{Edit, EditError, Field, Fragment, NodeSpec, SpecId, quoted},
-    scene::{Layer, Layout, Node, NodeId, Placement},
+    scene::{Layer, Layout, Node, NodeId, Placement, Repeat},
 };
 
 /// Where nodes go, as they are drawn.
@@ -80,7 +80,17 @@ impl Editor {
         self.step(|editor| {
             editor.regrouping(&nodes, |batch, ids| {
                 let berth = batch.berth(destination, ids)?;
-                batch.move_all(ids, berth)
+                let neighbour = batch.editor.scene[destination.node()]
+                    .layer()
+                    .filter(|_| !matches!(destination, Destination::Inside(_)));
+                let newcomers: Vec<_> =
+                    ids.iter().copied().filter(|&id| batch.spec(id).is_ok_and(|spec| !spec.is_layer())).collect();
+                batch.move_all(ids, berth)?;
+                // What becomes a layer takes the depth of its place.
+                let Some(Layer { ratio, .. }) = neighbour else { return Ok(()) };
+                newcomers
+                    .into_iter()
+                    .try_for_each(|id| batch.change(id, |spec| spec.change_layer(|layer| layer.ratio = ratio)))
             })
         })
     }
@@ -110,12 +120,19 @@ impl Editor {
     pub(crate) fn ungroup(&mut self) -> Result<(), EditError> {
         let Some(group) = self.selection else { return Ok(()) };
         let children = self.stacked_children(group);
-        let is_needed = self.scene[group].draws();
+        let own = self.scene[group].clone();
+        if own.layer().is_some_and(|layer| layer.repeat != Repeat::No) || !own.actions().is_empty() {
+            let message = "what is in it repeats or moves with it, and would not on its own";
+            return Err(Diagnostic::error(message).hint("drag the parts out one by one").into());
+        }
         let moved = self.step(|editor| {
             editor.regrouping(&children, |batch, ids| {
                 let berth = batch.berth(Destination::InFrontOf(group), &[])?;
                 batch.move_all(ids, berth)?;
-                if !is_needed {
+                for &id in ids {
+                    batch.change(id, |spec| inherit(&own, spec))?;
+                }
+                if !own.draws() {
                     let node = batch.id(group)?;
                     batch.apply(&Edit::Remove { node })?;
                 }
@@ -180,6 +197,7 @@ impl Editor {
         let mut lines = Vec::new();
         for node in self.back_to_front(&self.selected_tops()) {
             let Some(id) = self.spec_id(node) else { continue };
+            self.copied_from = self.spec_parent(id);
             let Some(open) = self.document(id) else { continue };
             let mut fragment = Fragment::of(open.current(), id.index);
             fragment.map_paths(&mut |written| self.absolute_path(id, written));
@@ -188,7 +206,8 @@ impl Editor {
         lines.concat()
     }
 
-    /// Layers go in front of the selected layer. Other nodes go into a selected layer, or in front of the selection.
+    /// Layers go in front of the selected layer. Other nodes go into a selected layer, in front of the selection,
+    /// or with none back to where they came from.
     pub(crate) fn paste(&mut self, text: &str) -> Result<(), EditError> {
         let mut fragments = Fragment::parse_all(text).unwrap_or_default();
         if fragments.is_empty() {
@@ -201,7 +220,10 @@ impl Editor {
             _ if are_layers => None,
             Some(node) if self.scene[node].layer().is_some() => Some(Destination::Inside(node)),
             Some(node) => Some(Destination::InFrontOf(node)),
-            None => Some(Destination::Inside(self.scene.root())),
+            None => {
+                let home = self.copied_from.and_then(|id| self.first_instance(id));
+                Some(Destination::Inside(home.or_else(|| self.front_layer()).unwrap_or(self.scene.root())))
+            }
         };
         let paste_all = |batch: &mut Batch<'_>| {
             let berth = match destination {
@@ -265,6 +287,22 @@ impl Editor {
         let siblings = self.siblings(node);
         let names = siblings.iter().map(|&sibling| self.scene[sibling].name());
         numbered(name, &names.chain(taken.iter().map(String::as_str)).collect())
+    }
+}
+
+/// Gives `child` what it had from `group`, but for the place.
+fn inherit(group: &Node, child: &mut NodeSpec) {
+    let node = &mut child.node;
+    node.set_visible(node.visible() && group.visible());
+    if group.cascade_opacity() {
+        node.set_opacity(node.opacity() * group.opacity());
+    }
+    if group.cascade_color() {
+        node.set_color(Color::from_vec4(node.color().to_vec4() * group.color().to_vec4()));
+    }
+    if let Some((own, outer)) = node.layer().zip(group.layer()) {
+        let autoscroll = own.autoscroll + outer.autoscroll * own.ratio;
+        node.set_layer(Layer { ratio: (own.ratio * outer.ratio * 1e4).round() / 1e4, autoscroll, ..own });
     }
 }
 
@@ -336,6 +374,11 @@ impl Batch<'_> {
         let mut after = berth.after;
         for &node in ids {
             let old = self.spec(node)?;
+            let is_pinned = *old.node.placement() != Placement::Position;
+            if is_pinned && !are_layers && self.editor.spec_parent(node) != Some(berth.parent) {
+                let message = "it is placed by its parent's edges or by a neighbour, and would lose its place";
+                return Err(Diagnostic::error(message).hint("reset that under More first").into());
+            }
             if old.is_layer() != are_layers {
                 let mut new = old.clone();
                 new.become_layer(are_layers);

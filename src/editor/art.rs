@@ -25,8 +25,8 @@ const NARROWEST_STRIP: u32 = 128;
 const SHARED_SIDES: f64 = 0.1;
 /// Images that come together and have one height of at least this are a pack.
 const LOWEST_PACK: u32 = 96;
-/// Steps of depth start from this ratio, where the layer behind stands still.
-const FARTHEST: f64 = 0.05;
+/// Pixel art may fall short of the scene's height by this share of its own, before it is drawn one size larger.
+const SHORTFALL: f64 = 0.01;
 
 /// Imported layers, and the screen that they were made for.
 struct Pack {
@@ -81,7 +81,7 @@ impl Editor {
 
     /// Adds a layer that needs no file.
     pub(crate) fn add_layer(&mut self, mut spec: NodeSpec) -> Result<(), EditError> {
-        let ratio = self.ratios_between(1).map_or(1.0, |ratios| ratios[0]);
+        let ratio = self.ratio_for_new_layer().unwrap_or(1.0);
         let layer = spec.node.layer().unwrap_or_default();
         let offset = (layer.offset + self.scene.view().camera * ratio).round();
         spec.node.set_layer(Layer { ratio: DVec2::splat(ratio), offset, ..layer });
@@ -94,13 +94,12 @@ impl Editor {
         Ok(())
     }
 
-    /// Gives `field` of each selected node another file. A new image keeps the height of the old one, and its own shape.
-    pub(crate) fn set_file(&mut self, field: Field, file: &Path) -> Result<(), EditError> {
+    /// Gives `field` of each node another file. A new image keeps the height of the old one, and its own shape.
+    pub(crate) fn set_file(&mut self, ids: &[SpecId], field: Field, file: &Path) -> Result<(), EditError> {
         let is_still_image = field == Field::Image && Image::has_known_extension(file);
         let pixels = if is_still_image { Some(self.read_image(file)?.size()) } else { None };
-        let nodes = self.selected();
         let set_all = |batch: &mut Batch<'_>| {
-            for id in batch.ids(&nodes)? {
+            for &id in ids {
                 let written = quoted(&batch.editor.written_path(id, file));
                 let old = batch.spec(id)?.node;
                 let keeps_region =
@@ -134,11 +133,14 @@ impl Editor {
         self.paths().any(|known| known == file)
     }
 
-    /// Puts `found` in the place of the first of `missing`. Any of the others that lie beside it are relinked too.
+    /// Puts `found` in the place of the one of `missing` that has its name, or else of the first. Any of the others that lie beside it are relinked too.
     pub(crate) fn relink(&mut self, missing: &[PathBuf], found: &Path) -> Result<(), EditError> {
         let beside = |file: &PathBuf| Some(found.with_file_name(file.file_name()?)).filter(|file| file.is_file());
-        let mut successors = vec![(paths::real_folder(&missing[0]), found.to_owned())];
-        successors.extend(missing[1..].iter().filter_map(|file| Some((paths::real_folder(file), beside(file)?))));
+        let named = missing.iter().position(|file| file.file_name() == found.file_name()).unwrap_or(0);
+        let successor = |(number, file): (usize, &PathBuf)| {
+            Some((paths::real_folder(file), if number == named { found.to_owned() } else { beside(file)? }))
+        };
+        let successors: Vec<_> = missing.iter().enumerate().filter_map(successor).collect();
         let relink_all = |batch: &mut Batch<'_>| {
             for id in batch.editor.all_written() {
                 let folder = batch.editor.folder_of(id);
@@ -223,8 +225,24 @@ impl Editor {
         {
             settings = Settings { design_size: first.settings.design_size, filter: first.settings.filter, ..settings };
         }
-        let mut layers: Vec<_> = packs.into_iter().flat_map(|pack| pack.fitted(&settings)).collect();
-        self.give_ratios(&mut layers, settings.camera_start);
+        let mut layers = Vec::new();
+        for pack in packs {
+            let scale = pack.scale_for(&settings);
+            if scale != 1.0 {
+                notes.push(format!("scaled to {:.0}%, to suit the scene's height", scale * 100.0));
+            }
+            layers.extend(pack.fitted(&settings, scale));
+        }
+        // The layers of a pack have depths of their own. A lone one takes the depth of its place.
+        let has_own_depths = layers.len() > 1;
+        let ratio = if has_own_depths { None } else { self.ratio_for_new_layer() };
+        for Fragment { spec, .. } in &mut layers {
+            spec.change_layer(|layer| {
+                layer.ratio = ratio.map_or(layer.ratio, DVec2::splat);
+                // At the camera's start it lies as it came.
+                layer.offset = (layer.offset + settings.camera_start * layer.ratio).round();
+            });
+        }
 
         let lineage: Vec<_> = host.into_iter().flat_map(|host| self.scene.lineage(host)).collect();
         let host = lineage.into_iter().find(|&node| self.holds_props(node));
@@ -244,7 +262,13 @@ impl Editor {
             }
             if !layers.is_empty() {
                 let berth = batch.layer_berth()?;
-                added.extend(batch.insert_art(layers, berth)?);
+                let berths =
+                    if has_own_depths { batch.berths_by_depth(&layers, berth)? } else { vec![berth; layers.len()] };
+                // From the front to the back, since each goes right after the node that its berth names.
+                let first = added.len();
+                for (layer, berth) in layers.into_iter().zip(berths).rev() {
+                    added.insert(first, batch.insert_art(vec![layer], berth)?[0]);
+                }
             }
             Ok(added)
         };
@@ -287,40 +311,38 @@ impl Editor {
         fragments
     }
 
-    /// Among other layers they take the ratios between their neighbours'. At the camera's `start` they lie as they came.
-    fn give_ratios(&self, layers: &mut [Fragment], start: DVec2) {
-        let ratios = self.ratios_between(layers.len());
-        for (number, fragment) in layers.iter_mut().enumerate() {
-            fragment.spec.change_layer(|layer| {
-                if let Some(ratios) = &ratios {
-                    layer.ratio = DVec2::splat(ratios[number]);
-                }
-                layer.offset = (layer.offset + start * layer.ratio).round();
-            });
-        }
+    /// Midway in depth between its neighbours. `None` if it would have none.
+    fn ratio_for_new_layer(&self) -> Option<f64> {
+        let behind = self.front_layer()?;
+        let far = self.main_ratio(behind);
+        let Some(in_front) = self.siblings(behind).into_iter().skip_while(|&sibling| sibling != behind).nth(1) else {
+            return Some(far.max(1.0));
+        };
+        let near = self.main_ratio(in_front).max(far);
+        let middle = if far > 0.0 { (far * near).sqrt() } else { far.midpoint(near) };
+        Some(((middle * 100.0).round() / 100.0).clamp(far, near))
     }
 
-    /// In even steps of depth. `None` if new layers would have no neighbours.
-    fn ratios_between(&self, count: usize) -> Option<Vec<f64>> {
-        let Destination::InFrontOf(behind) = self.layer_destination()? else { return None };
-        let axis = self.scene.settings().main_axis();
-        let ratio = |node: NodeId| self.scene[node].layer().map_or(1.0, |layer| layer.ratio[axis]);
-        let in_front = self.siblings(behind).into_iter().skip_while(|&sibling| sibling != behind).nth(1);
-        let far = ratio(behind);
-        let (near, steps) = match in_front {
-            Some(in_front) => (ratio(in_front).max(far), count + 1),
-            None => (far.max(1.0), count),
-        };
-        let slowest = far.max(FARTHEST.min(near / 4.0));
-        let between = |step: usize| {
-            let exact = if near > 0.0 { slowest * (near / slowest).powf(step as f64 / steps as f64) } else { near };
-            ((exact * 100.0).round() / 100.0).clamp(far, near)
-        };
-        Some((1..=count).map(between).collect())
+    fn main_ratio(&self, layer: NodeId) -> f64 {
+        self.scene[layer].layer().map_or(1.0, |layer| layer.ratio[self.scene.settings().main_axis()])
     }
 }
 
 impl Batch<'_> {
+    /// For each of `layers`, the place in front of all that are no faster. Without other layers, it is the `usual` one.
+    fn berths_by_depth(&mut self, layers: &[Fragment], usual: Berth) -> Result<Vec<Berth>, EditError> {
+        let siblings = self.editor.front_layer().map(|layer| self.editor.siblings(layer)).unwrap_or_default();
+        let berth = |layer: &Fragment| {
+            let ratio = layer.spec.node.layer().unwrap_or_default().ratio.x;
+            match (siblings.iter().rfind(|&&sibling| self.editor.main_ratio(sibling) <= ratio), siblings.first()) {
+                (Some(&behind), _) => self.berth(Destination::InFrontOf(behind), &[]),
+                (None, Some(&farthest)) => self.berth(Destination::Behind(farthest), &[]),
+                (None, None) => Ok(usual),
+            }
+        };
+        layers.iter().map(berth).collect()
+    }
+
     /// For fragments whose paths are absolute.
     fn insert_art(&mut self, mut fragments: Vec<Fragment>, berth: Berth) -> Result<Vec<SpecId>, EditError> {
         for fragment in &mut fragments {
@@ -339,14 +361,26 @@ impl Pack {
         Self { settings, layers: scene.children.into_iter().flat_map(|world| world.children).collect() }
     }
 
-    /// Its layers, scaled for a scene of these `settings`.
-    fn fitted(mut self, settings: &Settings) -> Vec<Fragment> {
-        let size = self.settings.design_size;
-        let is_pixel_art = self.settings.filter == Some(Filter::Nearest);
+    fn is_pixel_art(&self) -> bool {
+        self.settings.filter == Some(Filter::Nearest)
+    }
+
+    /// What makes it as high as a scene of these `settings`. Pixel art keeps whole pixels.
+    fn scale_for(&self, settings: &Settings) -> f64 {
+        let exact = settings.design_size.y / self.settings.design_size.y;
         // A lone strip that is lower than the scene was most likely painted for it, and is left as large as it is.
-        let is_foreign = is_pixel_art && settings.effective_filter() != Filter::Nearest;
-        let is_strip = self.layers.len() == 1 && size.y <= settings.design_size.y && !is_foreign;
-        let scale = if is_strip { 1.0 } else { (settings.design_size.y / size.y * 1e4).ceil() / 1e4 };
+        let is_foreign = self.is_pixel_art() && settings.effective_filter() != Filter::Nearest;
+        if self.layers.len() == 1 && exact >= 1.0 && !is_foreign {
+            1.0
+        } else if self.is_pixel_art() {
+            (exact - SHORTFALL).ceil().max(1.0)
+        } else {
+            (exact * 1e4).ceil() / 1e4
+        }
+    }
+
+    fn fitted(mut self, settings: &Settings, scale: f64) -> Vec<Fragment> {
+        let is_pixel_art = self.is_pixel_art();
         for Fragment { spec, .. } in &mut self.layers {
             spec.node.set_scale(spec.node.scale() * scale);
             spec.change_layer(|layer| layer.offset *= scale);

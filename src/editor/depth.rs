@@ -55,7 +55,12 @@ impl Editor {
     pub(crate) fn spread(&mut self, grip: &DepthGrip, power: f64) {
         for held in &grip.0 {
             // No layer comes to a stop, since it could not be brought back from there.
-            let raise = |ratio: f64| if ratio > 0.0 { ratio.powf(power).max(ratio.min(0.001)) } else { ratio };
+            let raise = |ratio: f64| match ratio {
+                ..=0.0 => ratio,
+                ..=1.0 => ratio.powf(power).max(ratio.min(0.001)),
+                // A power would send a near layer racing.
+                _ => 1.0 + (ratio - 1.0) * power.sqrt(),
+            };
             self.set_ratio_in_place(held, held.ratio.map(raise));
         }
     }

@@ -1,9 +1,6 @@
 //! Exporting the scene with its unsaved edits.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -38,16 +35,25 @@ impl Editor {
     }
 }
 
+/// What is wanted of an export.
+#[derive(Clone, PartialEq)]
+pub(crate) struct ExportOptions {
+    pub path: PathBuf,
+    /// Whether images that have files of their own are written beside it too.
+    pub copies_art: bool,
+}
+
 impl Snapshot {
-    pub fn preview_export(&self, path: &Path) -> Result<ExportPreview, Diagnostic> {
-        export::preview(&self.scene, self.inputs(), path)
+    pub fn preview_export(&self, options: &ExportOptions) -> Result<ExportPreview, Diagnostic> {
+        self.with_inputs(options, |inputs| export::preview(&self.scene, inputs, &options.path))
     }
 
-    pub fn export(&self, path: &Path, existing: Existing) -> Result<Exported, Diagnostic> {
-        export::export(&self.scene, self.inputs(), path, existing)
+    pub fn export(&self, options: &ExportOptions, existing: Existing) -> Result<Exported, Diagnostic> {
+        self.with_inputs(options, |inputs| export::export(&self.scene, inputs, &options.path, existing))
     }
 
-    fn inputs(&self) -> Inputs<'_> {
-        Inputs { image_files: &self.image_files, guard: &self.guard }
+    fn with_inputs<T>(&self, options: &ExportOptions, work: impl FnOnce(Inputs<'_>) -> T) -> T {
+        let none = HashMap::default();
+        work(Inputs { image_files: if options.copies_art { &none } else { &self.image_files }, guard: &self.guard })
     }
 }

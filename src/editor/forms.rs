@@ -42,6 +42,7 @@ impl Editor {
                 _ if !field.applies_to(&shown) => Presence::Absent,
                 _ if !field.is_set(&written) => Presence::AtDefault,
                 Field::Name
+                | Field::DesignSize
                 | Field::Params
                 | Field::Image
                 | Field::Fill

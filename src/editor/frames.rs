@@ -62,10 +62,10 @@ impl Editor {
     }
 
     /// Of the selected nodes that are in view.
-    pub(crate) fn selected_frames(&mut self) -> Vec<Frame> {
+    pub(crate) fn selected_frames(&mut self) -> Vec<(NodeId, Frame)> {
         let selected = self.selected();
         let frames = if selected.is_empty() { Vec::new() } else { self.frames_in_view() };
-        selected.into_iter().filter_map(|node| self.frame_among(node, &frames)).collect()
+        selected.into_iter().filter_map(|node| Some((node, self.frame_among(node, &frames)?))).collect()
     }
 
     pub(super) fn frame_among(&self, node: NodeId, frames: &[(NodeId, Frame)]) -> Option<Frame> {
@@ -98,6 +98,17 @@ impl Editor {
         let middle = painted_part(&self.scene[node]).point(DVec2::splat(0.5));
         let first = placed.to_world(placed.size * middle.with_y(1.0 - middle.y));
         self.scene.viewport().to_world(frame.point(DVec2::splat(0.5))) - first
+    }
+
+    /// -1 on each axis of the window on which the node's `frame` is that of a mirrored copy, and otherwise 1.
+    pub(super) fn mirroring(&mut self, node: NodeId, frame: &Frame) -> DVec2 {
+        let mirrors = |above: NodeId| self.scene[above].layer().is_some_and(|layer| layer.mirror);
+        let may_be_mirrored = self.scene[node].draws() && self.scene.lineage(node).skip(1).any(mirrors);
+        let Some(placed) = self.scene.placed(node).ok().filter(|_| may_be_mirrored) else { return DVec2::ONE };
+        // The frame starts at the top and counts down, as the window does.
+        let own = DMat2::from_mat3(placed.transform.matrix3);
+        let [u, v] = [own.x_axis * DVec2::new(1.0, -1.0), own.y_axis * DVec2::new(-1.0, 1.0)];
+        (frame.u * u + frame.v * v).signum()
     }
 
     /// Its area in view. Of equals, the one that the pointer was last near counts for more.

@@ -5,7 +5,7 @@ use glam::{DMat2, DVec2};
 use super::{Editor, batch::Batch, frames::painted_part};
 use crate::{
     document::{EditError, Property, Value},
-    scene::{Content, HorizontalMark, Marks, NodeId, Placement, VerticalMark},
+    scene::{Content, HorizontalMark, Marks, NodeId, Placement, Rotation, VerticalMark},
 };
 
 /// A grain of points that no one can see.
@@ -24,7 +24,7 @@ pub(super) struct Appearance {
     /// The middle of its box, in the copy that is in view.
     middle: Pin,
     /// From its own points to the world's.
-    scale: DVec2,
+    axes: DMat2,
 }
 
 /// What a stretch starts from.
@@ -71,6 +71,9 @@ impl Editor {
                 let local = placed.size * painted_part(&editor.scene[node]).point(DVec2::splat(0.5));
                 let scale = editor.scene[node].scale() * DVec2::new(-1.0, 1.0);
                 editor.try_set(node, Property::Scale, Value::Numbers(scale.to_array().into()))?;
+                if let Rotation::Angle(angle) = editor.scene[node].rotation() {
+                    editor.try_set(node, Property::Rotation, Value::Numbers(vec![0.0 - angle]))?;
+                }
                 editor.hold(node, Pin { local, world: placed.to_world(local) }, FINE);
             }
             Ok(())
@@ -152,15 +155,21 @@ impl Editor {
         let placed = self.scene.placed(node).ok()?;
         let local = placed.size / 2.0;
         let world = placed.to_world(local) + self.shift_of_copy(node);
-        let axes = placed.transform.matrix3;
-        Some(Appearance { middle: Pin { local, world }, scale: DVec2::new(axes.x_axis.length(), axes.y_axis.length()) })
+        Some(Appearance { middle: Pin { local, world }, axes: DMat2::from_mat3(placed.transform.matrix3) })
     }
 
+    /// A slant that an old parent gave it is lost.
     pub(super) fn restore_appearance(&mut self, node: NodeId, before: Appearance) {
-        let Some(now) = self.appearance(node) else { return };
-        let factor = before.scale / now.scale;
-        if factor.is_finite() && !factor.abs_diff_eq(DVec2::ONE, 1e-6) {
-            self.set(node, Property::Scale, Value::Numbers((self.scene[node].scale() * factor).to_array().into()));
+        let (Some(now), Some(to_world)) = (self.appearance(node), self.step_to_world(node)) else { return };
+        let own = &self.scene[node];
+        let is_plain = matches!(own.rotation(), Rotation::Angle(_)) && own.skew() == DVec2::ZERO;
+        if is_plain && !now.axes.abs_diff_eq(before.axes, 1e-6) {
+            let axes = to_world.inverse_or_zero() * before.axes;
+            let scale = DVec2::new(axes.x_axis.length() * axes.determinant().signum(), axes.y_axis.length());
+            // Clockwise, and by the Y axis, which a flip leaves alone.
+            let angle = axes.y_axis.angle_to(DVec2::Y).to_degrees() + 0.0;
+            self.set(node, Property::Scale, Value::Numbers(scale.to_array().into()));
+            self.set(node, Property::Rotation, Value::Numbers(vec![angle]));
         }
         self.hold(node, before.middle, FINE);
         if let Some(parent) = self.parent_of(node)

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::{
     Editor, Frame,
+    frames::painted_part,
     gestures::{Extent, FINE, Pin},
     snapping::{Guide, Snapper},
 };
@@ -22,6 +23,8 @@ const INSET: f64 = 1.0;
 const STALK: f64 = 3.5;
 /// A frame of fewer reaches than this a side has handles only on its corners.
 const ROOMY: f64 = 6.0;
+/// A frame must be this many reaches long for a handle to cover its middle.
+const LARGE: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Handle {
@@ -49,9 +52,25 @@ pub(crate) struct Grip {
 }
 
 enum Kind {
-    Move { movers: Vec<Mover>, bounds: Option<Rect> },
-    Stretch { node: NodeId, frame: Frame, handle: DVec2, from: Extent, pin: Pin },
-    Turn { node: NodeId, middle: DVec2, from: f64, pin: Pin },
+    Move {
+        movers: Vec<Mover>,
+        bounds: Option<Rect>,
+    },
+    Stretch {
+        node: NodeId,
+        frame: Frame,
+        handle: DVec2,
+        from: Extent,
+        pin: Pin,
+    },
+    /// `way` is -1 where the node shows flipped by what it is under.
+    Turn {
+        node: NodeId,
+        middle: DVec2,
+        from: f64,
+        way: f64,
+        pin: Pin,
+    },
 }
 
 struct Mover {
@@ -60,6 +79,8 @@ struct Mover {
     corner: DVec2,
     /// The points that it has gone so far.
     moved: DVec2,
+    /// That of the copy which is in view.
+    mirroring: DVec2,
 }
 
 impl Editor {
@@ -91,7 +112,7 @@ impl Editor {
             let place = [above, below].into_iter().find(|&place| inner.clamp(place) == place);
             handles.extend(place.map(|place| (Handle::Turn, place)));
         }
-        if is_roomy {
+        if frame.u.length().max(frame.v.length()) >= reach * LARGE {
             handles.push((Handle::Move, shown.point(MIDDLE)));
         }
         handles
@@ -120,7 +141,12 @@ impl Editor {
                     .iter()
                     .filter_map(|&node| Some(self.frame_among(node, &frames)?.bounds()))
                     .reduce(Rect::union);
-                Kind::Move { movers: nodes.iter().map(|&node| self.mover(node)).collect(), bounds }
+                let mover = |&node: &NodeId| {
+                    let mirroring =
+                        self.frame_among(node, &frames).map_or(DVec2::ONE, |frame| self.mirroring(node, &frame));
+                    Mover { mirroring, ..self.mover(node) }
+                };
+                Kind::Move { movers: nodes.iter().map(mover).collect(), bounds }
             }
             Handle::Stretch(handle) => {
                 let frame = frame?;
@@ -136,13 +162,21 @@ impl Editor {
                     frame,
                     handle,
                     from: self.extent(node),
-                    pin: self.pin_in_view(node, frame.point(fixed))?,
+                    pin: self.pin_in_view(node, &frame, fixed)?,
                 }
             }
             Handle::Turn => {
                 let Rotation::Angle(from) = self.scene[node].rotation() else { return None };
-                let middle = frame?.point(MIDDLE);
-                Kind::Turn { node, middle, from, pin: self.pin_in_view(node, middle)? }
+                let frame = frame?;
+                let way =
+                    self.step_to_world(node)?.determinant().signum() * self.mirroring(node, &frame).element_product();
+                Kind::Turn {
+                    node,
+                    middle: frame.point(MIDDLE),
+                    from,
+                    way,
+                    pin: self.pin_in_view(node, &frame, MIDDLE)?,
+                }
             }
         };
         Some(Grip { start: pixel, kind, snapper: Snapper::new(self, &nodes, &frames, reach), guides: Vec::new() })
@@ -188,17 +222,30 @@ impl Editor {
                         self.whole_factor(node, from, factor, snapper.reach / frame.u.length().max(frame.v.length()));
                 }
                 self.stretch(node, from, factor, pin);
+                self.keep_pixel_art_on_grid(node);
             }
-            &mut Kind::Turn { node, middle, from, pin } => {
+            &mut Kind::Turn { node, middle, from, way, pin } => {
                 // With Y down, this angle is clockwise, as a node's is.
-                let turned = (*start - middle).angle_to(pixel - middle).to_degrees();
+                let turned = (*start - middle).angle_to(pixel - middle).to_degrees() * way;
                 let step = if restraint.is_shifted { COARSE_ANGLE } else { 1.0 };
                 let angle = (((from + turned) / step).round() * step + 180.0).rem_euclid(360.0) - 180.0;
                 self.set(node, Property::Rotation, Value::Numbers(vec![angle]));
                 self.hold(node, pin, FINE);
+                self.keep_pixel_art_on_grid(node);
             }
             Kind::Stretch { .. } => {}
         }
+    }
+
+    fn keep_pixel_art_on_grid(&mut self, node: NodeId) {
+        if self.scene.contains(node) && self.is_crisp(node) {
+            let corner = self.mover(node).corner;
+            self.move_by(node, corner.round() - corner);
+        }
+    }
+
+    pub(super) fn is_crisp(&self, node: NodeId) -> bool {
+        self.scene[node].filter().unwrap_or(self.scene.settings().effective_filter()) == Filter::Nearest
     }
 
     fn mover(&self, node: NodeId) -> Mover {
@@ -206,13 +253,13 @@ impl Editor {
         let place = own.layer().map_or(own.position(), |layer| layer.offset);
         let is_on_grid = *own.placement() == Placement::Position && own.scale().abs().fract() == DVec2::ZERO;
         let corner = if is_on_grid { place - own.anchor_in_points() * own.scale() } else { place };
-        Mover { node, corner, moved: DVec2::ZERO }
+        Mover { node, corner, moved: DVec2::ZERO, mirroring: DVec2::ONE }
     }
 
     /// It goes to whole points, but on an axis that has snapped or has not moved.
     fn pull_mover(&mut self, mover: &mut Mover, travel: DVec2, is_snapped: [bool; 2]) {
         let Some(to_pixels) = self.step_to_pixels(mover.node) else { return };
-        let exact = to_pixels.inverse_or_zero() * travel;
+        let exact = to_pixels.inverse_or_zero() * (travel * mover.mirroring);
         let is_exact = glam::BVec2::from(is_snapped) | exact.cmpeq(DVec2::ZERO);
         let step =
             DVec2::select(is_exact, (exact / FINE).round() * FINE, (mover.corner + exact).round() - mover.corner);
@@ -223,20 +270,24 @@ impl Editor {
     /// Pixel art is drawn to a whole scale from within `tolerance`. Other scales get two decimals.
     fn whole_factor(&self, node: NodeId, from: Extent, factor: DVec2, tolerance: f64) -> DVec2 {
         let Extent::Scale(scale) = from else { return factor };
-        let filter = self.scene[node].filter().unwrap_or(self.scene.settings().effective_filter());
         let wanted = scale * factor;
         let is_near_whole = ((wanted.round() - wanted) / scale).abs().max_element() < tolerance;
-        let is_whole = is_near_whole && wanted.round().abs().min_element() >= 1.0 && filter == Filter::Nearest;
+        let is_whole = is_near_whole && wanted.round().abs().min_element() >= 1.0 && self.is_crisp(node);
         let rounded = if is_whole { wanted.round() } else { (wanted * 100.0).round() / 100.0 };
         DVec2::select(rounded.cmpeq(DVec2::ZERO) | factor.cmpeq(DVec2::ONE), factor, rounded / scale)
     }
 
-    /// `pixel` is a point of the copy that is in view.
-    fn pin_in_view(&mut self, node: NodeId, pixel: DVec2) -> Option<Pin> {
-        // A layer's own copies follow its size, so there the point itself is held.
-        let repeats = self.scene[node].layer().is_some_and(|layer| layer.repeat.axes() != [false; 2]);
-        let shift = if repeats { DVec2::ZERO } else { self.shift_of_copy(node) };
-        self.pin_at(node, self.scene.viewport().to_world(pixel) - shift)
+    /// Pins the point of the node that is at `fraction` of its `frame`, whichever copy that is of.
+    fn pin_in_view(&mut self, node: NodeId, frame: &Frame, fraction: DVec2) -> Option<Pin> {
+        let own = &self.scene[node];
+        // These frames lie around several copies or nodes, so there the point of the view is held.
+        if !own.draws() || own.layer().is_some_and(|layer| layer.repeat.axes() != [false; 2]) {
+            return self.pin_at(node, self.scene.viewport().to_world(frame.point(fraction)));
+        }
+        let in_box = painted_part(own).point(fraction);
+        let placed = self.scene.placed(node).ok()?;
+        let local = placed.size * in_box.with_y(1.0 - in_box.y);
+        Some(Pin { local, world: placed.to_world(local) })
     }
 }
 

@@ -31,7 +31,7 @@ use glam::DVec2;
 
 pub use self::detached::Stray;
 #[cfg(feature = "formats")]
-pub(crate) use self::exporting::Snapshot;
+pub(crate) use self::exporting::{ExportOptions, Snapshot};
 pub(crate) use self::{
     arranging::Destination,
     depth::DepthGrip,
@@ -77,6 +77,8 @@ pub struct Editor {
     strays: Vec<Stray>,
     history: History,
     picks: Picks<NodeId>,
+    /// The parent of what was last copied.
+    copied_from: Option<SpecId>,
     /// The pixel that was last clicked or dragged to. Of a repeated node's copies, the nearest gets the handles.
     pub(crate) attention: Option<DVec2>,
     /// The files that the scene read as it opened, and those that only edits have named since.

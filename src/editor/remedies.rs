@@ -14,7 +14,7 @@ use crate::{
     base::{Diagnostic, Rect},
     check::{Checked, Finding, Remedy},
     document::EditError,
-    scene::{Content, Filter, Layer, NodeId, Repeat},
+    scene::{Content, FindingKind, Layer, NodeId, Repeat},
 };
 
 /// Art is enlarged by no more than this share of its length to close a gap. More would change the picture.
@@ -38,7 +38,9 @@ impl Editor {
     /// Whether `remedy` mends `finding`, which is among `all` of this scene's, and leaves fewer than there were.
     pub(crate) fn is_sound(&self, finding: &Finding, remedy: Remedy, all: &[Finding]) -> bool {
         let mut trial = self.fork();
-        if trial.mend(finding.node, remedy).is_err() {
+        // Another inclusion of its file may be in plain sight.
+        let is_shared = trial.spec_id(finding.node).is_some_and(|id| trial.instances(id).len() > 1);
+        if is_shared && finding.kind == FindingKind::Unseen || trial.mend(finding.node, remedy).is_err() {
             return false;
         }
         let left = trial.scene.into_checked(&[]).findings;
@@ -86,6 +88,7 @@ impl Editor {
             }),
             Remedy::PutBehind(other) => self.move_to(&[node], Destination::Behind(other)),
             Remedy::PutInFront(other) => self.move_to(&[node], Destination::InFrontOf(other)),
+            Remedy::Hide(other) => self.change(&[other], |spec| spec.node.set_visible(false)),
             Remedy::Remove => self.remove(&[node]),
         }
     }
@@ -106,10 +109,9 @@ impl Editor {
         let bounds = Rect::around(corners);
         let growth = points.abs() / bounds.size()[axis];
         let from = self.extent(node);
-        let filter = self.scene[node].filter().unwrap_or(self.scene.settings().effective_filter());
         let factor = match from {
             Extent::Size(_) if growth.is_finite() => DVec2::ONE + DVec2::AXES[axis] * growth,
-            Extent::Scale(_) if growth <= MOST_CHANGE && filter != Filter::Nearest => {
+            Extent::Scale(_) if growth <= MOST_CHANGE && !self.is_crisp(node) => {
                 DVec2::splat(((1.0 + growth) * 100.0).ceil() / 100.0)
             }
             _ => return Err(unsuited()),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use glam::DVec2;
 
 use super::Editor;
@@ -70,7 +71,7 @@ impl Editor {
         self.conceal();
     }
 
-    /// A locked node, and all under it, cannot be picked, moved or deleted.
+    /// A locked node, and all under it, cannot be picked, dragged or deleted.
     pub(crate) fn toggle_lock(&mut self, node: NodeId) {
         toggle(&mut self.picks.locked, node);
     }
@@ -81,6 +82,11 @@ impl Editor {
 
     pub(crate) fn is_locked(&self, node: NodeId) -> bool {
         self.scene.lineage(node).any(|node| self.has_own_lock(node))
+    }
+
+    /// Whether it, or a node under it, has a lock of its own.
+    pub(crate) fn holds_lock(&self, node: NodeId) -> bool {
+        self.picks.locked.iter().any(|&locked| self.scene.lineage(locked).any(|above| above == node))
     }
 
     /// The topmost node that has paint at `pixel` and is not locked.
@@ -104,6 +110,9 @@ impl Editor {
     pub(crate) fn selected_tops(&self) -> Vec<NodeId> {
         let mut tops = self.selected();
         tops.retain(|&node| !self.scene.lineage(node).skip(1).any(|above| self.is_selected(above)));
+        // Those that an included file has made from one written node would each get every edit.
+        let mut written = HashSet::default();
+        tops.retain(|&node| written.insert(self.origin(node)));
         tops
     }
 

@@ -184,6 +184,11 @@ impl Recording {
         &self.plan.notes
     }
 
+    /// In pixels, before a GIF shrinks to keep to its limit.
+    pub fn size(&self) -> UVec2 {
+        self.scene.viewport().window
+    }
+
     /// The number of frames.
     pub fn frames(&self) -> u32 {
         self.plan.frames
@@ -217,6 +222,11 @@ impl OutputFile {
     fn draft(&self) -> Result<Draft, Diagnostic> {
         self.guard.draft(&self.path, Existing::Replace)
     }
+}
+
+/// That of a recording to `path` whose size is left open. `None` if `path` is of no format.
+pub(crate) fn usual_size(settings: &Settings, path: &Path) -> Option<UVec2> {
+    Some(Format::of(path).ok()?.usual_size(settings))
 }
 
 /// To three significant digits, but with all those before the point, and without a sign on zero.

@@ -38,7 +38,11 @@ impl Gui {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, window: &Window) -> Self {
         let context = egui::Context::default();
         style::apply(&context);
-        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // A number that was typed must be taken before the click changes the selection.
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+        });
         // Dithering would change the scene's colours.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut renderer = egui_wgpu::Renderer::new(&gpu.device, format, options);
@@ -56,6 +60,12 @@ impl Gui {
 
     pub fn clipboard(&mut self) -> Option<String> {
         self.input.clipboard_text()
+    }
+
+    pub fn clipboard_picture(&mut self) -> Option<image::RgbaImage> {
+        let picture = self.input.clipboard_image()?;
+        let bytes = picture.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+        image::RgbaImage::from_raw(picture.width() as u32, picture.height() as u32, bytes)
     }
 
     pub fn set_clipboard(&mut self, text: String) {

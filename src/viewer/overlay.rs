@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::{
-    commands::{Command, GESTURES},
+    commands::{Command, GESTURES, Menu},
     style::{ACCENT, BAD, FAINT, TEXT, TEXT_SIZE, WEAK_TEXT},
     wording::sentence,
     workspace::{Recorder, Workspace},
@@ -142,10 +142,13 @@ fn paint_bar(painter: &Painter, window: Rect, diagnostics: &[&Diagnostic]) -> Re
 
 /// In as many columns as it takes. What does not fit is cut off at the right.
 fn paint_keys(painter: &Painter, room: Rect) {
-    let gestures = GESTURES.iter().map(|&(gesture, meaning)| (gesture.to_owned(), meaning));
-    let commands =
-        Command::ALL.iter().filter_map(|command| Some((command.key()?, command.row().name.trim_end_matches('…'))));
-    let rows: Vec<_> = gestures.chain(commands).collect();
+    let mut rows = vec![(String::new(), "MOUSE AND CAMERA".to_owned())];
+    rows.extend(GESTURES.iter().map(|&(gesture, meaning)| (gesture.to_owned(), meaning.to_owned())));
+    for menu in Menu::ALL {
+        rows.push((String::new(), format!("{menu:?}").to_uppercase()));
+        let commands = Command::ALL.iter().filter(|command| command.row().menu == menu);
+        rows.extend(commands.filter_map(|command| Some((command.key()?, command.row().name.replace('…', "")))));
+    }
     let most_columns = ((room.width() - 2.0 * PAD) / KEY_COLUMN).clamp(1.0, 3.0) as usize;
     let most_rows = ((room.height() - 3.0 * PAD) / KEY_ROW).max(1.0) as usize;
     let height = rows.len().div_ceil(most_columns).min(most_rows);
@@ -155,8 +158,9 @@ fn paint_keys(painter: &Painter, room: Rect) {
     painter.rect_filled(table.expand(2.0 * PAD), 10.0, BACKING.to_opaque());
     for (number, (key, meaning)) in rows.into_iter().enumerate() {
         let at = table.min + vec2((number / height) as f32 * KEY_COLUMN + 100.0, (number % height) as f32 * KEY_ROW);
+        let color = if key.is_empty() { WEAK_TEXT } else { TEXT };
         painter.text(at, Align2::RIGHT_TOP, key, FontId::proportional(TEXT_SIZE), ACCENT);
-        painter.text(at + vec2(PAD, 0.0), Align2::LEFT_TOP, meaning, FontId::proportional(TEXT_SIZE), TEXT);
+        painter.text(at + vec2(PAD, 0.0), Align2::LEFT_TOP, meaning, FontId::proportional(TEXT_SIZE), color);
     }
 }
 

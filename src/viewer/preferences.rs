@@ -7,6 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::{panels::Screen, workspace::Build};
 use crate::files::{Existing, paths, save};
 
 const MAX_RECENT: usize = 10;
@@ -22,7 +23,17 @@ pub(super) struct Preferences {
     pub list_share: f32,
     pub snaps: bool,
     /// The latest first.
-    pub recent: Vec<PathBuf>,
+    pub recent: Vec<Recent>,
+}
+
+/// A scene that was opened, and how it was last looked at.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(super) struct Recent {
+    pub path: PathBuf,
+    pub screen: Screen,
+    pub figure: Option<Build>,
+    pub sprite: Option<PathBuf>,
 }
 
 impl Default for Preferences {
@@ -45,14 +56,14 @@ impl Preferences {
         drop(save(&file, text.as_bytes(), Existing::Replace));
     }
 
-    pub fn note_opened(&mut self, path: &Path) {
+    /// Makes it the latest. `None` if its path is not Unicode, which RON cannot hold.
+    pub fn note_opened(&mut self, path: &Path) -> Option<&Recent> {
         let path = paths::real_folder(path);
-        // RON cannot hold a path that is not Unicode.
-        if path.to_str().is_some() {
-            self.recent.retain(|other| *other != path);
-            self.recent.insert(0, path);
-            self.recent.truncate(MAX_RECENT);
-        }
+        path.to_str()?;
+        let known = self.recent.extract_if(.., |recent| recent.path == path).next();
+        self.recent.insert(0, known.unwrap_or(Recent { path, ..Recent::default() }));
+        self.recent.truncate(MAX_RECENT);
+        self.recent.first()
     }
 }
 

@@ -2,11 +2,14 @@
 
 use crate::base::printable;
 
-/// With quotes in the place of backticks, and without the clauses that name a flag.
+/// With quotes in the place of backticks, the window's word for a ratio, and without the clauses that name a flag.
 pub(super) fn plain(message: &str) -> String {
     let clauses: Vec<_> = message.split("; ").filter(|clause| !clause.contains("`--")).collect();
-    let mut quotes = ['“', '”'].into_iter().cycle();
-    printable(&clauses.join("; ")).chars().map(|c| if c == '`' { quotes.next().unwrap_or(c) } else { c }).collect()
+    let reword = |(number, part): (usize, &str)| match number % 2 {
+        0 => part.replace(" ratio", " scroll speed"),
+        _ => format!("“{part}”"),
+    };
+    printable(&clauses.join("; ")).split('`').enumerate().map(reword).collect()
 }
 
 /// As [`plain`], with a capital at its start.

@@ -54,7 +54,7 @@ fields! {
     /// The size that the scene is designed for, in points.
     DesignSize {
         "design_size": DesignSize = "(1280, 720)", on Scene, export Kept;
-        shown "Size" in Screen as Whole;
+        shown "Design size" in Screen as Size;
         get |spec| Some(spec.scene()?.settings.design_size);
         set |spec, size| spec.scene_mut().settings.design_size = size;
     }
@@ -184,14 +184,14 @@ fields! {
         get |spec| spec.extras().params.clone();
         set |spec, params| spec.extras_mut().params = Some(params);
     }
-    /// What the content is stretched to, in points.
+    /// What the content is stretched to, in points, before it is scaled.
     Size {
         "size": Size = "(320, 180)", on Node, export Kept;
-        shown "Size" in Place as Points;
+        shown "Base size" in Place as Size;
         get |spec| spec.node.own_size();
         set |spec, size| spec.node.set_size(size);
     }
-    /// The layer's ratio: 0 stands still, and 1 keeps pace with the camera. The slower, the farther it looks.
+    /// 0 stands still, and 1 keeps pace with the camera. The slower, the farther it looks.
     Ratio {
         "ratio": Factor = "0.5", on Layer, export Kept;
         shown "Scroll speed" in Motion as Factor;
@@ -225,7 +225,7 @@ fields! {
     /// Points a second that the layer moves by itself.
     Autoscroll {
         "autoscroll": Pair = "(-10, 0)", on Layer, export Kept;
-        shown "Drift" in Motion as Points;
+        shown "Auto-scroll" in Motion as Points;
         property Autoscroll;
         get |spec| Some(spec.node.layer()?.autoscroll);
         set |spec, speed| spec.change_layer(|layer| layer.autoscroll = speed);

@@ -47,6 +47,8 @@ pub(crate) struct ExportPreview {
     pub left_out: Vec<String>,
     /// How many images it would keep in a folder beside the result.
     pub images: usize,
+    /// How many images it would refer to outside its own folder, or its project's.
+    pub images_elsewhere: usize,
     /// Whether a file is in the way that is no unchanged export.
     pub replaces_other_file: bool,
 }
@@ -81,7 +83,12 @@ pub(crate) fn preview(scene: &Scene, inputs: Inputs<'_>, path: &Path) -> Result<
     let mut output = Output::new(path, inputs);
     (exporter.write)(scene, &mut output)?;
     let replaces_other_file = path.exists() && !checksum_line::is_intact(path, exporter.comment);
-    Ok(ExportPreview { left_out: output.omitted.statements(), images: output.image_count(), replaces_other_file })
+    Ok(ExportPreview {
+        left_out: output.omitted.statements(),
+        images: output.image_count(),
+        images_elsewhere: output.images_elsewhere(),
+        replaces_other_file,
+    })
 }
 
 fn exporter_for(path: &Path) -> Result<&'static Exporter, Diagnostic> {

@@ -59,6 +59,10 @@ impl<'a> Output<'a> {
         self.art.images().len()
     }
 
+    pub fn images_elsewhere(&self) -> usize {
+        self.image_paths.values().filter(|(path, _)| path.starts_with("../")).count()
+    }
+
     /// No file is replaced until all have been written.
     pub fn finish(mut self, text: &str, existing: Existing) -> Result<Exported, Diagnostic> {
         let main = self.inputs.guard.prepare(self.path, text.as_bytes(), existing)?;

@@ -93,26 +93,28 @@ impl App {
                 let name = self.workspace.missing_art().first().map(|file| file_name(file)).unwrap_or_default();
                 one(dialog(&format!("Where is {name}?")).add_filter("Images and paint files", &art).pick_file())
             }
-            Purpose::SetFile(Field::Font) => {
+            Purpose::SetFile(Field::Font, _) => {
                 one(dialog("Choose a font").add_filter("Fonts", &["ttf", "otf"]).pick_file())
             }
-            Purpose::SetFile(Field::Shader) => {
+            Purpose::SetFile(Field::Shader, _) => {
                 one(dialog("Choose a shader").add_filter("Shaders", &["wgsl"]).pick_file())
             }
-            Purpose::SetFile(Field::Include) => {
+            Purpose::SetFile(Field::Include, _) => {
                 one(dialog("Choose a scene").add_filter("Scenes", &["ron"]).pick_file())
             }
-            Purpose::SetFile(_) => {
+            Purpose::SetFile(..) => {
                 one(dialog("Choose an image").add_filter("Images and paint files", &art).pick_file())
             }
         }
     }
 }
 
+/// Or in the nearest one above that is still there, since no dialog opens in a folder that has gone.
 fn in_folder(dialog: AsyncFileDialog, folder: &Path) -> AsyncFileDialog {
-    match std::path::absolute(Path::new(".").join(folder)) {
-        Ok(folder) => dialog.set_directory(folder),
-        Err(_) => dialog,
+    let folder = std::path::absolute(Path::new(".").join(folder)).unwrap_or_default();
+    match folder.ancestors().find(|folder| folder.is_dir()) {
+        Some(folder) => dialog.set_directory(folder),
+        None => dialog,
     }
 }
 

@@ -42,6 +42,7 @@ impl ApplicationHandler<Message> for App {
         match event {
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::CloseRequested => {
+                self.finish_text_field(&window);
                 self.workspace.leave(Departure::Quit);
                 self.want_frame();
             }
@@ -126,7 +127,11 @@ impl App {
         let view_before = self.workspace.camera.view;
         let is_for_gui = match event {
             WindowEvent::KeyboardInput { event, .. } if event.state == ElementState::Pressed => {
-                self.input.command(event, routing.keyboard).is_none() && self.gui_need() != Need::Messages
+                let is_command = self.input.command(event, routing.keyboard).is_some();
+                if is_command {
+                    self.finish_text_field(window);
+                }
+                !is_command && self.gui_need() != Need::Messages
             }
             // egui must know what is held when it next has something to show.
             WindowEvent::ModifiersChanged(_) | WindowEvent::Focused(_) => true,
@@ -156,13 +161,28 @@ impl App {
         // egui takes all the events since its last pass as one moment. After a slow frame, two clicks would merge.
         if matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. })
             && (gui_wants_frame || has_acted)
-            && self.gui_need() != Need::Messages
-            && let Some(size) = self.screen.as_ref().and_then(|screen| screen.drawable(self.size))
         {
-            self.lay_out(size, window);
+            self.pass_input(window);
         }
         if gui_wants_frame || has_acted || self.workspace.camera.view != view_before || self.workspace.is_moving() {
             self.want_frame();
+        }
+    }
+
+    /// Lets egui act on the events so far, without a frame.
+    fn pass_input(&mut self, window: &Window) {
+        let size = self.screen.as_ref().and_then(|screen| screen.drawable(self.size));
+        if let Some(size) = size.filter(|_| self.gui_need() != Need::Messages) {
+            self.lay_out(size, window);
+        }
+    }
+
+    /// A field takes what was typed in it only as it loses the keyboard.
+    fn finish_text_field(&mut self, window: &Window) {
+        let gui = self.screen.as_ref().and_then(|screen| screen.gui.as_ref());
+        if let Some(gui) = gui.filter(|gui| gui.context.text_edit_focused()) {
+            gui.context.memory_mut(egui::Memory::stop_text_input);
+            self.pass_input(window);
         }
     }
 

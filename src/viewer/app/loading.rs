@@ -9,7 +9,7 @@ use crate::{
         reloader::Loaded,
         tell,
         wording::{file_name, sentence},
-        workspace::Departure,
+        workspace::{Departure, Offer},
     },
 };
 
@@ -58,8 +58,8 @@ impl App {
     /// The scene has been saved under a new name. It is the same scene, so the camera and the clock stay.
     pub(super) fn follow_new_file(&mut self, source: Source) {
         self.move_journal(&source);
-        self.note_opened(&source);
         self.workspace.shown = Some(source.clone());
+        self.workspace.note_opened();
         self.workspace.offer = None;
         self.reloader.open(source);
     }
@@ -116,7 +116,7 @@ impl App {
         self.write_journal();
         self.replace_scene(opened);
         let recovered = self.recover_edits(&self.workspace.start_folder.resolve_source(&source));
-        self.note_opened(&source);
+        let is_first_demo = source == Source::Demo && self.window.is_none();
         let is_lone_art = source.is_imported() && source.paths().len() == 1;
         self.workspace.start_afresh(source);
         let beside = self.workspace.base().with_added_extension("ron");
@@ -124,13 +124,12 @@ impl App {
         if has_scene_beside {
             tell(&format!("note: the scene file `{}` lies beside it", beside.display()));
         }
-        self.workspace.offer = Some(beside).filter(|_| has_scene_beside && !self.options.bare);
+        let latest = self.workspace.preferences.recent.first().map(|recent| recent.path.clone());
+        self.workspace.offer = match latest {
+            _ if has_scene_beside && !self.options.bare => Some(Offer::Beside(beside)),
+            Some(latest) if is_first_demo && latest.exists() => Some(Offer::Latest(latest)),
+            _ => None,
+        };
         recovered
-    }
-
-    fn note_opened(&mut self, source: &Source) {
-        if let Source::File(path) = self.workspace.start_folder.resolve_source(source) {
-            self.workspace.preferences.note_opened(&path);
-        }
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     files::{Existing, Guard},
     open::Source,
     viewer::{
+        screen::Screen,
         wording::file_name,
         workspace::{Departure, Purpose, Request},
     },
@@ -56,8 +57,11 @@ impl App {
                 }
             }
             Request::Paste => {
-                let text = self.screen.as_mut().and_then(|screen| screen.gui().clipboard());
-                self.workspace.paste(&text.unwrap_or_default());
+                let Some(gui) = self.screen.as_mut().map(Screen::gui) else { return Ok(()) };
+                match gui.clipboard().filter(|text| !text.is_empty()) {
+                    Some(text) => self.workspace.paste(&text),
+                    None => self.workspace.paste_picture(gui.clipboard_picture())?,
+                }
             }
             Request::ToggleFullScreen if window.fullscreen().is_none() => {
                 window.set_fullscreen(Some(Fullscreen::Borderless(None)))

@@ -47,7 +47,10 @@ pub(super) fn menu_bar(ui: &mut Ui, workspace: &mut Workspace) {
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 2.0;
         for menu in Menu::ALL {
-            ui.menu_button(format!("{menu:?}"), |ui| menu_items(ui, workspace, menu));
+            let button = ui.menu_button(format!("{menu:?}"), |ui| menu_items(ui, workspace, menu)).response;
+            if std::mem::take(&mut workspace.panels.wants_menu) {
+                button.request_focus();
+            }
         }
         ui.add_space(10.0);
         command_button(ui, workspace, Command::Undo, Icon::Undo, "");
@@ -75,7 +78,11 @@ pub(super) fn menu_bar(ui: &mut Ui, workspace: &mut Workspace) {
             command_button(ui, workspace, Command::Play, play_icon, "Play");
             command_button(ui, workspace, Command::Depth, Icon::Depth, "Depth");
             ui.separator();
-            screen_chooser(ui, &mut workspace.screen);
+            let mut screen = workspace.screen;
+            screen_chooser(ui, &mut screen);
+            if screen != workspace.screen {
+                workspace.preview(screen);
+            }
         });
     });
 }
@@ -98,7 +105,7 @@ fn recent_files(ui: &mut Ui, workspace: &mut Workspace) {
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         // As far in as the other items, which have room for a tick.
         ui.menu_button("      Open recent", |ui| {
-            for path in recent {
+            for path in recent.into_iter().map(|recent| recent.path) {
                 let folder = RichText::new(file_name(&path.with_file_name(""))).color(WEAK_TEXT);
                 let item =
                     ui.add(Button::new(file_name(&path)).shortcut_text(folder).wrap_mode(egui::TextWrapMode::Extend));
@@ -113,12 +120,13 @@ fn recent_files(ui: &mut Ui, workspace: &mut Workspace) {
 /// From the right to the left, so that the sizes come and go without moving the box.
 fn screen_chooser(ui: &mut Ui, screen: &mut Screen) {
     let name = SCREENS.iter().find(|(_, known)| known == screen).map_or(OWN_SIZE, |(name, _)| name);
-    let chooser = ComboBox::from_id_salt("screen").width(124.0).selected_text(name).show_ui(ui, |ui| {
-        for (name, known) in SCREENS {
-            ui.selectable_value(screen, known, name);
-        }
-    });
-    chooser.response.on_hover_text("The screen to preview  (F7). It is not saved");
+    let chooser =
+        ComboBox::from_id_salt("screen").width(170.0).selected_text(format!("Screen: {name}")).show_ui(ui, |ui| {
+            for (name, known) in SCREENS {
+                ui.selectable_value(screen, known, name);
+            }
+        });
+    chooser.response.on_hover_text("The screen to preview  (F7). It does not change the scene");
     if let Screen::Pixels([width, height]) = screen {
         ui.add(DragValue::new(height).range(16..=LARGEST_SCREEN)).accessible_name("Screen height");
         ui.weak("×");
@@ -155,7 +163,7 @@ pub(super) fn status_line(ui: &mut Ui, workspace: &mut Workspace) {
                 ),
             ),
         ];
-        for (width, reading) in readings {
+        for (width, reading) in readings.into_iter().take(if workspace.overlays.statistics { 3 } else { 2 }) {
             let (place, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &reading));
             ui.painter().text(

@@ -50,7 +50,7 @@ fn side_by_side(ui: &mut Ui, name: &str, control: Control, numbers: &mut [f64]) 
     let step = match control {
         Control::Fraction | Control::Factor | Control::Share | Control::Sliders => 0.002,
         Control::Tenths => 0.1,
-        Control::Points | Control::Whole | Control::Other => 1.0,
+        Control::Points | Control::Size | Control::Whole | Control::Other => 1.0,
     };
     let count = numbers.len();
     ui.spacing_mut().item_spacing.x = 4.0;
@@ -58,7 +58,8 @@ fn side_by_side(ui: &mut Ui, name: &str, control: Control, numbers: &mut [f64]) 
     let width = (ui.available_width() + 4.0) / count.max(2) as f32 - 4.0;
     // One number that stands for both axes stays one while the first is changed.
     let is_one = control == Control::Factor && numbers[0] == numbers[1];
-    for (index, axis) in ["X", "Y", "Z", "W"].into_iter().enumerate().take(count) {
+    let axes = if control == Control::Size { ["W", "H", "", ""] } else { ["X", "Y", "Z", "W"] };
+    for (index, axis) in axes.into_iter().enumerate().take(count) {
         let mut number = numbers[index];
         let mut field = number_field(&mut number, step);
         if count == 2 {

@@ -29,6 +29,8 @@ const RAIL: Vec2 = vec2(-2.2, 0.5);
 const KNOB: f32 = 6.0;
 const LABEL_ANGLE: f32 = 0.75;
 const LABEL_LENGTH: f32 = 120.0;
+/// Along the rail. The labels of panes that lie closer make way for each other.
+const LABEL_SPACING: f32 = 17.0;
 const TOP_STRIP: f32 = 40.0;
 /// How many times the speed of the farthest layer doubles on the way to 1.
 const SPREADS: RangeInclusive<f64> = 0.2..=7.0;
@@ -120,6 +122,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, room: Rect, textures:
         };
         painter.add(Shape::closed_line(corners.into(), edge));
     }
+    let mut free_from = 0.0_f32;
     for pane in &panes {
         let depth = *pane.depths.start();
         let is_selected = pane.owners.iter().any(|&owner| workspace.editor.is_selected(owner));
@@ -136,7 +139,10 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, room: Rect, textures:
             .widget_info(|| WidgetInfo::labeled(Role::Slider, true, &label));
         painter.circle_filled(knob.center(), if depth.is_finite() { KNOB } else { 2.0 }, color);
         let text = clipped_text(&painter, &label, SMALL_SIZE, LABEL_LENGTH, 1);
-        painter.add(TextShape::new(knob.center() + vec2(12.0, 2.0), text, color).with_angle(LABEL_ANGLE));
+        let along = (place_on_rail(depth) * stage.rail.length()).max(free_from);
+        free_from = along + LABEL_SPACING;
+        let at = stage.knob(0.0) + stage.rail.normalized() * along + vec2(12.0, 2.0);
+        painter.add(TextShape::new(at, text, color).with_angle(LABEL_ANGLE));
     }
     panes.iter().skip(1).map(|pane| *pane.depths.start()).collect()
 }

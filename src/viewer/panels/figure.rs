@@ -75,12 +75,13 @@ pub(super) fn show_settings(ui: &mut Ui, workspace: &mut Workspace) {
         workspace.let_camera_follow_jump();
     }
     match out_of_reach {
-        Some(top) => {
-            hint(ui, &format!("This raises the camera's highest place to {top}, and is saved. The figure is not."))
-        }
+        Some(top) => hint(
+            ui,
+            &format!("This raises the camera's highest place to {top}. Unlike the figure, that is part of the scene."),
+        ),
         None => hint(
             ui,
-            "The camera follows the figure within its limits, which are in the Scene tab. The figure is not saved.",
+            "The camera follows the figure within its limits, which are in the Scene tab. The figure is no part of the scene.",
         ),
     }
 }
@@ -93,7 +94,7 @@ pub(super) fn paint(ui: &Ui, pen: &Pen<'_>, workspace: &mut Workspace) {
     let height = feet.y - at(figure.lift + build.height).y;
     let shadow = egui::Shape::ellipse_filled(at(0.0), vec2(0.24, 0.04) * height, Color32::from_black_alpha(80));
     pen.painter.add(shadow);
-    let Some(sprite) = &workspace.play.sprite else {
+    let Some((_, sprite)) = &workspace.play.sprite else {
         let phase = (figure.x / (build.height * STRIDE) * std::f64::consts::TAU) as f32;
         return paint_stand_in(pen.painter, figure, feet, height, phase);
     };

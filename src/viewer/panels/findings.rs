@@ -19,7 +19,7 @@ use crate::{
 
 const HEIGHT: f32 = 80.0;
 const PAD: f32 = 8.0;
-const BUTTON_WIDTH: f32 = 44.0;
+const BUTTON_WIDTH: f32 = 56.0;
 
 /// What the user has asked of a row.
 enum Wish {
@@ -31,7 +31,7 @@ enum Wish {
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let is_in_use = ui.rect_contains_pointer(ui.clip_rect()) || Popup::is_any_open(ui.ctx());
     if !is_in_use && !workspace.findings.is_busy() {
-        workspace.findings.rows.retain(|row| !row.is_mended);
+        workspace.findings.forget_mended();
     }
     ui.add_space(3.0);
     match &workspace.findings.outcome {
@@ -53,6 +53,12 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
             Some(Wish::Fix(remedy)) => workspace.fix(number, remedy),
             None => {}
         }
+    }
+    if workspace.findings.background_is_sky {
+        ui.colored_label(
+            ACCENT,
+            "The background colour shows at the start, so it is taken for the sky and not for a gap.",
+        );
     }
     for note in &workspace.findings.notes {
         hint(ui, &sentence(note));
@@ -104,7 +110,10 @@ fn show_row(ui: &mut Ui, workspace: &Workspace, number: usize) -> Option<Wish> {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     let mut buttons = ui.new_child(UiBuilder::new().id_salt(number).max_rect(foot).layout(layout));
     if let Some(remedy) = best {
-        let fix = buttons.add_sized([BUTTON_WIDTH, CONTROL_HEIGHT], main_button("Fix"));
+        let fix = buttons.add_sized(
+            [BUTTON_WIDTH, CONTROL_HEIGHT],
+            if remedy == Remedy::Remove { egui::Button::new("Delete") } else { main_button("Fix") },
+        );
         if fix.accessible_name(format!("Fix: {remark}")).clicked() {
             wish = Some(Wish::Fix(Some(remedy)));
         }
@@ -152,6 +161,7 @@ fn describe(workspace: &Workspace, remedy: Remedy) -> String {
         }
         Remedy::PutBehind(other) => format!("Put it behind “{}”", workspace.title(other)),
         Remedy::PutInFront(other) => format!("Put it in front of “{}”", workspace.title(other)),
-        Remedy::Remove => "Delete it".to_owned(),
+        Remedy::Hide(other) => format!("Hide “{}”", workspace.title(other)),
+        Remedy::Remove => "Delete this layer".to_owned(),
     }
 }

@@ -6,7 +6,7 @@ use super::{
     controls,
     icons::Icon,
     layers::{Row, context_menu},
-    widgets::{clipped_text, focus_ring},
+    widgets::focus_ring,
 };
 use crate::viewer::{
     style::{ACCENT, FAINT, RAISED, ROUNDING, SELECTED, SMALL_SIZE, TEXT, TEXT_SIZE, WEAK_TEXT},
@@ -16,6 +16,8 @@ use crate::viewer::{
 pub(super) const ROW_HEIGHT: f32 = 30.0;
 pub(super) const INDENT: f32 = 12.0;
 const MOST_INDENT: f32 = 72.0;
+/// No panel is wide enough for more.
+const MOST_LETTERS: usize = 80;
 const SWITCH: f32 = 24.0;
 const FOLD: f32 = 14.0;
 const THUMBNAIL: f32 = 44.0;
@@ -99,8 +101,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, Row { node, depth }: 
         );
         controls::typing_field(&mut field, workspace, Id::unique("renaming"), f32::INFINITY);
     } else {
-        let text = clipped_text(ui.painter(), &name, TEXT_SIZE, name_place.width().max(8.0), 1);
-        if text.elided {
+        let text = shortened(ui, &name, name_place.width());
+        if text.text() != name {
             response.clone().on_hover_text(&name);
         }
         let color = if own.visible() && !workspace.editor.is_hidden(node) { TEXT } else { FAINT };
@@ -122,4 +124,24 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, Row { node, depth }: 
         () if response.double_clicked() && is_selected => Deed::Rename,
         () => Deed::Select,
     })
+}
+
+/// Without its middle if it is too long, since the names in a pack tend to start alike.
+fn shortened(ui: &Ui, name: &str, width: f32) -> std::sync::Arc<egui::Galley> {
+    let lay_out =
+        |text: String| ui.painter().layout_no_wrap(text, FontId::proportional(TEXT_SIZE), Color32::PLACEHOLDER);
+    let letters: Vec<_> = name.chars().collect();
+    let keeping = |kept: usize| {
+        let start = &letters[..kept / 3];
+        let end = &letters[letters.len() - (kept - start.len())..];
+        start.iter().chain(&['…']).chain(end).collect()
+    };
+    let shorter = (0..letters.len().min(MOST_LETTERS)).rev().map(keeping);
+    let whole = (letters.len() <= MOST_LETTERS).then(|| name.to_owned());
+    whole
+        .into_iter()
+        .chain(shorter)
+        .map(lay_out)
+        .find(|text| text.size().x <= width)
+        .unwrap_or_else(|| lay_out(String::new()))
 }

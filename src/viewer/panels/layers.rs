@@ -146,7 +146,10 @@ impl Layers {
         let takes_them = !drags_layers || scene[node].parallax().is_some() || !scene[node].draws();
         let edge = if takes_them { EDGE_SHARE } else { 0.5 };
         let is_open_above_children = self.rows.get(number + 1).is_some_and(|next| next.depth > self.rows[number].depth);
+        let is_in_world = scene.lineage(node).any(|above| scene[above].layer().is_some());
         let destination = match within {
+            // Outside the parallax nodes, a layer would be fixed to the screen.
+            _ if drags_layers && !is_in_world => scene[node].parallax().map(|_| Destination::Inside(node))?,
             _ if within < edge => Destination::InFrontOf(node),
             _ if within < 1.0 - edge || is_open_above_children && takes_them => Destination::Inside(node),
             _ => Destination::Behind(node),
@@ -265,15 +268,20 @@ fn drag(ui: &mut Ui, workspace: &mut Workspace, top: f32, place_of: impl Fn(usiz
     let Some(pointer) = pointer.filter(|pointer| view.expand2(vec2(0.0, 2.0 * ROW_HEIGHT)).contains(*pointer)) else {
         return;
     };
-    let beyond = pointer.y - pointer.y.clamp(view.top() + 8.0, view.bottom() - 8.0);
-    if is_down && beyond != 0.0 {
+    let beyond = pointer.y - pointer.y.max(view.top() + 8.0).min(view.bottom() - 8.0);
+    let has_more = if beyond < 0.0 {
+        top < view.top()
+    } else {
+        place_of(workspace.panels.layers.rows.len()).top() > view.bottom()
+    };
+    if is_down && beyond != 0.0 && has_more {
         ui.scroll_with_delta(vec2(0.0, -beyond / 2.0));
         ui.ctx().request_repaint();
     }
-    let at = (pointer.y.clamp(view.top(), view.bottom()) - top) / ROW_HEIGHT;
+    let at = (pointer.y.max(view.top()).min(view.bottom()) - top) / ROW_HEIGHT;
     let Some((number, destination)) = workspace.panels.layers.destination(&workspace.editor, at) else { return };
     if !is_down {
-        return workspace.edit(|editor| editor.move_to(&editor.selected_tops(), destination));
+        return workspace.move_selection(destination);
     }
     ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
     let mut place = place_of(number);

@@ -10,13 +10,14 @@ use crate::{
     editor::{Frame, Handle},
     scene::{NodeId, Scene, planes::Quad},
     viewer::{
-        style::{ACCENT, BAD, ON_ACCENT},
+        style::{ACCENT, BAD, ON_ACCENT, SMALL_SIZE},
         workspace::Workspace,
     },
 };
 
 /// Of each kind. More would hide the scene.
 const MAX_SHAPES: usize = 3000;
+const MOST_NAMED: usize = 24;
 const BOUNDS: Color32 = Color32::from_rgb(110, 200, 255);
 const LINKS: Color32 = Color32::from_rgb(140, 255, 170);
 const JOINTS: Color32 = Color32::from_rgb(255, 110, 190);
@@ -32,6 +33,7 @@ pub(in crate::viewer) struct Overlays {
     pub frames: bool,
     pub overdraw: bool,
     pub exploded: bool,
+    pub statistics: bool,
 }
 
 /// Draws on a scene whose window lies at `place`.
@@ -43,8 +45,16 @@ pub(super) struct Pen<'a> {
 
 pub(super) fn outline_selection(painter: &Painter, workspace: &mut Workspace, place: Rect) {
     let pen = Pen::new(painter, place, workspace.editor.scene());
-    for frame in workspace.editor.selected_frames() {
-        pen.outline(&frame);
+    let frames = workspace.editor.selected_frames();
+    for (node, frame) in &frames {
+        pen.outline(frame);
+        // The outlines of several layers are mere lines across the picture, unless they are named.
+        if (2..=MOST_NAMED).contains(&frames.len()) {
+            let name = painter.layout_no_wrap(workspace.title(*node), FontId::proportional(SMALL_SIZE), ON_ACCENT);
+            let tag = Rect::from_min_size(pen.to_gui(frame.bounds().min).max(place.min), name.size() + vec2(8.0, 2.0));
+            painter.rect_filled(tag, 0.0, ACCENT);
+            painter.galley(tag.min + vec2(4.0, 1.0), name, ON_ACCENT);
+        }
     }
 }
 

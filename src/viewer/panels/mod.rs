@@ -20,8 +20,6 @@ mod tests;
 mod thumbnails;
 mod widgets;
 
-use std::path::PathBuf;
-
 use egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
 pub(super) use self::{
@@ -33,10 +31,13 @@ pub(super) use self::{
 };
 use self::{exploded::DepthDrag, layers::Layers, thumbnails::Thumbnails};
 use super::workspace::Workspace;
+use crate::{build::Origin, editor::ExportOptions};
 
 const SIDE_WIDTHS: std::ops::RangeInclusive<f32> = 300.0..=600.0;
 /// The least height of the list of layers, and of what lies below it.
 const LEAST_HEIGHT: f32 = 130.0;
+/// A window of fewer points on a side has no room for them.
+const SMALLEST_WINDOW: f32 = 330.0;
 
 /// What the panels keep from one frame to the next, for one scene.
 #[derive(Default)]
@@ -45,7 +46,11 @@ pub(super) struct Panels {
     pub layers: Layers,
     /// Whether the first control of the tab is to be given the keyboard.
     pub wants_focus: bool,
-    pub last_export: Option<PathBuf>,
+    pub last_export: Option<ExportOptions>,
+    /// Whether the first menu is to be given the keyboard.
+    pub wants_menu: bool,
+    /// The selection as it was in the last frame.
+    selection: Option<Origin>,
     thumbnails: Thumbnails,
     depth_drag: Option<DepthDrag>,
 }
@@ -69,7 +74,11 @@ impl Panels {
 /// Shows all that takes input. Returns what is to be drawn into `textures`, unless the scene fills the window by itself.
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, textures: Textures<'_>) -> Option<Picture> {
     workspace.follow_spotlight();
-    if workspace.preferences.shows_panels {
+    follow_selection(workspace);
+    if workspace.panels.tab != Tab::Findings {
+        workspace.findings.forget_mended();
+    }
+    if workspace.preferences.shows_panels && ui.max_rect().size().min_elem() >= SMALLEST_WINDOW {
         let bar = Frame::NONE.inner_margin(Margin::symmetric(8, 4));
         Panel::top("menus").frame(bar).show(ui, |ui| bars::menu_bar(ui, workspace));
         Panel::bottom("status").frame(bar).show(ui, |ui| bars::status_line(ui, workspace));
@@ -95,6 +104,16 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, textures: Textures<'_
         workspace.check_again();
     }
     picture
+}
+
+/// A layer that is selected shows its fields, unless the user is busy with another tab.
+fn follow_selection(workspace: &mut Workspace) {
+    let selection = workspace.editor.selection.and_then(|node| workspace.editor.origin(node));
+    let is_new = std::mem::replace(&mut workspace.panels.selection, selection) != selection;
+    let is_busy = workspace.panels.tab == Tab::Findings || workspace.play.figure.is_some();
+    if is_new && selection.is_some() && !is_busy {
+        workspace.panels.tab = Tab::Layer;
+    }
 }
 
 fn side_panel(ui: &mut Ui, workspace: &mut Workspace) {

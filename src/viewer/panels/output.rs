@@ -12,9 +12,9 @@ use crate::{
     base::Diagnostic,
     record::Travel,
     viewer::{
-        style::{BAD, CONTROL_HEIGHT, ROUNDING, SUNKEN, WEAK_TEXT},
+        style::{ACCENT, BAD, CONTROL_HEIGHT, ROUNDING, SUNKEN, WEAK_TEXT},
         wording::{counted, sentence},
-        workspace::{Dialog, ExportDialog, OutputPath, Purpose, RecordDialog, Workspace},
+        workspace::{Dialog, ExportDialog, OutputPath, Purpose, RecordDialog, SHAPES, Workspace},
     },
 };
 
@@ -37,7 +37,10 @@ pub(super) fn export(context: &Context, workspace: &mut Workspace, mut dialog: E
         ui.set_width(WIDTH);
         ui.heading("Export");
         ui.add_space(6.0);
-        ui.add_enabled_ui(!is_running, |ui| output_rows(ui, workspace, &mut dialog.output));
+        ui.add_enabled_ui(!is_running, |ui| {
+            output_rows(ui, workspace, &mut dialog.output);
+            labelled(ui, "", |ui, _| ui.checkbox(&mut dialog.copies_art, "Copy all the art beside it, to hand it on"));
+        });
         heading(ui, "What is left out");
         forecast(ui, dialog.forecast.latest.as_ref(), |ui, preview| {
             if preview.left_out.is_empty() {
@@ -45,6 +48,10 @@ pub(super) fn export(context: &Context, workspace: &mut Workspace, mut dialog: E
             }
             for statement in &preview.left_out {
                 ui.label(sentence(statement));
+            }
+            if preview.images_elsewhere > 0 {
+                let images = counted(preview.images_elsewhere, "image");
+                ui.colored_label(ACCENT, format!("It refers to {images} outside its folder, and will not work without them. Copy the art to take them along."));
             }
             if preview.images > 0 {
                 hint(ui, &format!("It writes {} to a folder beside the file.", counted(preview.images, "image")));
@@ -55,7 +62,7 @@ pub(super) fn export(context: &Context, workspace: &mut Workspace, mut dialog: E
             ui.add(ProgressBar::new(1.0).animate(true).text("Exporting…").desired_height(CONTROL_HEIGHT));
             return None;
         }
-        let preview = dialog.forecast.of(&dialog.output.path());
+        let preview = dialog.forecast.of(&dialog.options());
         let replaces = preview.is_some_and(|preview| preview.replaces_other_file);
         buttons(ui, "Export", replaces, preview.is_some())
     });
@@ -75,6 +82,7 @@ pub(super) fn record(context: &Context, workspace: &mut Workspace, mut dialog: R
         ui.add_space(6.0);
         output_rows(ui, workspace, &mut dialog.output);
         let choices = &mut dialog.choices;
+        choice_row(ui, "Shape", &mut choices.shape, &SHAPES);
         choice_row(ui, "Size", &mut choices.height, &HEIGHTS);
         choice_row(ui, "Camera", &mut choices.travel, &TRAVELS);
         labelled(ui, RichText::new("Length").color(WEAK_TEXT), |ui, _| {
@@ -96,7 +104,12 @@ pub(super) fn record(context: &Context, workspace: &mut Workspace, mut dialog: R
         labelled(ui, "", |ui, _| ui.checkbox(&mut choices.is_exact, "Change no speed at all to close the loop"));
         heading(ui, "What you will get");
         forecast(ui, dialog.forecast.latest.as_ref(), |ui, planned| {
-            ui.label(counted(planned.frames as usize, "frame"));
+            ui.label(format!(
+                "{} of up to {}×{} pixels",
+                counted(planned.frames as usize, "frame"),
+                planned.size.x,
+                planned.size.y
+            ));
             for note in &planned.notes {
                 ui.label(sentence(note));
             }

@@ -23,7 +23,7 @@ const PANE_SHARE: f32 = 0.6;
 /// In points: how near the pointer must be to a handle or a guide.
 const REACH: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub(in crate::viewer) enum Screen {
     /// Whatever room there is, pixel for pixel.
     #[default]

@@ -8,13 +8,14 @@ use super::{
     widgets::{heading, hint, icon_button, labelled},
 };
 use crate::{
+    base::printable,
     document::{Field, Group, Plain, Row},
     editor::{Entry, Presence},
     scene::NodeId,
     viewer::{
         style::{ACCENT, CONTROL_HEIGHT, TEXT, WEAK_TEXT},
         wording::{counted, plain},
-        workspace::{Purpose, Typing, Workspace},
+        workspace::{Typing, Workspace},
     },
 };
 
@@ -52,7 +53,7 @@ pub(super) fn show_scene(ui: &mut Ui, workspace: &mut Workspace) {
 /// The values are those of the first of `nodes`.
 fn show(ui: &mut Ui, workspace: &mut Workspace, nodes: &[NodeId]) {
     let mut entries = workspace.editor.entries(nodes[0]);
-    entries.retain(|entry| nodes.len() == 1 || entry.field != Field::Name);
+    entries.retain(|entry| nodes.len() == 1 || !matches!(entry.field, Field::Name | Field::Text | Field::Layout));
     // Where a layer lies matters more than how large it is.
     entries.sort_by_key(|entry| entry.field == Field::Size);
     let origin = workspace.editor.origin(nodes[0]);
@@ -80,7 +81,7 @@ fn show_entry(ui: &mut Ui, workspace: &mut Workspace, nodes: &[NodeId], entry: &
         let is_switch = matches!(row.value, Plain::Switch(_));
         // A switch has its name beside it, where there is more room.
         labelled(ui, RichText::new(if is_switch { "" } else { name }).color(color), |ui, label| {
-            let help = plain(entry.field.help());
+            let help = plain(row.help.unwrap_or(entry.field.help()));
             label.on_hover_text(&help);
             let width = ui.available_width() - RESET_WIDTH;
             let mut value = row.value.clone();
@@ -150,10 +151,13 @@ fn text_field(ui: &mut Ui, workspace: &mut Workspace, id: Id, mut resting: Typin
 
 fn file_button(ui: &mut Ui, workspace: &mut Workspace, field: Field, path: &str) {
     let name = if path.is_empty() { "Choose…" } else { path.rsplit('/').next().unwrap_or(path) };
-    let button = Button::new(plain(name)).truncate().min_size(egui::vec2(ui.available_width(), CONTROL_HEIGHT));
-    let tooltip =
-        if path.is_empty() { plain(field.help()) } else { format!("{}\nClick to choose another file", plain(path)) };
+    let button = Button::new(printable(name)).truncate().min_size(egui::vec2(ui.available_width(), CONTROL_HEIGHT));
+    let tooltip = if path.is_empty() {
+        plain(field.help())
+    } else {
+        format!("{}\nClick to choose another file", printable(path))
+    };
     if ui.add(button).on_hover_text(tooltip).clicked() {
-        workspace.choose(Purpose::SetFile(field));
+        workspace.choose_file_for(field);
     }
 }

@@ -16,7 +16,7 @@ use crate::{
         commands::Command,
         style::BAD,
         wording::{file_name, plain},
-        workspace::{Departure, Dialog, Purpose, Request, Workspace},
+        workspace::{Departure, Dialog, Offer, Purpose, Request, Workspace},
     },
 };
 
@@ -38,7 +38,8 @@ pub(super) fn show(context: &Context, workspace: &mut Workspace, room: Rect) {
 
 fn ask_to_save(context: &Context, workspace: &mut Workspace, departure: Departure) -> Option<Dialog> {
     let answers = [("Save (Enter)", Key::Enter), ("Discard (Del)", Key::Delete), ("Cancel (Esc)", Key::Escape)];
-    match ask(context, "Save your edits first?", &answers) {
+    let name = workspace.shown.as_ref().map(|source| file_name(source.path())).unwrap_or_default();
+    match ask(context, &format!("Save your edits to “{name}”?"), &answers) {
         None => return Some(Dialog::Leaving(departure)),
         Some(Key::Enter) => workspace.request(Request::SaveAndLeave(departure)),
         Some(Key::Delete) => {
@@ -103,9 +104,15 @@ fn banners(context: &Context, workspace: &mut Workspace, room: Rect) {
 }
 
 fn offer(ui: &mut Ui, workspace: &mut Workspace) {
-    let Some(file) = workspace.offer.clone() else { return };
+    let (message, file, refusal) = match workspace.offer.clone() {
+        None => return,
+        Some(Offer::Beside(file)) => {
+            (format!("The scene “{}” lies beside this art.", file_name(&file)), file, "Start afresh (Esc)")
+        }
+        Some(Offer::Latest(file)) => (format!("You last had “{}” open.", file_name(&file)), file, "Not now (Esc)"),
+    };
     ui.horizontal(|ui| {
-        ui.label(format!("The scene “{}” lies beside this art.", file_name(&file)));
+        ui.label(message);
         let is_entered = workspace.dialog.is_none()
             && ui.memory(|memory| memory.focused().is_none())
             && !workspace.editor.is_unsaved();
@@ -113,7 +120,7 @@ fn offer(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.offer = None;
             workspace.leave(Departure::Open(Source::File(file)));
         }
-        if ui.button("Start afresh (Esc)").clicked() {
+        if ui.button(refusal).clicked() {
             workspace.offer = None;
         }
     });

@@ -102,7 +102,7 @@ fn hits(workspace: &Workspace, query: &str) -> Vec<Hit> {
             });
         }
     }
-    for path in &workspace.preferences.recent {
+    for path in workspace.preferences.recent.iter().map(|recent| &recent.path) {
         let name = format!("Open recent: {}", file_name(path));
         if has_words(&name) {
             hits.push(Hit {

@@ -196,7 +196,7 @@ fn each_control_writes_its_field_as_one_step() {
         (|panels| panels.click("Fade what is inside"), "cascade_opacity: false"),
         (|panels| panels.click("May have seams"), "allow: [Seam]"),
         (|panels| panels.click("Add Tag"), "tag: 0"),
-        (|panels| panels.enter("Drift Y", "2,5"), "autoscroll: (0, 2.5)"),
+        (|panels| panels.enter("Auto-scroll Y", "2,5"), "autoscroll: (0, 2.5)"),
         (|panels| panels.enter("Scale X", "2"), "scale: 2"),
         (|panels| panels.enter("Opacity", "40"), "opacity: 0.4"),
         (|panels| panels.enter("Tint hex", "f80"), "color: \"#ff8800\""),
@@ -216,7 +216,7 @@ fn a_change_to_several_layers_leaves_their_other_numbers() {
     let mut panels = Panels::tall(SCENE);
     panels.click("sky");
     panels.run(Command::SelectAll);
-    panels.enter("Size X", "2000");
+    panels.enter("Base size W", "2000");
     assert_eq!(panels.text(), SCENE.replace("(1280, ", "(2000, "));
 }
 
@@ -228,7 +228,7 @@ fn the_scenes_settings_have_controls() {
     panels.click("Has right limit");
     assert_eq!(panels.text(), SCENE.replace("(900, 0)", "(None, 48)"));
     panels.click("Up");
-    panels.enter("Size X", "640");
+    panels.enter("Design size W", "640");
     let settings = panels.workspace().editor.scene().settings().clone();
     assert_eq!((settings.main_axis(), settings.camera_bounds.size().x, settings.design_size.x), (1, 0.0, 640.0));
 }
@@ -266,7 +266,7 @@ fn search_finds_folded_nodes_and_only_the_rows_in_view_exist() {
 #[test]
 fn a_screen_is_previewed_until_another_scene_opens() {
     let mut panels = Panels::open(SCENE);
-    panels.0.get_by_value("Fill the window").click();
+    panels.0.get_by_value("Screen: Fill the window").click();
     panels.settle();
     panels.click("21:9");
     assert_eq!(panels.window(), [942, 404]);
@@ -396,11 +396,77 @@ fn the_recording_tells_what_it_will_be() {
     panels.run(Command::Record);
     panels.click("Exactly");
     panels.click("Once, no loop");
-    panels.until("200 frames");
+    panels.click("21:9");
+    panels.until("200 frames of up to 840×360 pixels");
 }
 
 #[test]
 fn the_status_line_has_no_negative_zero() {
     let mut panels = Panels::open(&SCENE.replace("min: (0, 0)", "start: (-0.2, 0), min: (-1, 0)"));
     panels.until("Camera 0, 0");
+}
+
+#[test]
+fn ungrouping_changes_nothing_in_the_picture() {
+    let child = r##"(name: "a", fill: "#ffffff", size: (40, 20), rotation: 10"##;
+    for inside in [format!("children: [{child}, position: (50, 9))]"), format!("layers: [{child}, ratio: 0.5)]")] {
+        let turned = if inside.starts_with("children") { "rotation: 30, scale: (-2, 2)," } else { "" };
+        let mut panels = Panels::open(&format!(
+            "(children: [(layers: [(name: \"g\", {turned} opacity: 0.5, ratio: 0.5, {inside})])])"
+        ));
+        let look = |panels: &mut Panels| {
+            let scene = panels.workspace().editor.scene_mut();
+            scene.view_mut().camera.x = 300.0;
+            let node = scene.draw_order()[0];
+            scene.placed(node).unwrap()
+        };
+        let before = look(&mut panels);
+        panels.click("g");
+        panels.run(Command::Ungroup);
+        let after = look(&mut panels);
+        assert!(after.depth == 2 && after.color == before.color, "{}", panels.text());
+        assert!(after.transform.abs_diff_eq(before.transform, 0.02), "{}", panels.text());
+    }
+}
+
+#[test]
+fn a_prop_that_is_cut_and_pasted_returns_to_its_layer() {
+    let mut panels = Panels::open(SCENE);
+    panels.click("Unfold hills");
+    panels.click("hut");
+    panels.run(Command::Cut);
+    let Some(Request::Copy(text)) = panels.workspace().requests.pop() else { panic!() };
+    panels.workspace().paste(&text);
+    assert_eq!(panels.text(), SCENE);
+}
+
+#[test]
+fn a_node_that_is_included_twice_is_edited_once_and_never_fixed_away() {
+    let scene = r##"(children: [(name: "one", include: "w.ron"), (fill: "#ffffff", size: (4000, 720)), (name: "two", include: "w.ron")])"##;
+    let mut panels = Panels::open_with(scene, [1280.0, 720.0], |folder| {
+        let included = r##"(children: [(layers: [(name: "k", fill: "#ff0000", size: (9, 9), ratio: 0)])])"##;
+        fs::write(folder.path().join("w.ron"), included).unwrap();
+    });
+    let workspace = panels.workspace();
+    assert_eq!(workspace.findings.rows.iter().map(|row| row.fixes.clone()).collect::<Vec<_>>(), [Some(Vec::new())]);
+    let both: Vec<_> =
+        workspace.editor.scene().node_ids().filter(|&node| workspace.editor.scene()[node].name() == "k").collect();
+    workspace.editor.select(both.clone());
+    workspace.run(Command::NudgeUp);
+    assert_eq!(workspace.editor.scene()[both[0]].layer().unwrap().offset.y, 1.0);
+}
+
+#[test]
+fn a_scenes_screen_and_figure_are_remembered_for_it_alone() {
+    let mut panels = Panels::open(SCENE);
+    panels.click("Play tab");
+    panels.enter("Jump", "33");
+    panels.run(Command::NextScreen);
+    let workspace = panels.workspace();
+    let source = workspace.shown.clone().unwrap();
+    workspace.start_afresh(Source::Demo);
+    assert_eq!((workspace.screen, workspace.play.build), (Screen::Window, None));
+    workspace.start_afresh(source);
+    assert_eq!((workspace.screen, workspace.play.build.unwrap().jump), (Screen::Design, 33.0));
+    assert!(!workspace.editor.is_unsaved());
 }

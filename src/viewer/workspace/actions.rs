@@ -6,6 +6,8 @@ use super::{Purpose, Request, Workspace};
 use crate::{
     base::{Color, printable},
     document::{Field, NodeSpec, Plain, Property},
+    editor::{Destination, Editor},
+    open::Source,
     scene::{Content, Gradient, Layer, Node, NodeId, Repeat},
     viewer::{camera::Magnifier, panels::Tab, wording::counted},
 };
@@ -52,9 +54,10 @@ impl Workspace {
     }
 
     pub fn delete(&mut self) {
-        let nodes = self.editor.movable();
+        let mut nodes = self.editor.movable();
+        nodes.retain(|&node| !self.editor.holds_lock(node));
         let what = match nodes[..] {
-            [] => return self.announce("It is locked"),
+            [] => return self.announce("It is locked, or has something locked in it"),
             [node] => format!("“{}”", self.title(node)),
             _ => counted(nodes.len(), "layer"),
         };
@@ -63,7 +66,19 @@ impl Workspace {
         }
     }
 
+    pub fn move_selection(&mut self, destination: Destination) {
+        let is_layer = |editor: &Editor| editor.selection.is_some() && editor.selected_layer() == editor.selection;
+        let was_layer = is_layer(&self.editor);
+        self.edit(|editor| editor.move_to(&editor.selected_tops(), destination));
+        if let Some(host) = self.editor.selected_layer().filter(|_| was_layer && !is_layer(&self.editor)) {
+            self.announce(&format!("It has no speed of its own any more, and moves with “{}”", self.title(host)));
+        }
+    }
+
     pub fn copy(&mut self) {
+        if self.shown == Some(Source::Demo) {
+            self.announce("The demo's art is built in. To paste it into another scene, save the demo first");
+        }
         let text = self.editor.copy();
         self.request(Request::Copy(text));
     }
@@ -96,7 +111,13 @@ impl Workspace {
     }
 
     pub fn replace_image(&mut self) {
-        self.choose(Purpose::SetFile(Field::Image));
+        self.choose_file_for(Field::Image);
+    }
+
+    /// For the nodes that are selected now. Others may be by the time that the dialog closes.
+    pub fn choose_file_for(&mut self, field: Field) {
+        let ids = self.editor.selected().into_iter().filter_map(|node| self.editor.spec_id(node)).collect();
+        self.choose(Purpose::SetFile(field, ids));
     }
 
     pub fn has_image_selected(&self) -> bool {
@@ -142,7 +163,7 @@ impl Workspace {
 
     pub fn preview_next_screen(&mut self) {
         self.open_panels();
-        self.screen = self.screen.next();
+        self.preview(self.screen.next());
     }
 
     pub fn toggle_solo(&mut self) {
@@ -212,6 +233,11 @@ impl Workspace {
     pub fn focus_panels(&mut self) {
         self.open_panels();
         self.panels.wants_focus = true;
+    }
+
+    pub fn focus_menus(&mut self) {
+        self.open_panels();
+        self.panels.wants_menu = true;
     }
 
     pub fn toggle_exploded(&mut self) {

@@ -8,7 +8,7 @@ use std::{
 use super::{Dialog, Workspace};
 use crate::{
     base::Diagnostic,
-    editor::Snapshot,
+    editor::{ExportOptions, Snapshot},
     files::Existing,
     formats::{Exported, FileFormat, export::ExportPreview},
     viewer::{
@@ -35,9 +35,16 @@ pub(in crate::viewer) struct Forecast<K, T> {
 
 pub(in crate::viewer) struct ExportDialog {
     pub output: OutputPath,
-    pub forecast: Forecast<PathBuf, ExportPreview>,
+    pub copies_art: bool,
+    pub forecast: Forecast<ExportOptions, ExportPreview>,
     pub task: Option<Task<Exported>>,
     snapshot: Arc<Snapshot>,
+}
+
+impl ExportDialog {
+    pub fn options(&self) -> ExportOptions {
+        ExportOptions { path: self.output.path(), copies_art: self.copies_art }
+    }
 }
 
 impl OutputPath {
@@ -108,34 +115,35 @@ impl Workspace {
         let exporting = FileFormat::all().iter().filter(|format| format.exports());
         let formats: Vec<_> =
             exporting.filter_map(|format| Some((format.written_extension()?, format.name()))).collect();
-        let path = self.panels.last_export.clone().unwrap_or_else(|| {
+        let ExportOptions { path, copies_art } = self.panels.last_export.clone().unwrap_or_else(|| {
             let usual = self.base().with_added_extension(formats[0].0);
             // A scene that was opened from such a file must not be written over it.
-            if snapshot.guard.check(&usual, Existing::Replace).is_ok() {
-                usual
-            } else {
-                self.free_name("export", &format!(".{}", formats[0].0))
-            }
+            let is_free = snapshot.guard.check(&usual, Existing::Replace).is_ok();
+            let path = if is_free { usual } else { self.free_name("export", &format!(".{}", formats[0].0)) };
+            ExportOptions { path, copies_art: false }
         });
         let output = OutputPath::new(&path, formats);
-        self.dialog = Some(Dialog::Export(ExportDialog { output, forecast: Forecast::new(), task: None, snapshot }));
+        self.dialog =
+            Some(Dialog::Export(ExportDialog { output, copies_art, forecast: Forecast::new(), task: None, snapshot }));
     }
 
     /// It replaces a file only if the dialog has said so.
     pub fn start_export(&mut self) {
         let Some(Dialog::Export(dialog)) = &mut self.dialog else { return };
-        let path = dialog.output.path();
-        let Some(preview) = dialog.forecast.of(&path).filter(|_| dialog.task.is_none()) else { return };
+        let options = dialog.options();
+        let Some(preview) = dialog.forecast.of(&options).filter(|_| dialog.task.is_none()) else { return };
         let existing = if preview.replaces_other_file { Existing::Replace } else { Existing::Keep };
         let snapshot = dialog.snapshot.clone();
-        dialog.task = Some(Task::start(&self.waker, move |_| snapshot.export(&path, existing)).awaited());
+        dialog.task = Some(Task::start(&self.waker, move |_| snapshot.export(&options, existing)).awaited());
     }
 
     pub(super) fn poll_export(&mut self) {
         let Some(Dialog::Export(dialog)) = &mut self.dialog else { return };
-        let path = dialog.output.path();
+        let options = dialog.options();
         let snapshot = dialog.snapshot.clone();
-        dialog.forecast.follow(&path, |path| Task::start(&self.waker, move |_| snapshot.preview_export(&path)));
+        dialog
+            .forecast
+            .follow(&options, |options| Task::start(&self.waker, move |_| snapshot.preview_export(&options)));
         match dialog.task.as_mut().and_then(Task::next_report) {
             None => {}
             Some(Err(fault)) => {
@@ -151,8 +159,8 @@ impl Workspace {
                 } else {
                     format!(", with {}", counted(images.len(), "image"))
                 };
-                self.notify(&format!("Exported {}{beside}", file_name(&path)));
-                self.panels.last_export = Some(path);
+                self.notify(&format!("Exported {}{beside}", file_name(&options.path)));
+                self.panels.last_export = Some(options);
                 self.dialog = None;
             }
         }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Dialog, Request, Workspace};
 use crate::{
-    art::{Image, Painting},
-    document::{EditError, Field},
+    art::{Image, Painting, encode_png},
+    base::Diagnostic,
+    document::{EditError, Field, SpecId},
     editor::Editor,
-    files::save::free_name,
+    files::{Existing, save, save::free_name},
     open::Source,
     viewer::wording::{counted, sentence},
 };
@@ -17,6 +18,15 @@ use crate::{
 pub(in crate::viewer) enum Departure {
     Quit,
     Open(Source),
+}
+
+/// A scene that the user may have meant to open.
+#[derive(Clone)]
+pub(in crate::viewer) enum Offer {
+    /// It lies beside the art that was opened.
+    Beside(PathBuf),
+    /// It was open the last time, and now none was named.
+    Latest(PathBuf),
 }
 
 /// What a file dialog is for.
@@ -30,8 +40,7 @@ pub(in crate::viewer) enum Purpose {
     AddLayers,
     AddFolder,
     AddProps,
-    /// Of the selected nodes.
-    SetFile(Field),
+    SetFile(Field, Vec<SpecId>),
     Relink,
     Figure,
     /// Of the export or the recording whose dialog is open. This is the path that it has so far.
@@ -59,7 +68,7 @@ impl Workspace {
             Purpose::Open | Purpose::OpenFolder => self.leave(Departure::Open(Source::from_paths(files))),
             Purpose::AddLayers | Purpose::AddFolder => self.add(|editor| editor.add_layers(&files)),
             Purpose::AddProps => self.add(|editor| editor.add_props(&files)),
-            Purpose::SetFile(field) => self.edit(|editor| editor.set_file(field, &files[0])),
+            Purpose::SetFile(field, ids) => self.edit(|editor| editor.set_file(&ids, field, &files[0])),
             Purpose::Relink => self.relink(&files[0]),
             Purpose::Figure => self.choose_sprite(&files[0]),
             Purpose::Output(_) => match &mut self.dialog {
@@ -97,6 +106,19 @@ impl Workspace {
             Some(files) if !files.is_empty() => self.take_drop(files),
             _ => self.edit(|editor| editor.paste(text)),
         }
+    }
+
+    /// A scene names its images by their files, so the picture gets one.
+    pub fn paste_picture(&mut self, picture: Option<image::RgbaImage>) -> Result<(), Diagnostic> {
+        let picture = picture.ok_or_else(|| Diagnostic::error("there is nothing to paste"))?;
+        if matches!(self.shown, Some(Source::Demo | Source::Empty)) {
+            return Err(Diagnostic::error("a pasted picture is kept beside the scene's file")
+                .hint("save the scene, and paste again"));
+        }
+        let file = self.free_name("pasted", ".png");
+        save(&file, &encode_png(&picture)?, Existing::Keep)?;
+        self.take_drop(vec![file]);
+        Ok(())
     }
 
     /// The one that is to be found first comes first.

@@ -21,6 +21,7 @@ pub(in crate::viewer) struct Findings {
     /// A row keeps its place for as long as it is listed.
     pub rows: Vec<Listed>,
     pub notes: Vec<String>,
+    pub background_is_sky: bool,
     /// `None` until the first check has ended.
     pub outcome: Option<Result<(), Diagnostic>>,
     pub spotlight: Option<Spotlight>,
@@ -57,15 +58,25 @@ impl Findings {
         self.rows.iter().filter(|row| !row.is_mended).count()
     }
 
+    pub fn forget_mended(&mut self) {
+        self.rows.retain(|row| !row.is_mended);
+    }
+
     /// Whether a check or a trial of remedies is under way.
     pub fn is_busy(&self) -> bool {
         self.task.is_some()
     }
 
-    /// The first row that has a fix, and that fix.
-    pub fn next_fix(&self) -> Option<(usize, Remedy)> {
-        let fix =
-            |(number, row): (usize, &Listed)| Some((number, *row.fixes.as_ref().filter(|_| !row.is_mended)?.first()?));
+    /// The first row that has a fix, and that fix, if the rows are those of the scene as it is.
+    /// Deleting takes a click on its own button.
+    pub fn next_fix(&self, editor: &Editor) -> Option<(usize, Remedy)> {
+        if self.is_looking || self.checked_revision != Some(editor.revision()) {
+            return None;
+        }
+        let fix = |(number, row): (usize, &Listed)| {
+            let best = *row.fixes.as_ref()?.first()?;
+            (!row.is_mended && best != Remedy::Remove).then_some((number, best))
+        };
         self.rows.iter().enumerate().find_map(fix)
     }
 
@@ -87,10 +98,11 @@ impl Findings {
         }
     }
 
-    fn merge(&mut self, Checked { findings, notes }: Checked) {
+    fn merge(&mut self, Checked { findings, notes, background_is_sky }: Checked) {
         self.is_looking = false;
         self.outcome = Some(Ok(()));
         self.notes = notes;
+        self.background_is_sky = background_is_sky;
         for row in &mut self.rows {
             row.is_mended = true;
         }
@@ -172,7 +184,7 @@ impl Workspace {
     }
 
     pub fn fix_next(&mut self) {
-        if let Some((row, remedy)) = self.findings.next_fix() {
+        if let Some((row, remedy)) = self.findings.next_fix(&self.editor) {
             self.fix(row, Some(remedy));
         }
     }

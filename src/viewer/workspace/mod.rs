@@ -5,6 +5,7 @@ mod canvas;
 mod export;
 mod files;
 mod findings;
+mod memory;
 mod play;
 mod record;
 
@@ -18,10 +19,10 @@ use glam::DVec2;
 pub(super) use self::{
     actions::{NewLayer, Typing},
     export::{ExportDialog, OutputPath},
-    files::{Departure, Purpose},
+    files::{Departure, Offer, Purpose},
     findings::{Findings, Listed},
-    play::{Figure, Play},
-    record::{RecordDialog, Recorder},
+    play::{Build, Figure, Play},
+    record::{RecordDialog, Recorder, SHAPES},
 };
 use super::{
     camera::{Camera, CameraSpace},
@@ -57,7 +58,9 @@ pub(super) struct Workspace {
 
     pub panels: Panels,
     pub overlays: Overlays,
+    /// The one that is previewed, which a finding may have set, and the one that the user chose.
     pub screen: Screen,
+    pub chosen_screen: Screen,
     pub findings: Findings,
     pub play: Play,
     pub recorder: Option<Recorder>,
@@ -71,8 +74,7 @@ pub(super) struct Workspace {
     pub typing: Option<Typing>,
 
     pub dialog: Option<Dialog>,
-    /// A scene file beside the art that was opened.
-    pub offer: Option<PathBuf>,
+    pub offer: Option<Offer>,
     /// Art that has gone while the last good picture stays up.
     pub vanished_art: Vec<PathBuf>,
     pub shows_keys: bool,
@@ -81,6 +83,8 @@ pub(super) struct Workspace {
     pub fault: Option<Diagnostic>,
     pub status: Status,
 
+    /// Whether the scene is the first of the recent ones.
+    is_recent: bool,
     pub requests: Vec<Request>,
     /// Those that were clicked in this frame. They wait, since they may change what is being laid out.
     clicked: Vec<Command>,
@@ -146,6 +150,8 @@ impl Workspace {
             panels: Panels::default(),
             overlays: Overlays::default(),
             screen: Screen::default(),
+            chosen_screen: Screen::default(),
+            is_recent: false,
             findings: Findings::default(),
             play: Play::default(),
             recorder: None,
@@ -181,13 +187,14 @@ impl Workspace {
         self.is_paused = false;
         self.panels = Panels::default();
         self.overlays.exploded = false;
-        self.screen = Screen::default();
+        self.preview(Screen::default());
         self.findings = Findings::default();
         self.play = Play::default();
         self.grip = None;
         self.eyedropper = None;
         self.typing = None;
         self.shown = Some(source);
+        self.recall();
     }
 
     /// Does nothing if the command is not enabled.
@@ -259,6 +266,7 @@ impl Workspace {
         self.findings.poll();
         self.poll_export();
         self.poll_recording();
+        self.memorize();
     }
 
     /// Whether the scene is drawn by way of the panels' textures.

@@ -1,12 +1,13 @@
 //! A figure that runs and jumps at ratio 1, with the camera after it. It is a way of looking, and no part of the scene.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
 use super::Workspace;
 use crate::{
     art::Image,
+    files::paths,
     scene::Scene,
     viewer::{camera::Camera, panels::Tab},
 };
@@ -22,12 +23,12 @@ pub(in crate::viewer) struct Play {
     /// `None` until they are first needed, since they follow the scene's size.
     pub build: Option<Build>,
     /// In the place of the stand-in.
-    pub sprite: Option<Image>,
+    pub sprite: Option<(PathBuf, Image)>,
     pub figure: Option<Figure>,
 }
 
 /// All are in points.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub(in crate::viewer) struct Build {
     pub height: f64,
     /// A second.
@@ -147,7 +148,7 @@ impl Workspace {
 
     pub(super) fn choose_sprite(&mut self, file: &Path) {
         match self.editor.read_image(file) {
-            Ok(image) => self.play.sprite = Some(image),
+            Ok(image) => self.play.sprite = Some((paths::real_folder(file), image)),
             Err(fault) => self.complain(fault),
         }
     }

@@ -11,10 +11,12 @@ use super::{
 use crate::{
     base::{Diagnostic, printable},
     editor::Snapshot,
-    record::{Options, Recording, Travel},
+    files::Existing,
+    record::{Options, Recording, Travel, usual_size},
     render::Gpu,
     scene::View,
     viewer::{
+        panels::Screen,
         task::{Reporter, Task},
         tell,
         wording::{file_name, sentence},
@@ -23,6 +25,15 @@ use crate::{
 
 const FORMATS: [(&str, &str); 5] =
     [("gif", "GIF"), ("apng", "APNG"), ("mp4", "MP4"), ("webm", "WebM"), ("webp", "WebP")];
+/// Widths over heights. `None` is the design's.
+pub(in crate::viewer) const SHAPES: [(Option<f64>, &str); 6] = [
+    (None, "Design"),
+    (Some(16.0 / 9.0), "16:9"),
+    (Some(21.0 / 9.0), "21:9"),
+    (Some(4.0 / 3.0), "4:3"),
+    (Some(1.0), "Square"),
+    (Some(9.0 / 16.0), "9:16"),
+];
 /// The progress is told this many times.
 const REPORTS: u32 = 50;
 
@@ -37,7 +48,8 @@ pub(in crate::viewer) struct RecordDialog {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::viewer) struct Choices {
-    /// In pixels. The width follows from the design's shape.
+    pub shape: Option<f64>,
+    /// In pixels.
     pub height: Option<u32>,
     pub seconds: Option<f64>,
     pub travel: Travel,
@@ -47,6 +59,8 @@ pub(in crate::viewer) struct Choices {
 
 pub(in crate::viewer) struct Planned {
     pub frames: u32,
+    /// A GIF may yet shrink to keep to its limit.
+    pub size: UVec2,
     pub notes: Vec<String>,
 }
 
@@ -68,12 +82,14 @@ impl RecordDialog {
     }
 
     fn options(&self) -> Options {
-        let Choices { height, seconds, travel, is_exact, starts_here } = self.choices;
-        let design = self.snapshot.scene.settings().design_size;
+        let Choices { shape, height, seconds, travel, is_exact, starts_here } = self.choices;
+        let settings = self.snapshot.scene.settings();
+        let usual_height = || Some(usual_size(settings, &self.output.path())?.y).filter(|_| shape.is_some());
+        let shape = shape.unwrap_or(settings.design_size.x / settings.design_size.y);
         // Video wants even sides.
         let size =
-            |height: u32| ((design * f64::from(height) / design.y / 2.0).round().max(DVec2::ONE) * 2.0).as_uvec2();
-        let size: Option<UVec2> = height.map(size);
+            |height: u32| ((DVec2::new(shape, 1.0) * f64::from(height) / 2.0).round().max(DVec2::ONE) * 2.0).as_uvec2();
+        let size = height.or_else(usual_height).map(size);
         let view = starts_here.then_some(self.view);
         Options {
             size,
@@ -95,9 +111,11 @@ impl Workspace {
             Err(fault) => return self.complain(fault),
         };
         let output = OutputPath::new(&self.free_name("loop", ".gif"), FORMATS.into());
+        let is_previewed = |shape: &f64| matches!(self.screen, Screen::Pixels([width, height]) if (f64::from(width) / f64::from(height) - shape).abs() < 0.01);
+        let shape = SHAPES.into_iter().find_map(|(shape, _)| shape.filter(is_previewed));
         let dialog = RecordDialog {
             output,
-            choices: Choices::default(),
+            choices: Choices { shape, ..Choices::default() },
             forecast: Forecast::new(),
             snapshot,
             view: self.camera.view,
@@ -130,9 +148,9 @@ impl Workspace {
             let snapshot = dialog.snapshot.clone();
             let options = dialog.options();
             let plan = move |path: PathBuf| {
-                snapshot.guard.check(&path, crate::files::Existing::Replace)?;
+                snapshot.guard.check(&path, Existing::Replace)?;
                 let recording = Recording::new(&snapshot.scene, &path, &options)?;
-                Ok(Planned { frames: recording.frames(), notes: recording.notes().to_vec() })
+                Ok(Planned { frames: recording.frames(), size: recording.size(), notes: recording.notes().to_vec() })
             };
             dialog.forecast.follow(&dialog.wish(), |(path, _)| Task::start(&self.waker, move |_| plan(path)));
         }

@@ -4,7 +4,7 @@ use multiplane::glam::DVec2;
 
 use super::{
     desktop::poll,
-    inspector::until_unsaved,
+    inspector::{until_text, until_unsaved},
     markers::{BLUE, GREEN, RED},
     studio::{ROOM, SCENE, Studio, find_in, line, middle},
 };
@@ -178,4 +178,51 @@ fn the_figure_runs_and_jumps_with_the_camera_after_it_and_is_no_edit() {
             && find_in(picture, ROOM, BLUE).is_some_and(|now| now.min.y == blue.min.y)
     });
     until_unsaved(&studio.viewer, false);
+}
+
+#[test]
+fn a_number_that_is_being_typed_is_taken_by_a_save_or_a_click_elsewhere() {
+    let studio = Studio::new(SCENE);
+    select_green(&studio);
+    let speed = middle(studio.swatch(GREEN)) + DVec2::new(20.0, 50.0);
+    let red = studio.row(RED);
+    for (typed, clicks_elsewhere) in [("0.55", false), ("0.6", true)] {
+        studio.click(speed);
+        studio.act(&format!("type {typed}"));
+        if clicks_elsewhere {
+            studio.click(red);
+        }
+        studio.act("key ctrl+s");
+        until_text(&studio.folder, &SCENE.replace("ratio: 0.5", &format!("ratio: {typed}")));
+    }
+}
+
+#[test]
+fn a_prop_follows_the_pointer_in_a_mirrored_copy_and_under_a_flipped_parent() {
+    let prop =
+        r##"children: [(name: "hut", fill: "#ffff00", size: (60, 60), anchor: (0.5, 0.5), position: (700, 300))]"##;
+    for layer in ["size: (1000, 9), offset: (-1000, 0), repeat: X, mirror: true", "offset: (1000, 0), scale: (-1, 1)"] {
+        let scene = SCENE.replace("fill: \"#0000ff\", size: (200, 100), offset: (60, 40)", &format!("{layer}, {prop}"));
+        let studio = Studio::new(&scene);
+        let from = middle(studio.shown(YELLOW));
+        studio.click(from);
+        studio.drag(from, from - DVec2::X * 70.0);
+        assert!(studio.saved().contains("position: (770, 300)"), "{layer}");
+        let middle = from - DVec2::X * 70.0;
+        studio.drag(middle - DVec2::Y * 58.0, middle + DVec2::X * 100.0);
+        assert!(studio.saved().contains("rotation: -90"), "{layer}");
+    }
+}
+
+#[test]
+fn the_panels_survive_a_window_of_any_size() {
+    let studio = Studio::new(SCENE);
+    studio.act(&format!("mousemove 880 {} mousedown 1 mousemove 880 100", studio.row(RED).y as i32));
+    for size in ["1000 70", "12 300", "1 1", "240 240", "1000 700"] {
+        studio.act(&format!("windowsize {} {size}", studio.viewer.window));
+        studio.viewer.until("the new size", |picture| format!("{} {}", picture.width(), picture.height()) == size);
+        studio.act("mousemove_relative 1 1 sleep 0.2");
+    }
+    studio.act("mouseup 1");
+    studio.shown(BLUE);
 }

@@ -77,8 +77,12 @@ fn the_front_layer_is_on_top_and_rows_are_dragged_into_order() {
     let [blue, green, red] = [BLUE, GREEN, RED].map(|color| studio.row(color));
     assert!(blue.y < green.y && green.y < red.y);
     studio.drag(red, blue - DVec2::Y * 10.0);
-    assert_eq!(names(&studio.saved()), ["world", "green", "blue", "red"]);
+    let saved = studio.saved();
+    assert_eq!(names(&saved), ["world", "green", "blue", "red"]);
     studio.assert_undoes_to(SCENE);
+    // Above the parallax node's own row, it is still a layer.
+    studio.drag(red, blue - DVec2::Y * 42.0);
+    assert_eq!(studio.saved(), saved);
 }
 
 #[test]
@@ -167,14 +171,14 @@ fn a_layer_is_copied_to_a_scene_in_another_folder() {
 }
 
 #[test]
-fn text_and_files_are_pasted_from_another_program() {
+fn text_files_and_pixels_are_pasted_from_another_program() {
     let studio = Studio::new(SCENE);
     studio.folder.paint("my tree.png", 20, 30, |_, _| YELLOW);
-    let copy = |text: &str| {
+    let copy_as = |kind: &str, bytes: &[u8]| {
         let xclip = |args: &[&str]| {
             let mut command = Command::new("xclip");
             command
-                .args(["-selection", "clipboard"])
+                .args(["-selection", "clipboard", "-t", kind])
                 .args(args)
                 .env("DISPLAY", &studio.viewer.desktop.display)
                 .stderr(Stdio::null());
@@ -187,10 +191,11 @@ fn text_and_files_are_pasted_from_another_program() {
                 .spawn()
                 .expect("`scripts/test` installs xclip"),
         );
-        owner.0.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-        poll(|| (xclip(&["-o"]).output().unwrap().stdout == text.as_bytes()).then_some(())).unwrap();
+        owner.0.stdin.take().unwrap().write_all(bytes).unwrap();
+        poll(|| (xclip(&["-o"]).output().unwrap().stdout == bytes).then_some(())).unwrap();
         owner
     };
+    let copy = |text: &str| copy_as("UTF8_STRING", text.as_bytes());
     studio.click(studio.row(RED));
     let _owner = copy("dawn");
     studio.act("key F2 ctrl+v Return");
@@ -198,6 +203,13 @@ fn text_and_files_are_pasted_from_another_program() {
     let _owner = copy(&format!("file://{}", studio.folder.path("my tree.png").display()).replace(' ', "%20"));
     studio.act("key ctrl+v");
     assert!(names(&studio.saved()) == ["world", "dawn", "my tree", "green", "blue"]);
+    let _owner = copy_as("image/png", &fs::read(studio.folder.path("my tree.png")).unwrap());
+    studio.act("key ctrl+v");
+    assert!(studio.saved().contains("image: \"scene.pasted.png\""));
+    assert_eq!(
+        image::open(studio.folder.path("scene.pasted.png")).unwrap(),
+        image::open(studio.folder.path("my tree.png")).unwrap()
+    );
     let _owner = copy("no layer at all");
     studio.act("key ctrl+v");
     poll(|| studio.viewer.told().contains("the clipboard holds no layers").then_some(())).unwrap();
@@ -237,7 +249,7 @@ fn dropped_scenery_and_paint_files_become_layers_between_their_neighbours() {
     studio.folder.write("wood.aseprite", aseprite([64, 32], &[100], &[layer("back", WHITE), layer("front", YELLOW)]));
     drop_file(&studio.viewer, &studio.folder.path("wood.aseprite"));
     let saved = studio.saved();
-    assert_eq!(names(&saved), ["world", "red", "green", "blue", "back", "front"]);
+    assert_eq!(names(&saved), ["world", "red", "back", "green", "blue", "front"]);
     assert!(
         ["wood.aseprite#front", "scale: 20", "filter: Nearest"].iter().all(|part| line(&saved, "front").contains(part)),
         "{saved}"
