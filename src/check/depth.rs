@@ -162,8 +162,10 @@ pub(super) fn slower(model: &WindowModel<'_>) -> Vec<RawFinding> {
             let faster =
                 layers[..index].iter().copied().rev().take_while(is_sibling).take_while(|other| ratio(other) > own);
             let farthest = faster.last().unwrap_or(behind);
+            let next = layers.get(index + 1).copied().filter(is_sibling).map_or(other, ratio);
+            let between = ((other.midpoint(next) * 100.0).round() / 100.0).max(other);
             let remedies =
-                vec![Remedy::Ratio { axis, ratio: other }, Remedy::PutBehind(scene.id_at(farthest.plane.owner))];
+                vec![Remedy::Ratio { axis, ratio: between }, Remedy::PutBehind(scene.id_at(farthest.plane.owner))];
             faults.push(RawFinding { remedies, ..RawFinding::new(FindingKind::Slower, slot, message, hint) });
         }
     }

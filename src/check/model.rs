@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use glam::{DVec2, UVec2, Vec4};
+use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 
 use super::{
@@ -291,11 +291,8 @@ impl<'a> PixelSampler<'a> {
         if hits.iter().skip_while(|hit| hit.owner != owner).any(|hit| hit.color.is_none()) {
             return 0.0;
         }
-        let over =
-            |behind: Vec4, hit: &PixelHit| self.0.node_at(hit.slot).blend().draw(hit.color.unwrap_or_default(), behind);
-        let background = crate::base::color::premultiply(self.0.settings().background.to_vec4());
-        let without = hits.iter().filter(|hit| hit.owner != owner).fold(background, over);
-        (hits.iter().fold(background, over) - without).abs().max_element()
+        let without = self.0.blended(hits.iter().filter(|hit| hit.owner != owner));
+        (self.0.blended(hits.iter()) - without).abs().max_element()
     }
 
     fn is_normal(&self, hit: &PixelHit) -> bool {

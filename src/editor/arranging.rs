@@ -369,7 +369,7 @@ impl Batch<'_> {
         Ok(ids)
     }
 
-    fn move_all(&mut self, ids: &[SpecId], berth: Berth) -> Result<(), EditError> {
+    pub fn move_all(&mut self, ids: &[SpecId], berth: Berth) -> Result<(), EditError> {
         let are_layers = self.holds_layers(berth.parent)?;
         let mut after = berth.after;
         for &node in ids {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{DVec2, UVec2};
+use glam::{BVec2, DVec2, UVec2};
 
 use super::{
     Editor,
@@ -25,6 +25,8 @@ const NARROWEST_STRIP: u32 = 128;
 const SHARED_SIDES: f64 = 0.1;
 /// Images that come together and have one height of at least this are a pack.
 const LOWEST_PACK: u32 = 96;
+/// A layer that repeats within less than this share of the design takes no props.
+const SHORTEST_PERIOD: f64 = 0.5;
 /// Pixel art may fall short of the scene's height by this share of its own, before it is drawn one size larger.
 const SHORTFALL: f64 = 0.01;
 
@@ -244,21 +246,20 @@ impl Editor {
             });
         }
 
-        let lineage: Vec<_> = host.into_iter().flat_map(|host| self.scene.lineage(host)).collect();
-        let host = lineage.into_iter().find(|&node| self.holds_props(node));
+        let host = host.and_then(|host| self.scene.lineage(host).find(|&node| self.scene[node].layer().is_some()));
         let pixel = pixel.unwrap_or(self.scene.viewport().window.as_dvec2() / 2.0);
         self.attention = Some(pixel);
-        let mut props = self.lay_out_props(props, host, pixel);
+        let (props, destination) = self.place_props(props, host, pixel);
         let add_all = |batch: &mut Batch<'_>| {
             let root = batch.id(batch.editor.scene.root())?;
             batch.change(root, |spec| spec.scene_mut().settings = settings)?;
             let mut added = Vec::new();
-            if let Some(host) = host.filter(|_| !props.is_empty()) {
-                let berth = batch.berth(Destination::Inside(host), &[])?;
+            if !props.is_empty() {
+                let berth = match destination {
+                    Some(destination) => batch.berth(destination, &[])?,
+                    None => batch.layer_berth()?,
+                };
                 added = batch.insert_art(props, berth)?;
-            } else {
-                props.iter_mut().for_each(|prop| prop.become_layer(true));
-                layers.extend(props);
             }
             if !layers.is_empty() {
                 let berth = batch.layer_berth()?;
@@ -277,38 +278,36 @@ impl Editor {
         Ok(notes)
     }
 
-    /// A layer whose children are its own, and no further layers.
-    fn holds_props(&mut self, node: NodeId) -> bool {
+    /// Whether its children are its own and no layers, and it does not repeat so often that a prop would be everywhere.
+    fn holds_props(&mut self, layer: NodeId) -> bool {
         let includes =
-            self.spec_id(node).and_then(|id| self.spec(id)).is_some_and(|spec| spec.extras().include.is_some());
-        self.scene[node].layer().is_some() && self.scene[node].parallax().is_none() && !includes
+            self.spec_id(layer).and_then(|id| self.spec(id)).is_some_and(|spec| spec.extras().include.is_some());
+        let node = &self.scene[layer];
+        let is_short = (node.size() * node.scale().abs()).cmplt(self.scene.settings().design_size * SHORTEST_PERIOD);
+        let repeats_often = (is_short & BVec2::from(node.layer().unwrap_or_default().repeat.axes())).any();
+        node.parallax().is_none() && !includes && !repeats_often
     }
 
-    /// Side by side around `pixel`, each standing on its anchor. Without a `host` they are placed as layers of ratio 1.
-    fn lay_out_props(&mut self, props: &[(PathBuf, Image)], host: Option<NodeId>, pixel: DVec2) -> Vec<Fragment> {
+    /// They go into `host` if it holds props, and otherwise become layers at its depth.
+    fn place_props(
+        &mut self,
+        props: &[(PathBuf, Image)],
+        host: Option<NodeId>,
+        pixel: DVec2,
+    ) -> (Vec<Fragment>, Option<Destination>) {
         let world = self.scene.viewport().to_world(pixel);
-        let middle = match host {
-            Some(host) => {
-                let local = self.scene.placed(host).ok().and_then(|placed| placed.to_local(world));
-                self.within_period(host, local.unwrap_or_default())
-            }
-            None => world + self.scene.view().camera,
-        };
-        let mut left = middle.x - props.iter().map(|(_, image)| f64::from(image.size().x)).sum::<f64>() / 2.0;
-        let mut fragments = Vec::new();
-        for (file, image) in props {
-            let size = image.size().as_dvec2();
-            // The corner lies on a whole point, so that pixel art keeps to the grid.
-            let corner = DVec2::new(left, middle.y - size.y / 2.0).round();
-            left += size.x;
-            let name = file.file_stem().unwrap_or_default().to_string_lossy();
-            let node =
-                Node::new().with_name(&name).with_anchor((0.5, 0.0)).with_position(corner + size.with_y(0.0) / 2.0);
-            let mut spec = NodeSpec::from(node);
-            spec.image = Some(paths::written(&paths::real_folder(file)).into());
-            fragments.push(spec.into());
+        if let Some(host) = host.filter(|&host| self.holds_props(host)) {
+            let local = self.scene.placed(host).ok().and_then(|placed| placed.to_local(world));
+            let fragments = side_by_side(props, self.within_period(host, local.unwrap_or_default()));
+            return (fragments, Some(Destination::Inside(host)));
         }
-        fragments
+        let ratio = host.and_then(|host| self.scene[host].layer()).unwrap_or_default().ratio;
+        let mut fragments = side_by_side(props, world + self.scene.view().camera * ratio);
+        for fragment in &mut fragments {
+            fragment.become_layer(true);
+            fragment.spec.change_layer(|layer| layer.ratio = ratio);
+        }
+        (fragments, host.map(Destination::InFrontOf))
     }
 
     /// Midway in depth between its neighbours. `None` if it would have none.
@@ -390,4 +389,22 @@ impl Pack {
         }
         self.layers
     }
+}
+
+/// Around `middle`, each standing on its anchor.
+fn side_by_side(props: &[(PathBuf, Image)], middle: DVec2) -> Vec<Fragment> {
+    let mut left = middle.x - props.iter().map(|(_, image)| f64::from(image.size().x)).sum::<f64>() / 2.0;
+    let mut fragments = Vec::new();
+    for (file, image) in props {
+        let size = image.size().as_dvec2();
+        // The corner lies on a whole point, so that pixel art keeps to the grid.
+        let corner = DVec2::new(left, middle.y - size.y / 2.0).round();
+        left += size.x;
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let node = Node::new().with_name(&name).with_anchor((0.5, 0.0)).with_position(corner + size.with_y(0.0) / 2.0);
+        let mut spec = NodeSpec::from(node);
+        spec.image = Some(paths::written(&paths::real_folder(file)).into());
+        fragments.push(spec.into());
+    }
+    fragments
 }

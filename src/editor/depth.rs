@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::{Editor, gestures::Pin};
+use super::{Destination, Editor, gestures::Pin};
 use crate::{
-    document::{Property, Value},
+    document::{EditError, Property, Value},
     scene::NodeId,
 };
 
@@ -49,6 +49,33 @@ impl Editor {
             };
             self.set_ratio_in_place(held, DVec2::new(x, y));
         }
+    }
+
+    /// Ends a drag: each layer is drawn beyond the siblings that it has passed, as part of the same undo step.
+    pub(crate) fn restack_by_depth(&mut self, grip: &DepthGrip) -> Result<(), EditError> {
+        for held in &grip.0 {
+            let Some(destination) = self.place_by_depth(held) else { continue };
+            self.batch(|batch| {
+                let ids = batch.ids(&[held.layer])?;
+                let berth = batch.berth(destination, &ids)?;
+                batch.move_all(&ids, berth)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn place_by_depth(&self, held: &Held) -> Option<Destination> {
+        let ratio = |layer: NodeId| Some(self.scene.node(layer).ok()?.layer()?.ratio.x);
+        let [from, to] = [held.ratio.x, ratio(held.layer)?];
+        let mut siblings = self.siblings(held.layer);
+        if to < from {
+            siblings.reverse();
+        }
+        let is_passed =
+            |&sibling: &NodeId| ratio(sibling).is_some_and(|other| other != to && (other - from) * (to - other) >= 0.0);
+        let last =
+            siblings.into_iter().skip_while(|&sibling| sibling != held.layer).skip(1).take_while(is_passed).last()?;
+        Some(if to < from { Destination::Behind(last) } else { Destination::InFrontOf(last) })
     }
 
     /// Raises each ratio to `power`: above 1 that spreads them, and below 1 it flattens them. 0 and 1 stay.

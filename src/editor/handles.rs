@@ -201,7 +201,7 @@ impl Editor {
                 for guide in guides.iter() {
                     travel[guide.axis] += guide.correction;
                 }
-                let is_snapped = [0, 1].map(|axis| guides.iter().any(|guide| guide.axis == axis));
+                let is_snapped = [0, 1].map(|axis| guides.iter().any(|guide| guide.axis == axis && guide.is_exact));
                 for mover in movers {
                     self.pull_mover(mover, travel, is_snapped);
                 }
@@ -256,7 +256,7 @@ impl Editor {
         Mover { node, corner, moved: DVec2::ZERO, mirroring: DVec2::ONE }
     }
 
-    /// It goes to whole points, but on an axis that has snapped or has not moved.
+    /// It goes to whole points, but on an axis that has snapped to an edge or has not moved.
     fn pull_mover(&mut self, mover: &mut Mover, travel: DVec2, is_snapped: [bool; 2]) {
         let Some(to_pixels) = self.step_to_pixels(mover.node) else { return };
         let exact = to_pixels.inverse_or_zero() * (travel * mover.mirroring);

@@ -76,7 +76,10 @@ impl Editor {
     pub fn undo(&mut self) {
         let Some(step) = self.history.undo.pop() else { return };
         match self.replay(step.iter().rev()) {
-            Some(inverses) => self.history.redo.push(inverses),
+            Some(inverses) => {
+                self.select_returned(&inverses);
+                self.history.redo.push(inverses);
+            }
             None => self.history.undo.push(step),
         }
     }
@@ -85,8 +88,20 @@ impl Editor {
     pub fn redo(&mut self) {
         let Some(step) = self.history.redo.pop() else { return };
         match self.replay(step.iter().rev()) {
-            Some(inverses) => self.history.undo.push(inverses),
+            Some(inverses) => {
+                self.select_returned(&inverses);
+                self.history.undo.push(inverses);
+            }
             None => self.history.redo.push(step),
+        }
+    }
+
+    /// Selects the nodes that have come back into the scene, by the edits whose inverses these are.
+    fn select_returned(&mut self, inverses: &[Edit]) {
+        let returned: Vec<_> =
+            inverses.iter().filter(|edit| matches!(edit, Edit::Remove { .. })).map(|edit| *edit.subject()).collect();
+        if !returned.is_empty() {
+            self.select_written(&returned);
         }
     }
 

@@ -44,9 +44,11 @@ impl Editor {
             return false;
         }
         let left = trial.scene.into_checked(&[]).findings;
+        // Another layer is worth hiding only if it is the cause of several findings.
+        let least_mended = if matches!(remedy, Remedy::Hide(_)) { 2 } else { 1 };
         let is_new = |after: &Finding| !all.iter().any(|before| before.is_like(after));
         let is_left = |after: &Finding| after.is_like(finding) || is_new(after) && after.path == finding.path;
-        !left.iter().any(is_left) && left.len() < all.len()
+        !left.iter().any(is_left) && left.len() + least_mended <= all.len()
     }
 
     /// As one undo step. The start view changes as little as it can.

@@ -17,6 +17,8 @@ pub(crate) struct Guide {
     pub at: f64,
     /// How much further the drag must go to lie on it.
     pub(super) correction: f64,
+    /// Whether two edges meet there, which matters more than whole points do.
+    pub(super) is_exact: bool,
 }
 
 pub(super) struct Snapper {
@@ -50,7 +52,8 @@ impl Snapper {
         let moved = Rect { min: bounds.min + travel, max: bounds.max + travel };
         let on = |axis: usize| {
             let [low, high] = moved.span(axis);
-            self.nearest(axis, &[low, high, low.midpoint(high)]).filter(|_| !self.endless[axis])
+            let by_middle = || Some(Guide { is_exact: false, ..self.nearest(axis, &[low.midpoint(high)])? });
+            self.nearest(axis, &[low, high]).or_else(by_middle).filter(|_| !self.endless[axis])
         };
         let across = on(0);
         let foot = moved.point(DVec2::new(0.5, 1.0)) + DVec2::X * across.map_or(0.0, |guide| guide.correction);
@@ -65,7 +68,7 @@ impl Snapper {
     fn nearest(&self, axis: usize, places: &[f64]) -> Option<Guide> {
         let pairs = self.lines[axis]
             .iter()
-            .flat_map(|&at| places.iter().map(move |place| Guide { axis, at, correction: at - place }));
+            .flat_map(|&at| places.iter().map(move |place| Guide { axis, at, correction: at - place, is_exact: true }));
         pairs
             .filter(|guide| guide.correction.abs() <= self.reach)
             .min_by(|a, b| a.correction.abs().total_cmp(&b.correction.abs()))
@@ -88,6 +91,6 @@ impl Snapper {
             .skip_while(|&(_, is_ground)| is_ground)
             .find(|&(_, is_ground)| is_ground)?
             .0;
-        Some(Guide { axis: 1, at, correction: at - foot.y })
+        Some(Guide { axis: 1, at, correction: at - foot.y, is_exact: false })
     }
 }

@@ -87,6 +87,7 @@ commands! {
     SceneSettings => row(Edit, "Scene settings", |w| w.show_tab(Tab::Scene)).keys(&["Ctrl+,"]).also("size background camera limits"),
     Findings => row(Edit, "Findings", |w| w.show_tab(Tab::Findings)).keys(&["F8"]).also("check gaps seams fix"),
     FixFirst => row(Edit, "Fix the next finding", Workspace::fix_next).keys(&["Shift+F8"]).when(|w| w.findings.next_fix(&w.editor).is_some()),
+    FixAll => row(Edit, "Fix all findings", |w| w.findings.is_fixing_all = true).when(|w| w.findings.next_fix(&w.editor).is_some()),
 
     AddLayers => row(Add, "Add images as layers…", |w| w.choose(Purpose::AddLayers)).keys(&["Ctrl+I"]).when(has_scene).also("import paint file"),
     AddFolder => row(Add, "Add a folder of layers…", |w| w.choose(Purpose::AddFolder)).keys(&["Ctrl+Shift+I"]).when(has_scene).also("import pack"),
@@ -108,6 +109,7 @@ commands! {
     Reverse => row(Layer, "Reverse the order", |w| w.edit(Editor::reverse_layers)).when(has_scene).also("flip layers"),
     Group => row(Layer, "Group", |w| w.edit(Editor::group)).keys(&["Ctrl+G"]).when(has_selection),
     Ungroup => row(Layer, "Ungroup", |w| w.edit(Editor::ungroup)).keys(&["Ctrl+Shift+G"]).when(Workspace::has_parent_selected),
+    LiftOut => row(Layer, "Make it a layer of its own", Workspace::lift_out).when(|w| w.host_layer().is_some()).also("once only no repeat prop"),
     Faster => row(Layer, "Scroll faster", |w| w.nudge_ratio(1.0)).keys(&["]"]).repeating().section().also("ratio nearer speed"),
     Slower => row(Layer, "Scroll slower", |w| w.nudge_ratio(-1.0)).keys(&["["]).repeating().also("ratio farther speed"),
     MuchFaster => row(Layer, "Scroll much faster", |w| w.nudge_ratio(10.0)).keys(&["}"]).repeating().unlisted(),

@@ -21,8 +21,12 @@ const BACKING: Color32 = Color32::from_rgba_premultiplied(18, 17, 22, 235);
 const ERROR: BarColors = BarColors { background: Color32::from_rgb(46, 20, 24), accent: BAD };
 const WARNING: BarColors = BarColors { background: Color32::from_rgb(44, 36, 18), accent: ACCENT };
 /// What a window without panels offers, from the right.
-const BUTTONS: [(&str, Command); 3] =
-    [("Edit", Command::Panels), ("Open a folder…", Command::OpenFolder), ("Open…", Command::Open)];
+const BUTTONS: [(&str, Command); 4] = [
+    ("Edit", Command::Panels),
+    ("Open a folder…", Command::OpenFolder),
+    ("Open…", Command::Open),
+    ("New", Command::New),
+];
 /// A narrower window has only the first, so that they do not cover the scene.
 const ROOM_FOR_BUTTONS: f32 = 620.0;
 const KEY_ROW: f32 = 21.0;

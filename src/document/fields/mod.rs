@@ -507,24 +507,3 @@ fn marks(spec: &NodeSpec) -> Option<Marks> {
         Placement::Normalized(_) | Placement::Layout(_) | Placement::LayoutIn(_) => None,
     }
 }
-
-impl Field {
-    /// Whether `spec` has a value for it other than the default.
-    pub(crate) fn is_set(self, spec: &NodeSpec) -> bool {
-        self.applies_to(spec) && !self.is_equal(spec, spec.defaults())
-    }
-
-    /// Its value in `spec` as RON, unless that is the default.
-    pub(crate) fn print_if_set(self, spec: &NodeSpec) -> Option<String> {
-        if self.is_set(spec) { self.print(spec) } else { None }
-    }
-
-    /// Whether either sets it to something that the other does not.
-    pub(crate) fn differs(self, one: &NodeSpec, other: &NodeSpec) -> bool {
-        !self.is_equal(one, other) && (self.is_set(one) || self.is_set(other))
-    }
-
-    pub(super) fn lists_nodes(self) -> bool {
-        matches!(self, Self::Children | Self::Layers)
-    }
-}

@@ -36,6 +36,13 @@ impl Scene {
         painted.map(|hit| self.tree.id(hit.slot)).collect()
     }
 
+    /// Premultiplied and unfiltered, and without what shaders and text draw.
+    pub(crate) fn blended<'a>(&self, hits: impl Iterator<Item = &'a PixelHit>) -> Vec4 {
+        let over =
+            |behind: Vec4, hit: &PixelHit| self.node_at(hit.slot).blend().draw(hit.color.unwrap_or_default(), behind);
+        hits.fold(premultiply(self.settings.background.to_vec4()), over)
+    }
+
     /// The boxes of all copies of all drawn nodes in view, in screen space and from the back to the front.
     pub(crate) fn boxes_in_view(&mut self) -> Vec<(NodeId, Quad)> {
         self.update();

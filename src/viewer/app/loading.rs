@@ -60,6 +60,7 @@ impl App {
         self.move_journal(&source);
         self.workspace.shown = Some(source.clone());
         self.workspace.note_opened();
+        self.workspace.panels.last_export = None;
         self.workspace.offer = None;
         self.reloader.open(source);
     }

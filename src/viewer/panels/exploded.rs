@@ -178,7 +178,7 @@ fn label(workspace: &Workspace, pane: &Pane) -> String {
     match pane.owners.len() {
         _ if depth.is_infinite() => "fixed to the screen".to_owned(),
         1 => format!("{depth:.2}  {name}"),
-        count => format!("{depth:.2}  {name} +{}", count - 1),
+        count => format!("{depth:.2}  ({count})  {name}"),
     }
 }
 
@@ -203,6 +203,9 @@ fn interact(ui: &Ui, workspace: &mut Workspace, floor: Rect, stage: &Stage) -> O
         workspace.editor.set_depth(&drag.grip, depth);
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         return None;
+    }
+    if let Some(drag) = workspace.panels.depth_drag.take_if(|_| response.drag_stopped()) {
+        workspace.edit(|editor| editor.restack_by_depth(&drag.grip));
     }
     let (depth, _) = layers_at(workspace, stage, response.hover_pos()?)?;
     ui.ctx().set_cursor_icon(CursorIcon::Grab);

@@ -4,15 +4,17 @@ use egui::{Button, Color32, DragValue, Pos2, Rect, RichText, Stroke, TextureOpti
 use glam::DVec2;
 
 use super::{
-    controls::{sized, slider},
+    controls::{numbers, sized, slider},
     icons::Icon,
     marks::Pen,
     thumbnails::WHOLE,
     widgets::{heading, hint, icon_button, labelled, main_button},
 };
+use crate::document::Control;
 use crate::viewer::{
     commands::Command,
     style::{CONTROL_HEIGHT, WEAK_TEXT},
+    wording::file_name,
     workspace::{Figure, Purpose, Workspace},
 };
 
@@ -58,8 +60,9 @@ pub(super) fn show_settings(ui: &mut Ui, workspace: &mut Workspace) {
         });
     }
     labelled(ui, RichText::new("Sprite").color(WEAK_TEXT), |ui, _| {
-        let name = if workspace.play.sprite.is_some() { "Choose another…" } else { "Choose your own…" };
-        if ui.add(Button::new(name).min_size(vec2(ui.available_width() - 30.0, CONTROL_HEIGHT))).clicked() {
+        let name =
+            workspace.play.sprite.as_ref().map_or_else(|| "Choose your own…".to_owned(), |(file, _)| file_name(file));
+        if ui.add(Button::new(name).truncate().min_size(vec2(ui.available_width() - 30.0, CONTROL_HEIGHT))).clicked() {
             workspace.choose(Purpose::Figure);
         }
         if workspace.play.sprite.is_some()
@@ -69,6 +72,16 @@ pub(super) fn show_settings(ui: &mut Ui, workspace: &mut Workspace) {
         }
     });
     heading(ui, "Camera");
+    labelled(ui, RichText::new("Follows by").color(WEAK_TEXT), |ui, label| {
+        label.on_hover_text("How much of a jump the camera goes along with");
+        numbers(
+            ui,
+            ui.scope_id(),
+            "Follows by",
+            Control::Share,
+            std::slice::from_mut(&mut workspace.play_build().follow),
+        );
+    });
     let out_of_reach = workspace.height_out_of_reach();
     let follow = ui.add_enabled(out_of_reach.is_some(), Button::new("Let the camera follow the jump"));
     if follow.clicked() {

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     check::Remedy,
     viewer::{
+        commands::Command,
         style::{
             ACCENT, CONTROL_HEIGHT, GOOD, RAISED, ROUNDING, SELECTED, SMALL_SIZE, SUNKEN, TEXT, TEXT_SIZE, WEAK_TEXT,
         },
@@ -45,7 +46,13 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         Some(Ok(())) if workspace.findings.rows.is_empty() => {
             hint(ui, "No gaps or seams, wherever the camera can go, on screens from 4:3 to 21:9.");
         }
-        Some(Ok(())) => {}
+        Some(Ok(())) => {
+            let can_fix = (Command::FixAll.row().is_enabled)(workspace) && !workspace.findings.is_fixing_all;
+            let all = ui.add_enabled(can_fix, egui::Button::new("Fix all"));
+            if all.on_hover_text("One after another, each as an undo step. It deletes nothing").clicked() {
+                workspace.run_later(Command::FixAll);
+            }
+        }
     }
     for number in 0..workspace.findings.rows.len() {
         match show_row(ui, workspace, number) {
@@ -106,7 +113,8 @@ fn show_row(ui: &mut Ui, workspace: &Workspace, number: usize) -> Option<Wish> {
         return None;
     }
 
-    let mut wish = response.on_hover_text(format!("{advice}\nClick to see it")).clicked().then_some(Wish::Show);
+    let mut wish =
+        response.on_hover_text(format!("{message}\n{advice}\nClick to see it")).clicked().then_some(Wish::Show);
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     let mut buttons = ui.new_child(UiBuilder::new().id_salt(number).max_rect(foot).layout(layout));
     if let Some(remedy) = best {

@@ -86,7 +86,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, Row { node, depth }: 
     workspace.panels.thumbnails.paint(ui, &own, thumbnail);
 
     let mut name_place = Rect::from_x_y_ranges(thumbnail.right() + 8.0..=lock_place.left(), row.y_range());
-    if let Some(layer) = own.layer() {
+    // A group's 1 would read as the speed of what is in it.
+    if let Some(layer) = own.layer().filter(|layer| own.parallax().is_none() || layer.ratio != glam::DVec2::ONE) {
         let ratio = layer.ratio[workspace.editor.scene().settings().main_axis()];
         let font = FontId::proportional(SMALL_SIZE);
         name_place.max.x = ui

@@ -27,7 +27,7 @@ const CONTEXT_MENU: &[&[Command]] = &[
     &[Command::Rename, Command::Duplicate, Command::Delete],
     &[Command::Cut, Command::Copy, Command::Paste],
     &[Command::AddProps, Command::ReplaceImage, Command::Flip],
-    &[Command::BringForward, Command::SendBackward, Command::Group, Command::Ungroup],
+    &[Command::BringForward, Command::SendBackward, Command::Group, Command::Ungroup, Command::LiftOut],
     &[Command::Solo, Command::Lock],
 ];
 

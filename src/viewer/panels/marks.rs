@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::{DVec2, DVec3};
 
-use super::icons::Icon;
+use super::{icons::Icon, widgets::to_gui};
 use crate::{
     base,
     check::Spot,
@@ -78,6 +78,12 @@ pub(super) fn show(pen: &Pen<'_>, workspace: &mut Workspace) {
         }
     }
     if let Some(pointer) = workspace.pointer {
+        if workspace.eyedropper.is_some() {
+            let scene = workspace.editor.scene_mut();
+            let hits = scene.pixel_hits(pointer);
+            let color = to_gui(base::Color::from_vec4(scene.blended(hits.iter()).with_w(1.0)));
+            pen.painter.circle(pen.to_gui(pointer) + vec2(26.0, -26.0), 16.0, color, Stroke::new(2.0, Color32::WHITE));
+        }
         let cursor = match workspace.handle_at(pointer) {
             _ if workspace.eyedropper.is_some() => CursorIcon::Crosshair,
             Some(Handle::Move) => CursorIcon::Move,

@@ -43,12 +43,16 @@ pub(super) fn export(context: &Context, workspace: &mut Workspace, mut dialog: E
         });
         heading(ui, "What is left out");
         forecast(ui, dialog.forecast.latest.as_ref(), |ui, preview| {
+            if let Some((_, fault)) = dialog.failure.as_ref().filter(|(options, _)| *options == dialog.options()) {
+                return show_fault(ui, fault);
+            }
             if preview.left_out.is_empty() {
-                ui.label("Nothing. All of the scene goes over.");
+                ui.label("Nothing that is drawn.");
             }
             for statement in &preview.left_out {
                 ui.label(sentence(statement));
             }
+            hint(ui, "Groups of layers are flattened. The game brings its own camera, limits and screen size.");
             if preview.images_elsewhere > 0 {
                 let images = counted(preview.images_elsewhere, "image");
                 ui.colored_label(ACCENT, format!("It refers to {images} outside its folder, and will not work without them. Copy the art to take them along."));
@@ -66,6 +70,7 @@ pub(super) fn export(context: &Context, workspace: &mut Workspace, mut dialog: E
         let replaces = preview.is_some_and(|preview| preview.replaces_other_file);
         buttons(ui, "Export", replaces, preview.is_some())
     });
+    workspace.panels.last_export = Some(dialog.options());
     let answer = if modal.should_close() && !is_running { Some(Answer::Cancel) } else { modal.inner };
     if !matches!(answer, Some(Answer::Cancel)) {
         workspace.dialog = Some(Dialog::Export(dialog));
@@ -159,12 +164,14 @@ fn forecast<T>(ui: &mut Ui, latest: Option<&Result<T, Diagnostic>>, show: impl F
         ScrollArea::vertical().auto_shrink(false).max_height(FORECAST_HEIGHT).show(ui, |ui| match latest {
             None => hint(ui, "Working it out…"),
             Some(Ok(forecast)) => show(ui, forecast),
-            Some(Err(fault)) => {
-                ui.colored_label(BAD, sentence(&fault.message));
-                ui.label(sentence(fault.hint.as_deref().unwrap_or_default()));
-            }
+            Some(Err(fault)) => show_fault(ui, fault),
         });
     });
+}
+
+fn show_fault(ui: &mut Ui, fault: &Diagnostic) {
+    ui.colored_label(BAD, sentence(&fault.message));
+    ui.label(sentence(fault.hint.as_deref().unwrap_or_default()));
 }
 
 /// Enter goes ahead, unless that would replace a file or a button has the keyboard.

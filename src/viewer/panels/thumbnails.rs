@@ -43,7 +43,10 @@ impl Thumbnails {
             Content::Image(image) => {
                 checkerboard(painter, place);
                 let region = telling_part(image, node.region());
-                let fit = (THUMBNAIL.as_dvec2() / region.size.as_dvec2()).min_element();
+                let fit = THUMBNAIL.as_dvec2() / region.size.as_dvec2();
+                // A sliver of sky that repeats across is seen as a whole sky.
+                let is_sliver = node.layer().is_some_and(|layer| layer.repeat.axes()[0]) && fit.x > fit.y * 4.0;
+                let fit = if is_sliver { fit } else { DVec2::splat(fit.min_element()) };
                 let size = (region.size.as_dvec2() * fit).round().max(DVec2::ONE).as_uvec2();
                 let shown =
                     place.size() * Vec2::new(size.x as f32 / THUMBNAIL.x as f32, size.y as f32 / THUMBNAIL.y as f32);

@@ -6,7 +6,7 @@ use super::{Purpose, Request, Workspace};
 use crate::{
     base::{Color, printable},
     document::{Field, NodeSpec, Plain, Property},
-    editor::{Destination, Editor},
+    editor::Destination,
     open::Source,
     scene::{Content, Gradient, Layer, Node, NodeId, Repeat},
     viewer::{camera::Magnifier, panels::Tab, wording::counted},
@@ -66,11 +66,23 @@ impl Workspace {
         }
     }
 
+    /// The layer that the selection lies in, if that is no layer itself.
+    pub fn host_layer(&self) -> Option<NodeId> {
+        self.editor.selected_layer().filter(|&layer| Some(layer) != self.editor.selection)
+    }
+
+    /// It keeps its speed, and no longer repeats with the layer.
+    pub fn lift_out(&mut self) {
+        if let Some(host) = self.host_layer() {
+            self.move_selection(Destination::InFrontOf(host));
+        }
+    }
+
     pub fn move_selection(&mut self, destination: Destination) {
-        let is_layer = |editor: &Editor| editor.selection.is_some() && editor.selected_layer() == editor.selection;
-        let was_layer = is_layer(&self.editor);
+        let was_layer = self.editor.selected_layer() == self.editor.selection;
         self.edit(|editor| editor.move_to(&editor.selected_tops(), destination));
-        if let Some(host) = self.editor.selected_layer().filter(|_| was_layer && !is_layer(&self.editor)) {
+        self.panels.layers.reveal_selection();
+        if let Some(host) = self.host_layer().filter(|_| was_layer) {
             self.announce(&format!("It has no speed of its own any more, and moves with “{}”", self.title(host)));
         }
     }

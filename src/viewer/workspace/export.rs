@@ -9,7 +9,7 @@ use super::{Dialog, Workspace};
 use crate::{
     base::Diagnostic,
     editor::{ExportOptions, Snapshot},
-    files::Existing,
+    files::{Existing, save::cannot_write},
     formats::{Exported, FileFormat, export::ExportPreview},
     viewer::{
         task::Task,
@@ -38,6 +38,8 @@ pub(in crate::viewer) struct ExportDialog {
     pub copies_art: bool,
     pub forecast: Forecast<ExportOptions, ExportPreview>,
     pub task: Option<Task<Exported>>,
+    /// Why the last attempt failed, and with which options.
+    pub failure: Option<(ExportOptions, Diagnostic)>,
     snapshot: Arc<Snapshot>,
 }
 
@@ -123,8 +125,14 @@ impl Workspace {
             ExportOptions { path, copies_art: false }
         });
         let output = OutputPath::new(&path, formats);
-        self.dialog =
-            Some(Dialog::Export(ExportDialog { output, copies_art, forecast: Forecast::new(), task: None, snapshot }));
+        self.dialog = Some(Dialog::Export(ExportDialog {
+            output,
+            copies_art,
+            forecast: Forecast::new(),
+            task: None,
+            failure: None,
+            snapshot,
+        }));
     }
 
     /// It replaces a file only if the dialog has said so.
@@ -134,7 +142,13 @@ impl Workspace {
         let Some(preview) = dialog.forecast.of(&options).filter(|_| dialog.task.is_none()) else { return };
         let existing = if preview.replaces_other_file { Existing::Replace } else { Existing::Keep };
         let snapshot = dialog.snapshot.clone();
-        dialog.task = Some(Task::start(&self.waker, move |_| snapshot.export(&options, existing)).awaited());
+        dialog.task = Some(
+            Task::start(&self.waker, move |_| {
+                make_folder_for(&options.path)?;
+                snapshot.export(&options, existing)
+            })
+            .awaited(),
+        );
     }
 
     pub(super) fn poll_export(&mut self) {
@@ -148,7 +162,7 @@ impl Workspace {
             None => {}
             Some(Err(fault)) => {
                 dialog.task = None;
-                dialog.forecast.latest = Some(Err(fault));
+                dialog.failure = Some((options, fault));
             }
             Some(Ok(Exported { images, warnings, .. })) => {
                 if !warnings.0.is_empty() {
@@ -160,9 +174,14 @@ impl Workspace {
                     format!(", with {}", counted(images.len(), "image"))
                 };
                 self.notify(&format!("Exported {}{beside}", file_name(&options.path)));
-                self.panels.last_export = Some(options);
                 self.dialog = None;
             }
         }
     }
+}
+
+/// A path that was typed may lead through folders that are not there yet.
+pub(super) fn make_folder_for(file: &Path) -> Result<(), Diagnostic> {
+    let folder = file.with_file_name("");
+    std::fs::create_dir_all(&folder).map_err(|error| cannot_write(&folder, &error))
 }

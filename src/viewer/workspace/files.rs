@@ -10,6 +10,7 @@ use crate::{
     editor::Editor,
     files::{Existing, save, save::free_name},
     open::Source,
+    scene::Repeat,
     viewer::wording::{counted, sentence},
 };
 
@@ -150,9 +151,14 @@ impl Workspace {
             [node] => format!("“{}”", self.title(node)),
             _ => counted(added.len(), "image"),
         };
-        let host = self.editor.selected_layer().filter(|&layer| Some(layer) != self.editor.selection);
+        let host = self.host_layer();
         let place = host.map_or_else(String::new, |layer| format!(" to “{}”", self.title(layer)));
         let mut lines = vec![format!("Added {what}{place}")];
+        if host.and_then(|host| self.editor.scene()[host].layer()).is_some_and(|layer| layer.repeat != Repeat::No) {
+            lines.push(
+                "It repeats with that layer. For just one, right-click it and make it a layer of its own".to_owned(),
+            );
+        }
         lines.extend(notes.iter().map(|note| sentence(note)));
         self.announce(&lines.join("\n"));
     }

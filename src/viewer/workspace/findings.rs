@@ -25,6 +25,8 @@ pub(in crate::viewer) struct Findings {
     /// `None` until the first check has ended.
     pub outcome: Option<Result<(), Diagnostic>>,
     pub spotlight: Option<Spotlight>,
+    /// Whether each fix is applied as soon as it has been tried, until none is left.
+    pub is_fixing_all: bool,
     /// The editor's revision that was last given to a task.
     checked_revision: Option<u64>,
     task: Option<Task<Report>>,
@@ -120,6 +122,11 @@ impl Findings {
 impl Workspace {
     /// Starts a check, if the scene has changed since the last.
     pub fn check_again(&mut self) {
+        if self.findings.is_fixing_all {
+            let has_next = self.findings.next_fix(&self.editor).is_some();
+            self.fix_next();
+            self.findings.is_fixing_all = self.fault.is_none() && (has_next || self.findings.is_busy());
+        }
         let revision = Some(self.editor.revision());
         if self.findings.checked_revision != revision && !self.findings.is_looking {
             let editor = self.editor.fork();

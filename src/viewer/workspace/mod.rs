@@ -205,7 +205,11 @@ impl Workspace {
             self.fault = None;
             // What the command does must not become part of a drag's undo step.
             self.let_go();
+            let revision = self.editor.tree_revision();
             (row.run)(self);
+            if self.editor.tree_revision() != revision {
+                self.panels.layers.reveal_selection();
+            }
         }
     }
 

@@ -27,7 +27,7 @@ pub(in crate::viewer) struct Play {
     pub figure: Option<Figure>,
 }
 
-/// All are in points.
+/// Lengths are in points.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub(in crate::viewer) struct Build {
     pub height: f64,
@@ -36,6 +36,8 @@ pub(in crate::viewer) struct Build {
     pub jump: f64,
     /// The height of its feet when it stands.
     pub ground: f64,
+    /// How much of a jump the camera follows, from 0 to 1.
+    pub follow: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +77,7 @@ impl Play {
         figure.in_air = figure.in_air.map(|time| time + seconds).filter(|&time| time < AIR_TIME);
         let share = figure.in_air.unwrap_or(0.0) / AIR_TIME;
         figure.lift = build.jump * 4.0 * share * (1.0 - share);
-        camera.follow(DVec2::new(figure.x - middle, figure.camera_y + figure.lift));
+        camera.follow(DVec2::new(figure.x - middle, figure.camera_y + figure.lift * build.follow));
     }
 }
 
@@ -104,7 +106,7 @@ impl Workspace {
         let scene = self.editor.scene_mut();
         self.play.build.get_or_insert_with(|| {
             let height = (scene.settings().design_size.y / 8.0).ceil();
-            Build { height, speed: height * 4.0, jump: height, ground: find_ground(scene) }
+            Build { height, speed: height * 4.0, jump: height, ground: find_ground(scene), follow: 0.5 }
         })
     }
 
@@ -133,7 +135,8 @@ impl Workspace {
     pub fn height_out_of_reach(&self) -> Option<f64> {
         let scene = self.editor.scene();
         let range = scene.camera_range();
-        let top = range.clamp(scene.settings().camera_start).y + self.play.build?.jump;
+        let build = self.play.build?;
+        let top = range.clamp(scene.settings().camera_start).y + (build.jump * build.follow).ceil();
         // A level's own limits are not ours to widen.
         (top > range.max.y && !scene.settings().camera_holds_edges).then_some(top)
     }

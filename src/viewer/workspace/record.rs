@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2};
 
 use super::{
     Dialog, Workspace,
-    export::{Forecast, OutputPath},
+    export::{Forecast, OutputPath, make_folder_for},
 };
 use crate::{
     base::{Diagnostic, printable},
@@ -178,6 +178,7 @@ impl Workspace {
         let task = Task::start(&self.waker, move |reporter| {
             let recording = Recording::new(&snapshot.scene, &path, &options)?.with_guard(snapshot.guard.clone());
             drop(snapshot);
+            make_folder_for(&path)?;
             write(recording, reporter).map(Progress::Done)
         });
         self.notice = None;

@@ -89,6 +89,12 @@ fn a_pane_is_dragged_nearer_and_its_layer_keeps_its_place() {
     studio.act("key F4 Escape");
     assert_eq!(studio.shown(GREEN), before);
     studio.assert_undoes_to(&scene);
+
+    studio.act("key F4");
+    studio.drag(from, from + DVec2::new(-140.0, 32.0));
+    let saved = studio.saved();
+    assert!(saved.find("blue") < saved.find("green"), "{saved}");
+    studio.assert_undoes_to(&scene);
 }
 
 #[test]

@@ -296,3 +296,17 @@ fn missing_images_are_relinked_together_whether_they_went_before_the_opening_or_
         studio.shown(RED);
     }
 }
+
+#[test]
+fn a_prop_that_is_dropped_on_a_narrow_repeat_becomes_one_layer_at_its_depth() {
+    let scene =
+        SCENE.replace("ratio: 0.25)", "ratio: 0.25, repeat: X)").replace("min: (0, 0)", "start: (400, 0), min: (0, 0)");
+    let studio = Studio::new(&scene);
+    studio.folder.paint("sun.png", 20, 20, |_, _| YELLOW);
+    studio.act("mousemove 300 150");
+    drop_file(&studio.viewer, &studio.folder.path("sun.png"));
+    assert_eq!(names(&studio.saved()), ["world", "red", "sun", "green", "blue"]);
+    studio.act("key Escape");
+    let sun = studio.shown(YELLOW);
+    assert_eq!((middle(sun), sun.size().x), (DVec2::new(300.0, 150.0), 20.0));
+}
