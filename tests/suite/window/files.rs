@@ -40,7 +40,7 @@ fn a_new_scene_takes_a_pack_and_is_saved_where_the_user_says() {
     assert!(saved.contains("design_size: (320, 180)") && saved.contains("image: \"../pack/hills.png\""), "{saved}");
     studio.folder.stdout(&["check", "levels/one.ron", "--strict"]);
     // The history goes along to the file.
-    studio.act("key ctrl+z ctrl+shift+z Next Delete ctrl+s");
+    studio.act("key ctrl+z ctrl+shift+z Escape Next Delete ctrl+s");
     poll(|| {
         Some(studio.until_file("levels/one.ron"))
             .filter(|text| !text.contains("hills") && text.contains("../pack/sky.png"))
