@@ -39,6 +39,7 @@ impl Search {
         for (index, coverage) in model.coverages.iter().enumerate() {
             let Some(known) = self.0.remove(&coverage.plane.owner) else { continue };
             let cause = match coverage.bounds {
+                None if is_spare_tile_layer(model, coverage) => None,
                 None => {
                     Some(Cause::new("its image is wholly transparent", "export it again, or remove the layer", &[]))
                 }
@@ -183,6 +184,12 @@ fn overlap(a: &PlaneCoverage, b: &PlaneCoverage, axis: usize) -> bool {
 
 fn is_layer(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> bool {
     model.scene.node_at(coverage.plane.owner).layer().is_some()
+}
+
+/// Maps often keep a layer that has no tiles yet.
+fn is_spare_tile_layer(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> bool {
+    let content = model.scene.node_at(coverage.plane.owner).content();
+    matches!(content, Content::Tiles(tiles) if tiles.map().grid.bounds.is_none())
 }
 
 /// Whether only the camera changes it.

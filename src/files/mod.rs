@@ -10,6 +10,6 @@ mod source;
 pub(crate) use cache::AssetCache;
 pub use demo::write_demo;
 pub use reader::FileStamp;
-pub(crate) use reader::{FileError, FileReader, beside, is_own_picture};
+pub(crate) use reader::{FileError, FileReader, beside, is_own_picture, suggest};
 pub use save::{Existing, Guard, save};
 pub use source::AssetSource;

@@ -102,6 +102,12 @@ impl FileReader {
         Ok(text)
     }
 
+    /// Whether nothing has this path. Its arrival then counts as a change.
+    pub fn is_missing(&self, path: &Path) -> bool {
+        self.note(path);
+        matches!(path.try_exists(), Ok(false))
+    }
+
     /// A folder's files and folders, without hidden ones.
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError> {
         self.note(folder);
@@ -224,7 +230,7 @@ impl FileError {
 }
 
 /// Looks for a slip in the first part of `path` that is missing.
-fn suggest(path: &Path) -> String {
+pub(crate) fn suggest(path: &Path) -> String {
     if path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'\\')) {
         return "write paths with forward slashes, not backslashes".to_owned();
     }

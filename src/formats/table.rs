@@ -31,7 +31,7 @@ static FORMATS: &[FileFormat] = &[
     },
     FileFormat {
         name: "Tiled",
-        extensions: &["tmx", "tmj"],
+        extensions: &["tmx", "tmj", "json"],
         reader: Some(Reader::Importer(FormatImporter {
             import: import::tiled::import,
             color_profiles: ColorProfiles::Ignore,

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A map that is larger than this opens on a part of it.
-const LARGEST_VIEW: DVec2 = DVec2::new(1280.0, 720.0);
+pub(super) const LARGEST_VIEW: DVec2 = DVec2::new(1280.0, 720.0);
 
 /// Y is up, from the map's lower left corner.
 pub(super) struct Level {
@@ -42,8 +42,8 @@ impl Level {
     }
 
     /// For a map that covers `bounds`. The view opens as near to `middle` as shows something.
-    pub fn settings(&self, bounds: Rect, middle: Option<DVec2>, background: Color) -> Settings {
-        let design_size = bounds.size().clamp(DVec2::ONE, LARGEST_VIEW).ceil();
+    pub fn settings(&self, bounds: Rect, largest_view: DVec2, middle: Option<DVec2>, background: Color) -> Settings {
+        let design_size = bounds.size().clamp(DVec2::ONE, largest_view).ceil();
         let cameras = Rect { min: bounds.min, max: (bounds.max - design_size).max(bounds.min) };
         let wanted = cameras.clamp(middle.map_or(DVec2::ZERO, |middle| middle - design_size / 2.0));
         Settings {

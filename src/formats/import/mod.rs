@@ -12,7 +12,10 @@ mod painting;
 mod stack;
 pub(super) mod tiled;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
 use foldhash::HashMap;
 
@@ -20,7 +23,7 @@ pub(crate) use self::outline::Outline;
 use crate::{
     art::{ColorProfiles, Image, Painting},
     base::Diagnostic,
-    files::{AssetCache, FileReader, paths},
+    files::{AssetCache, FileError, FileReader, paths, suggest},
     formats::{
         omissions::{Omissions, listed},
         table::{FileFormat, Reader},
@@ -58,6 +61,8 @@ pub(crate) struct Importer<'a> {
     /// What [`Self::relative_path`] has returned for each file.
     relative_paths: HashMap<PathBuf, String>,
     omitted: Omissions,
+    /// Each with the layers that would show it.
+    missing_images: BTreeMap<PathBuf, BTreeSet<String>>,
     /// What was guessed and what was left out.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -83,6 +88,7 @@ impl<'a> Importer<'a> {
             color_profiles: ColorProfiles::default(),
             relative_paths: HashMap::default(),
             omitted: Omissions::default(),
+            missing_images: BTreeMap::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
         }
@@ -116,6 +122,7 @@ impl<'a> Importer<'a> {
                 stack.into_outline()
             }
         };
+        self.warnings.extend(self.missing_images.iter().map(|(file, layers)| missing_image(file, layers)));
         self.warnings.extend(self.omitted.warnings(path));
         Ok(outline)
     }
@@ -128,18 +135,41 @@ impl<'a> Importer<'a> {
         Ok(self.relative_paths[file].clone())
     }
 
+    /// As [`Self::relative_path`], or `None` if the image is missing. That costs only what shows it, on the layer `layer`.
+    fn found_image(&mut self, file: &Path, layer: &str) -> Result<Option<String>, Diagnostic> {
+        if !self.relative_paths.contains_key(file) && self.files.is_missing(file) {
+            self.missing_images.entry(file.to_owned()).or_default().insert(format!("`{layer}`"));
+            return Ok(None);
+        }
+        self.relative_path(file).map(Some)
+    }
+
     /// `kind` is what an error calls the file.
     fn read_text(&self, path: &Path, kind: &str) -> Result<String, Diagnostic> {
         self.files.text(path).map_err(|fault| fault.diagnostic(kind))
     }
 
+    /// Of a paint file, the first frame.
     fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
+        if Painting::has_known_extension(path) {
+            let painting = self.cache.painting(self.files, path).map_err(|fault| fault.diagnostic("paint file"))?;
+            let picture = painting.picture(None, self.color_profiles).expect("only a layer can be absent");
+            let picture = picture.map_err(|error| FileError::image(path, error).diagnostic("paint file"))?;
+            return Ok(picture.first_frame());
+        }
         self.cache.image(self.files, path, self.color_profiles).map_err(|fault| fault.diagnostic("image"))
     }
 }
 
 fn has_levels(format: &FileFormat) -> bool {
     format.format_importer().is_some_and(|importer| importer.has_levels)
+}
+
+fn missing_image(file: &Path, layers: &BTreeSet<String>) -> Diagnostic {
+    let layers = listed(&Vec::from_iter(layers));
+    let message =
+        format!("the image `{}` is missing, so what shows it is left out, on the layers: {layers}", file.display());
+    Diagnostic::warning(message).hint(suggest(file))
 }
 
 /// A fault in a file that `tool` has written.

@@ -76,3 +76,34 @@ fn levels_are_listed_and_entities_named() {
     );
     assert!(told(&folder, &["dump", "game.ldtk", "--level", "cave"]).contains("did you mean `Cave`?"));
 }
+
+#[test]
+fn a_missing_image_costs_only_the_layers_that_show_it() {
+    let folder = project();
+    std::fs::remove_file(folder.path("tiles.png")).unwrap();
+    assert_eq!(render(&folder, "game.ldtk", &["--level", "Cave"])[(1, 1)].0, [0, 0, 255, 255]);
+    let told = told(&folder, &["dump", "game.ldtk", "--level", "Cave"]);
+    assert!(told.contains("`tiles.png` is missing") && told.contains("`background`, `tiles`"), "{told}");
+}
+
+#[test]
+fn a_project_opens_on_its_first_level_with_tiles() {
+    let folder = project();
+    let mut game: Value = serde_json::from_slice(&std::fs::read(folder.path("game.ldtk")).unwrap()).unwrap();
+    game["levels"][0]["layerInstances"] = json!([{"layerDefUid": 1, "intGridCsv": [0, 0]}]);
+    folder.write("game.ldtk", game.to_string());
+    assert!(told(&folder, &["dump", "game.ldtk"]).contains("this is Cave; `--level` opens another: Far"));
+}
+
+#[test]
+fn a_repeated_background_fills_the_level_from_its_pivot() {
+    let folder = project();
+    let level = json!({
+        "identifier": "Wall", "pxWid": 40, "pxHei": 16, "__bgColor": "#000000", "bgRelPath": "tiles.png",
+        "bgPos": "Repeat", "__bgPos": {"topLeftPx": [12, 4], "scale": [1, 1], "cropRect": [0, 0, 16, 8]},
+    });
+    folder.write("wall.ldtk", json!({"defs": {"layers": [], "tilesets": []}, "levels": [level]}).to_string());
+    let picture = render(&folder, "wall.ldtk", &[]);
+    let found = [(3, 0), (4, 0), (12, 8), (28, 15), (39, 15)].map(|at| picture[at].0);
+    assert_eq!(found, [RED, GREEN, RED, RED, GREEN]);
+}

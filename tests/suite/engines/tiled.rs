@@ -6,7 +6,10 @@ use base64::Engine;
 use multiplane::glam::DVec2;
 
 use super::{assert_follows, differing, paint_sheet, rasterise, render, told};
-use crate::support::Folder;
+use crate::{
+    imports::writers::{AseLayer, aseprite},
+    support::Folder,
+};
 
 const SHEET: &str = r#"<tileset firstgid="1" name="a" tilewidth="8" tileheight="8" margin="1" spacing="2"><image source="sheet.png" trans="050701"/></tileset>"#;
 
@@ -181,4 +184,74 @@ fn another_programs_ron_is_no_scene() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_map_opens_from_a_file_called_json_and_other_json_is_refused() {
+    let folder = map("", r#"<imagelayer name="tall"><image source="art/tall.png"/></imagelayer>"#);
+    let layer = r#"{"type": "imagelayer", "name": "tall", "image": "art/tall.png"}"#;
+    let size = r#""width": 6, "height": 5, "tilewidth": 8, "tileheight": 8"#;
+    folder.write("map.json", format!(r#"{{"orientation": "orthogonal", {size}, "layers": [{layer}]}}"#));
+    assert!(whole(&folder, "map.json") == whole(&folder, "map.tmx"));
+
+    folder.write("package.json", r#"{"name": "game"}"#);
+    assert!(told(&folder, &["dump", "package.json"]).contains("it is not a whole Tiled map"));
+}
+
+#[test]
+fn a_missing_image_costs_only_what_shows_it() {
+    let kept = r#"<imagelayer name="tall"><image source="art/tall.png"/></imagelayer>"#;
+    let lost = [
+        r#"<tileset firstgid="90" tilewidth="8" tileheight="8"><image source="gone.png"/></tileset>"#,
+        r#"<imagelayer name="sky"><image source="gone.png"/></imagelayer>"#,
+        &layer("", &format!(r#"<data encoding="csv">{}</data>"#, csv(&[90; 30]))),
+        r#"<objectgroup name="props"><object gid="90" x="0" y="8"/></objectgroup>"#,
+    ];
+    let folder = map("", &format!("{kept}{}", lost.concat()));
+    assert!(whole(&folder, "map.tmx") == whole(&map("", kept), "map.tmx"));
+    let told = told(&folder, &["dump", "map.tmx"]);
+    assert!(told.contains("`gone.png` is missing") && told.contains("`props`, `sky`, `tiles`"), "{told}");
+}
+
+#[test]
+fn an_object_that_keeps_its_aspect_lies_in_the_middle_of_its_box() {
+    let set = r#"<tileset firstgid="90" tilewidth="12" tileheight="20" fillmode="preserve-aspect-fit">
+        <image source="art/tall.png"/></tileset>"#;
+    let object = |place: &str| map("", &format!(r#"{set}<objectgroup><object gid="90" {place}/></objectgroup>"#));
+    let wide = object(r#"x="2" y="30" width="40" height="20""#);
+    assert!(whole(&wide, "map.tmx") == whole(&object(r#"x="16" y="30""#), "map.tmx"));
+}
+
+#[test]
+fn an_object_from_a_paint_file_shows_its_first_frame() {
+    let folder = map(
+        "",
+        r#"<tileset firstgid="90" tilewidth="4" tileheight="4"><image source="lamp.aseprite"/></tileset>
+        <objectgroup><object gid="90" x="0" y="4"/></objectgroup>"#,
+    );
+    let cels = vec![([0, 0, 4, 4], [255, 0, 0, 255]), ([0, 0, 4, 4], [0, 255, 0, 255])];
+    folder.write("lamp.aseprite", aseprite([4, 4], &[100, 100], &[AseLayer { cels, ..AseLayer::default() }]));
+    assert_eq!(render(&folder, "map.tmx", &["--time", "0.15"])[(1, 1)].0, [255, 0, 0, 255]);
+}
+
+#[test]
+fn a_spare_tile_layer_is_no_finding_and_custom_properties_are_named() {
+    let properties = r#"<properties><property name="ratio" value="0.25"/></properties>"#;
+    let folder = map("", &layer("", &format!(r#"{properties}<data encoding="csv">{}</data>"#, csv(&[0; 30]))));
+    assert!(!folder.stdout(&["check", "map.tmx", "--json"]).contains("wholly transparent"));
+    assert!(told(&folder, &["dump", "map.tmx"]).contains("custom properties change nothing here: `ratio`"));
+}
+
+#[test]
+fn the_view_is_as_large_as_an_opaque_backdrop_that_stands_still() {
+    let view = |attributes: &str, alpha: u8| {
+        let folder = map("", &format!(r#"<imagelayer {attributes}><image source="sky.png"/></imagelayer>"#));
+        folder.paint("sky.png", 20, 10, |_, _| [0, 0, 255, alpha]);
+        render(&folder, "map.tmx", &[]).dimensions()
+    };
+    assert_eq!(view(r#"parallaxx="0""#, 255), (20, 40));
+    assert_eq!(view(r#"parallaxx="0" parallaxy="0""#, 255), (20, 10));
+    assert_eq!(view(r#"parallaxx="0""#, 100), (48, 40));
+    assert_eq!(view(r#"parallaxx="0" repeatx="1""#, 255), (48, 40));
+    assert_eq!(view(r#"parallaxx="0.5""#, 255), (48, 40));
 }

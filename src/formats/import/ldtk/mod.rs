@@ -12,7 +12,7 @@ use self::model::{
 };
 use super::{
     Importer, Outline, damaged,
-    level::{self, Level, flipped},
+    level::{self, LARGEST_VIEW, Level, flipped},
     listed,
 };
 use crate::{
@@ -22,6 +22,9 @@ use crate::{
     formats::round_trip::RoundTripMetadata,
 };
 
+/// The name of the layer that shows a level's own image.
+const BACKGROUND: &str = "background";
+
 pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline, Diagnostic> {
     let text = importer.read_text(path, "project")?;
     let unreadable = |error| damaged(path, "LDtk", error);
@@ -29,21 +32,34 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
     levels.extend(worlds.into_iter().flat_map(|world| world.levels));
     let headers: Result<Vec<LevelHeader>, _> = levels.iter().map(|level| serde_json::from_str(level.get())).collect();
     let headers = headers.map_err(unreadable)?;
-    let index = choose_level(importer, path, &headers)?;
-    let data: LevelData = match &headers[index].external_rel_path {
+    let read_level = |importer: &Importer<'_>, index: usize| match &headers[index].external_rel_path {
         Some(file) => {
             let file = path.with_file_name(file);
-            serde_json::from_str(&importer.read_text(&file, "level")?).map_err(|error| damaged(&file, "LDtk", error))?
+            serde_json::from_str(&importer.read_text(&file, "level")?).map_err(|error| damaged(&file, "LDtk", error))
         }
-        None => serde_json::from_str(levels[index].get()).map_err(unreadable)?,
+        None => serde_json::from_str::<LevelData>(levels[index].get()).map_err(unreadable),
+    };
+    let names: Vec<_> = headers.iter().map(|header| header.identifier.as_str()).collect();
+    let (index, data) = if let Some(wanted) = importer.level {
+        let index = find_level(path, &names, wanted)?;
+        (index, read_level(importer, index)?)
+    } else {
+        let (index, data) = first_level_with_tiles(path, names.len(), |index| read_level(importer, index))?;
+        let others = [&names[..index], &names[index + 1..]].concat();
+        if !others.is_empty() {
+            importer.notes.push(format!("this is {}; `--level` opens another: {}", names[index], listed(&others)));
+        }
+        (index, data)
     };
 
     let size = DVec2::new(data.px_wid, data.px_hei);
     let mut layers = Vec::new();
     if let Some(file) = &data.bg_rel_path
+        && let Some(image) = importer.found_image(&path.with_file_name(file), BACKGROUND)?
         && let Some(placement) = &data.background_placement
     {
-        layers.push(background_image(importer, &path.with_file_name(file), placement)?);
+        let repeats = data.bg_pos.as_deref() == Some("Repeat");
+        layers.push(background_image(image, placement, repeats));
     }
     for data in data.layer_instances.iter().flatten().rev() {
         if let Some(layer) = layer(importer, path, &defs, data, size)? {
@@ -57,20 +73,30 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
         layers: layers.into_iter().map(|layer| (layer, RoundTripMetadata::default())).collect(),
     };
     let background = data.background_color.and_then(|color| color.parse().ok()).unwrap_or(Color::CLEAR);
-    let settings = level.settings(Rect { min: DVec2::ZERO, max: size }, None, background);
+    let settings = level.settings(Rect { min: DVec2::ZERO, max: size }, LARGEST_VIEW, None, background);
     Ok(level.outline(settings))
 }
 
-/// By its name, or else by its index.
-fn choose_level(importer: &mut Importer<'_>, path: &Path, headers: &[LevelHeader]) -> Result<usize, Diagnostic> {
-    let names: Vec<_> = headers.iter().map(|header| header.identifier.as_str()).collect();
-    let Some(wanted) = importer.level else {
-        let (first, others) = names.split_first().ok_or_else(|| damaged(path, "LDtk", "it has no levels"))?;
-        if !others.is_empty() {
-            importer.notes.push(format!("this is {first}; `--level` opens another: {}", listed(others)));
+/// With its index. The very first if none has any.
+fn first_level_with_tiles(
+    path: &Path,
+    count: usize,
+    read_level: impl Fn(usize) -> Result<LevelData, Diagnostic>,
+) -> Result<(usize, LevelData), Diagnostic> {
+    if count == 0 {
+        return Err(damaged(path, "LDtk", "it has no levels"));
+    }
+    for index in 0..count {
+        let data = read_level(index)?;
+        if data.layer_instances.iter().flatten().any(LayerData::has_tiles) {
+            return Ok((index, data));
         }
-        return Ok(0);
-    };
+    }
+    Ok((0, read_level(0)?))
+}
+
+/// By its name, or else by its index.
+fn find_level(path: &Path, names: &[&str], wanted: &str) -> Result<usize, Diagnostic> {
     if let Some(index) = names.iter().position(|name| *name == wanted) {
         return Ok(index);
     }
@@ -80,26 +106,23 @@ fn choose_level(importer: &mut Importer<'_>, path: &Path, headers: &[LevelHeader
         return Ok(index);
     }
     let guess = nearest(wanted, names.iter().copied()).map(|name| format!("did you mean `{name}`? "));
-    let hint = format!("{}it has {}", guess.unwrap_or_default(), listed(&names));
+    let hint = format!("{}it has {}", guess.unwrap_or_default(), listed(names));
     Err(Diagnostic::error(format!("`{}` has no level `{wanted}`", path.display())).hint(hint))
 }
 
-fn background_image(
-    importer: &mut Importer<'_>,
-    file: &Path,
-    placement: &BackgroundPlacement,
-) -> Result<ImportedNode, Diagnostic> {
+fn background_image(image: String, placement: &BackgroundPlacement, repeats: bool) -> ImportedNode {
     // The crop is in fractions of a pixel. Whole ones are shown, each where it belongs.
     let [x, y, width, height] = placement.crop_rect;
     let scale = DVec2::from(placement.scale);
     let start = DVec2::new(x, y).round();
     let size = (DVec2::new(x + width, y + height).round() - start).max(DVec2::ONE);
     let corner = DVec2::from(placement.top_left_px) + (start - DVec2::new(x, y)) * scale;
-    let node = level::layer("background", DVec2::ONE, flipped(corner), DVec2::ZERO)
+    let period = if repeats { size } else { DVec2::ZERO };
+    let node = level::layer(BACKGROUND, DVec2::ONE, flipped(corner), period)
         .with_anchor(DVec2::Y)
         .with_size(size * scale.abs())
         .with_region(Region { origin: start.as_uvec2(), size: size.as_uvec2() });
-    Ok(ImportedNode { art: Art::Image(importer.relative_path(file)?, None), ..node.into() })
+    ImportedNode { art: Art::Image(image, None), ..node.into() }
 }
 
 /// `None` if it draws nothing.
@@ -113,11 +136,14 @@ fn layer(
     if !data.entity_instances.is_empty() {
         importer.omitted.add("entities are left out, on the layers", &data.name);
     }
+    if !data.has_tiles() {
+        return Ok(None);
+    }
     let blank = LayerDefinition::default();
     let definition = defs.layers.iter().find(|definition| definition.uid == data.layer_def_uid).unwrap_or(&blank);
     let map = match defs.tilesets.iter().find(|tileset| Some(tileset.uid) == data.tileset) {
         Some(Tileset { rel_path: Some(file), tile_grid_size, .. }) => {
-            let image = importer.relative_path(&path.with_file_name(file))?;
+            let Some(image) = importer.found_image(&path.with_file_name(file), &data.name)? else { return Ok(None) };
             image_tiles(data, &image, *tile_grid_size)
         }
         Some(_) => {

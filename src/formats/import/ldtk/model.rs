@@ -65,6 +65,8 @@ pub(super) struct LevelData {
     #[serde(rename = "__bgColor")]
     pub background_color: Option<String>,
     pub bg_rel_path: Option<String>,
+    /// How the background fills the level.
+    pub bg_pos: Option<String>,
     #[serde(rename = "__bgPos")]
     pub background_placement: Option<BackgroundPlacement>,
     pub layer_instances: Option<Vec<LayerData>>,
@@ -103,6 +105,14 @@ pub(super) struct LayerData {
     pub auto_layer_tiles: Vec<Tile>,
     pub grid_tiles: Vec<Tile>,
     pub entity_instances: Vec<IgnoredAny>,
+}
+
+impl LayerData {
+    pub fn has_tiles(&self) -> bool {
+        !self.auto_layer_tiles.is_empty()
+            || !self.grid_tiles.is_empty()
+            || self.int_grid_csv.iter().any(|&value| value != 0)
+    }
 }
 
 #[derive(Deserialize)]

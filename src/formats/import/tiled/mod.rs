@@ -6,19 +6,20 @@ mod objects;
 mod tilesets;
 mod xml;
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
-use glam::{DVec2, UVec2, Vec4};
+use glam::{BVec2, DVec2, UVec2, Vec4};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
 use self::{objects::Objects, tilesets::Tilesets};
 use super::{
     Importer, Outline, damaged,
-    level::{self, Level, flipped},
+    level::{self, LARGEST_VIEW, Level, flipped},
+    listed,
 };
 use crate::{
-    art::{Grid, GridError, MAX_CELLS, TileMap, TileOrder},
+    art::{GridError, MAX_CELLS, TileMap, TileOrder},
     base::{Blend, Color, Diagnostic, Rect},
     formats::import::outline::{Art, ImportedNode},
     formats::round_trip::{self, RoundTripMetadata},
@@ -55,19 +56,26 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
     let mut leaves = Vec::new();
     flatten(&map.layers, top, &mut leaves);
     let grids: Vec<_> = leaves.par_iter().with_max_len(1).map(|(layer, _)| cells::grid(layer)).collect();
+    note_properties(importer, &leaves);
     let mut objects = Objects::new(path, &tilesets);
-    for ((layer, effective), grid) in leaves.into_iter().zip(grids) {
+    for (&(layer, effective), grid) in leaves.iter().zip(grids) {
         let grid = grid.map_err(|error| damaged(path, "Tiled", format!("in the layer `{}`, {error}", layer.name)))?;
         let mut imported =
             ImportedNode::from(level::layer(&layer.name, effective.factor, flipped(effective.offset), DVec2::ZERO));
         match &*layer.r#type {
             "tilelayer" => {
-                imported.art = Art::Tiles(Box::new(tile_map(importer, &map, &tilesets, grid)?));
+                let Some(tiles) = tilesets.tile_map(importer, grid, cell.max(DVec2::ONE), &layer.name)? else {
+                    continue;
+                };
+                let extent = UVec2::new(map.width, map.height);
+                imported.art = Art::Tiles(Box::new(TileMap { order: tile_order(&map), extent, ..tiles }));
                 imported.node.set_anchor(DVec2::Y);
             }
             "imagelayer" if layer.image.is_empty() => continue,
             "imagelayer" => {
-                let image = importer.relative_path(&path.with_file_name(&layer.image))?;
+                let Some(image) = importer.found_image(&path.with_file_name(&layer.image), &layer.name)? else {
+                    continue;
+                };
                 imported.art = Art::Image(image, model::color(&layer.transparentcolor));
                 let repeat = Repeat::from_axes([layer.repeatx, layer.repeaty]);
                 imported.node.set_layer(imported.node.layer().map(|own| Layer { repeat, ..own }));
@@ -88,7 +96,8 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
         let stated = Rect { min: DVec2::ZERO, max: size };
         let bounds = if map.infinite { level.tile_bounds().unwrap_or(stated) } else { stated };
         let middle = (origin != DVec2::ZERO).then_some(level.origin);
-        level.settings(bounds, middle, model::color(&map.backgroundcolor).unwrap_or(Color::CLEAR))
+        let largest_view = largest_view(importer, path, &leaves);
+        level.settings(bounds, largest_view, middle, model::color(&map.backgroundcolor).unwrap_or(Color::CLEAR))
     });
     Ok(level.outline(settings))
 }
@@ -123,20 +132,39 @@ fn flatten<'a>(layers: &'a [model::Layer], outer: Effective, leaves: &mut Vec<(&
     }
 }
 
-fn tile_map(
-    importer: &mut Importer<'_>,
-    map: &model::Map,
-    tilesets: &Tilesets,
-    grid: Grid,
-) -> Result<TileMap<String>, Diagnostic> {
-    let order = match map.renderorder.as_deref() {
+fn tile_order(map: &model::Map) -> TileOrder {
+    match map.renderorder.as_deref() {
         Some("right-up") => TileOrder::RightUp,
         Some("left-down") => TileOrder::LeftDown,
         Some("left-up") => TileOrder::LeftUp,
         _ => TileOrder::RightDown,
-    };
-    let cell = UVec2::new(map.tilewidth, map.tileheight).max(UVec2::ONE).as_dvec2();
-    Ok(TileMap { order, extent: UVec2::new(map.width, map.height), ..tilesets.tile_map(importer, grid, cell)? })
+    }
+}
+
+/// Many games keep a layer's parallax in properties of their own, which Tiled does not show either.
+fn note_properties(importer: &mut Importer<'_>, leaves: &[(&model::Layer, Effective)]) {
+    let names: BTreeSet<_> = leaves.iter().flat_map(|(layer, _)| layer.properties.names()).collect();
+    if !names.is_empty() {
+        let names: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+        importer.notes.push(format!("the layers' custom properties change nothing here: {}", listed(&names)));
+    }
+}
+
+/// The largest view that the game can have. A map does not say, but an opaque picture that stands still behind all else
+/// is as large as the screen, on each axis on which it does.
+fn largest_view(importer: &mut Importer<'_>, path: &Path, leaves: &[(&model::Layer, Effective)]) -> DVec2 {
+    let Some((layer, effective)) = leaves.iter().find(|(_, effective)| effective.visible) else { return LARGEST_VIEW };
+    let is_fixed = effective.factor.cmpeq(DVec2::ZERO) & !BVec2::new(layer.repeatx, layer.repeaty);
+    if layer.image.is_empty() || !is_fixed.any() {
+        return LARGEST_VIEW;
+    }
+    // A fault in the image is told when its layer is built.
+    let Ok(image) = importer.image(&path.with_file_name(&layer.image)) else { return LARGEST_VIEW };
+    if !image.is_opaque(image.whole()) {
+        return LARGEST_VIEW;
+    }
+    importer.notes.push(format!("the view has the size of `{}`, which stands still behind the map", layer.name));
+    DVec2::select(is_fixed, image.size().as_dvec2(), LARGEST_VIEW)
 }
 
 fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {

@@ -162,6 +162,13 @@ pub(super) struct Template {
 pub(super) struct Properties(serde_json::Value);
 
 impl Properties {
+    /// Of those that the map's author has added.
+    pub fn names(&self) -> Vec<&str> {
+        let listed = self.0.as_array().into_iter().flatten().filter_map(|property| property["name"].as_str());
+        let keyed = self.0.as_object().into_iter().flat_map(|object| object.keys().map(String::as_str));
+        listed.chain(keyed).filter(|&name| name != round_trip::KEY).collect()
+    }
+
     pub fn metadata(&self) -> Option<&str> {
         self.0.as_array()?.iter().find(|property| property["name"] == round_trip::KEY)?["value"].as_str()
     }

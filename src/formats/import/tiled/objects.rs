@@ -10,7 +10,7 @@ use glam::{DVec2, UVec2};
 
 use super::{Importer, model, read, tilesets::Tilesets};
 use crate::{
-    art::{Align, Cell, Grid, Image, TileMap},
+    art::{Align, Cell, Grid, Image, Painting, TileSet},
     base::{Color, Diagnostic},
     document::TextSpec,
     formats::import::level::flipped,
@@ -19,6 +19,7 @@ use crate::{
 };
 
 const TEXT_SIZE: f64 = 16.0;
+const UNKNOWN_TILE: &str = "objects whose tile no tileset has are left out, on the layers";
 
 /// What the objects of one map share.
 pub(super) struct Objects<'a> {
@@ -76,10 +77,7 @@ impl<'a> Objects<'a> {
         let size = DVec2::new(object.width.or(base.width).unwrap_or(0.0), object.height.or(base.height).unwrap_or(0.0));
         let cell = Cell(object.gid.or(base.gid).unwrap_or(0));
         let mut imported = if cell.number() != 0 {
-            let Some(tile) = self.tile(importer, cell, tilesets, size)? else {
-                importer.omitted.add("objects whose tile no tileset has are left out, on the layers", layer_name);
-                return Ok(None);
-            };
+            let Some(tile) = self.tile(importer, cell, tilesets, size, layer_name)? else { return Ok(None) };
             tile
         } else if let Some(text) = object.text.as_ref().or(base.text.as_ref()) {
             text_box(text, size)
@@ -110,45 +108,54 @@ impl<'a> Objects<'a> {
         Ok(self.templates[path].clone())
     }
 
-    /// `None` if no tileset has the tile.
+    /// `None` if no tileset has the tile, or its image is missing.
     fn tile(
         &mut self,
         importer: &mut Importer<'_>,
         cell: Cell,
         tilesets: &Tilesets,
-        size: DVec2,
+        room: DVec2,
+        layer_name: &str,
     ) -> Result<Option<ImportedNode>, Diagnostic> {
         let number = cell.number();
-        let Some(tileset) = tilesets.of(number) else { return Ok(None) };
-        let Some(set) = tileset.set(number, size) else { return Ok(None) };
-        let Some(file) = set.image else { return Ok(None) };
+        let known = tilesets.of(number).and_then(|tileset| Some((tileset, tileset.set(number, room)?)));
+        let Some((tileset, TileSet { image: Some(file), first, cut, color_key, .. })) = known else {
+            importer.omitted.add(UNKNOWN_TILE, layer_name);
+            return Ok(None);
+        };
+        let Some(path) = importer.found_image(&file, layer_name)? else { return Ok(None) };
         if !self.images.contains_key(&file) {
             self.images.insert(file.clone(), importer.image(&file)?);
         }
         let image = &self.images[&file];
-        let Some(region) = set.cut.region(number - set.first, image) else { return Ok(None) };
+        let Some(region) = cut.region(number - first, image) else {
+            importer.omitted.add(UNKNOWN_TILE, layer_name);
+            return Ok(None);
+        };
         let natural = region.size.as_dvec2();
-        let size = DVec2::select(size.cmpgt(DVec2::ZERO), size, natural);
+        let room = DVec2::select(room.cmpgt(DVec2::ZERO), room, natural);
+        let size = tileset.fitted(natural, room);
 
-        // A tile is flipped within its box, and turns about the point that it is aligned by.
-        let anchor = alignment(&tileset.data.objectalignment) - tileset.offset() / natural;
+        // A tile is flipped in its place, and turns about the point that its box is aligned by.
+        let aligned = 0.5 + (alignment(&tileset.data.objectalignment) - 0.5) * room / size;
+        let anchor = aligned - tileset.offset() / natural;
         let flips = glam::BVec2::new(cell.has(Cell::HORIZONTAL), cell.has(Cell::VERTICAL));
         let mut node = Node::new().with_size(size).with_anchor(DVec2::select(flips, 1.0 - anchor, anchor));
         node.set_scale(DVec2::select(flips, DVec2::NEG_ONE, DVec2::ONE));
         if size != natural {
             node.set_filter(Filter::Linear);
         }
-        if tileset.frames(number).is_none() {
+        if tileset.frames(number).is_none() && !Painting::has_known_extension(&file) {
             if region != image.whole() {
                 node.set_region(region);
             }
-            let art = Art::Image(importer.relative_path(&file)?, set.color_key);
-            return Ok(Some(ImportedNode { art, ..node.into() }));
+            return Ok(Some(ImportedNode { art: Art::Image(path, color_key), ..node.into() }));
         }
-        // Only a tile layer plays a tile's frames.
+        // Only a tile layer plays a tile's frames, and holds a paint file at its first.
         let mut grid = Grid::default();
         grid.put([0, 0], &[Cell(number)]).expect("one cell is within the limits");
-        let mut map = TileMap { extent: UVec2::ONE, ..tilesets.tile_map(importer, grid, natural)? };
+        let Some(mut map) = tilesets.tile_map(importer, grid, natural, layer_name)? else { return Ok(None) };
+        map.extent = UVec2::ONE;
         for set in &mut map.sets {
             set.size = Some(natural);
             set.offset = DVec2::ZERO;

@@ -46,22 +46,30 @@ impl Tilesets {
     }
 
     /// `grid` with the sets and the animations that it uses. A number that no tileset has gets none.
+    /// `None` if one of the images is missing.
     pub fn tile_map(
         &self,
         importer: &mut Importer<'_>,
         grid: Grid,
         cell: DVec2,
-    ) -> Result<TileMap<String>, Diagnostic> {
+        layer_name: &str,
+    ) -> Result<Option<TileMap<String>>, Diagnostic> {
         let frames = |&number: &u32| Some((number, self.of(number)?.frames(number)?));
         let animations = grid.numbers.iter().filter_map(frames).collect();
         let mut map = TileMap { cell, animations, grid: Arc::new(grid), ..TileMap::default() };
         let sets: BTreeMap<_, _> =
             map.numbers().filter_map(|number| self.of(number)?.set(number, cell)).map(|set| (set.first, set)).collect();
         for TileSet { first, image, color_key, cut, size, offset, color } in sets.into_values() {
-            let image = image.map(|file| importer.relative_path(&file)).transpose()?;
+            let image = match image {
+                Some(file) => match importer.found_image(&file, layer_name)? {
+                    None => return Ok(None),
+                    found => found,
+                },
+                None => None,
+            };
             map.sets.push(TileSet { first, image, color_key, cut, size, offset, color });
         }
-        Ok(map)
+        Ok(Some(map))
     }
 }
 
@@ -86,15 +94,16 @@ impl Tileset {
         set.offset = self.offset();
         if data.tilerendersize == "grid" {
             let tile_size = DVec2::new(data.tilewidth.into(), data.tileheight.into());
-            let size = if data.fillmode == "preserve-aspect-fit" {
-                tile_size * (cell / tile_size).min_element()
-            } else {
-                cell
-            };
+            let size = self.fitted(tile_size, cell);
             set.size = Some(size);
             set.offset = set.offset * size / tile_size + (cell - size) / 2.0;
         }
         Some(set)
+    }
+
+    /// The size at which a tile is drawn in the middle of `room`.
+    pub fn fitted(&self, tile_size: DVec2, room: DVec2) -> DVec2 {
+        if self.data.fillmode == "preserve-aspect-fit" { tile_size * (room / tile_size).min_element() } else { room }
     }
 
     /// With Y up.
