@@ -255,3 +255,16 @@ fn the_view_is_as_large_as_an_opaque_backdrop_that_stands_still() {
     assert_eq!(view(r#"parallaxx="0" repeatx="1""#, 255), (48, 40));
     assert_eq!(view(r#"parallaxx="0.5""#, 255), (48, 40));
 }
+
+#[test]
+fn the_origin_that_a_note_gives_makes_a_fixed_backdrop_fill_the_view() {
+    let with_sky = |attributes: &str| {
+        let folder = map(attributes, r#"<imagelayer parallaxx="0"><image source="sky.png"/></imagelayer>"#);
+        folder.paint("sky.png", 20, 40, |_, _| [0, 0, 255, 255]);
+        folder
+    };
+    assert!(told(&with_sky(""), &["dump", "map.tmx"]).contains("add 10 to the map's Parallax Origin X"));
+    let mended = with_sky(r#"parallaxoriginx="10""#);
+    assert!(render(&mended, "map.tmx", &[]).pixels().all(|pixel| pixel.0 == [0, 0, 255, 255]));
+    assert!(!told(&mended, &["dump", "map.tmx"]).contains("Parallax Origin"));
+}

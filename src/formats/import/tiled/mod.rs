@@ -164,7 +164,14 @@ fn largest_view(importer: &mut Importer<'_>, path: &Path, leaves: &[(&model::Lay
         return LARGEST_VIEW;
     }
     importer.notes.push(format!("the view has the size of `{}`, which stands still behind the map", layer.name));
-    DVec2::select(is_fixed, image.size().as_dvec2(), LARGEST_VIEW)
+    let size = image.size().as_dvec2();
+    for (axis, letter) in ["X", "Y"].into_iter().enumerate() {
+        if is_fixed.test(axis) && effective.offset[axis] == 0.0 {
+            let remedy = format!("add {} to the map's Parallax Origin {letter}", size[axis] / 2.0);
+            importer.notes.push(format!("it starts at the view's centre, as in Tiled; to fill the view, {remedy}"));
+        }
+    }
+    DVec2::select(is_fixed, size, LARGEST_VIEW)
 }
 
 fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {
