@@ -150,14 +150,15 @@ fn f12_saves_the_scene_alone_and_overwrites_nothing() {
 #[test]
 fn a_key_records_the_loop_of_the_command_and_the_window_tells_of_it() {
     let folder = Folder::with_scene(SCENE);
+    let notes = String::from_utf8(folder.run(&["record", "scene.ron", "-o", "same.gif"]).stderr).unwrap();
+    assert!(notes.contains("sweeps"), "{notes}");
     let viewer = Viewer::start(&folder, &["scene.ron", "--size", "1024x480"], &[]);
     let has_notice_at =
         |picture: &image::RgbaImage, y: u32| picture[(510, y)].0[..3].iter().all(|&channel| channel < 40);
     viewer.until("the greeting", |picture| (400..470).any(|y| has_notice_at(picture, y)));
     viewer.act("key r");
+    assert!(poll(|| viewer.told().contains(&notes).then_some(())).is_some(), "{}", viewer.told());
     viewer.until("a notice of several lines", |picture| (380..470).filter(|&y| has_notice_at(picture, y)).count() > 36);
-    let notes = String::from_utf8(folder.run(&["record", "scene.ron", "-o", "same.gif"]).stderr).unwrap();
-    assert!(notes.contains("sweeps") && viewer.told().contains(&notes), "{notes}");
     assert!(fs::read(folder.path("scene.loop.gif")).unwrap() == fs::read(folder.path("same.gif")).unwrap());
 }
 
