@@ -30,9 +30,11 @@ pub enum ImageError {
 }
 
 impl Image {
+    pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp"];
+
     /// Whether `path` is named like a file that [`Self::decode`] reads.
     pub(crate) fn has_known_extension(path: &Path) -> bool {
-        super::has_extension(path, &["png", "jpg", "jpeg", "webp"])
+        super::has_extension(path, Self::EXTENSIONS)
     }
 
     /// Decodes a PNG, JPEG or WebP file's content, turns it upright as its EXIF data says, and converts it to sRGB from its

@@ -8,16 +8,11 @@ use super::{
     export::{self, Exporter},
     import::{self, FormatImporter},
 };
-use crate::art::{ColorProfiles, Painting, has_extension};
+use crate::art::{ColorProfiles, Image, Painting, has_extension};
 
 static FORMATS: &[FileFormat] = &[
     FileFormat { name: "scene", extensions: &["ron"], reader: Some(Reader::Scene), writer: Some(Writer::Scene) },
-    FileFormat {
-        name: "image",
-        extensions: &["png", "jpg", "jpeg", "webp"],
-        reader: Some(Reader::Image),
-        writer: None,
-    },
+    FileFormat { name: "image", extensions: Image::EXTENSIONS, reader: Some(Reader::Image), writer: None },
     FileFormat { name: "paint", extensions: Painting::EXTENSIONS, reader: Some(Reader::Painting), writer: None },
     FileFormat {
         name: "Godot",

@@ -137,7 +137,8 @@ impl<'a> Importer<'a> {
 
     /// As [`Self::relative_path`], or `None` if the image is missing. That costs only what shows it, on the layer `layer`.
     fn found_image(&mut self, file: &Path, layer: &str) -> Result<Option<String>, Diagnostic> {
-        if !self.relative_paths.contains_key(file) && self.files.is_missing(file) {
+        let is_known = self.relative_paths.contains_key(file);
+        if self.missing_images.contains_key(file) || (!is_known && self.files.is_missing(file)) {
             self.missing_images.entry(file.to_owned()).or_default().insert(format!("`{layer}`"));
             return Ok(None);
         }
