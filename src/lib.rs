@@ -61,7 +61,7 @@ pub use formats::{Exported, FileFormat};
 pub use open::{Loader, Opened, Source, open};
 pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, TargetFormat};
 pub use scene::{
-    Action, Behavior, BehaviorId, Cleanup, Content, Context, Easing, Event, Filter, FindingKind, Gradient,
+    Action, Behavior, BehaviorId, Cleanup, Content, Context, Copies, Easing, Event, Filter, FindingKind, Gradient,
     HorizontalMark, Layer, Layout, LayoutFault, LayoutIn, Magnification, Margin, Marks, Node, NodeId, Parallax,
     Pattern, PatternError, Placed, Placement, Policy, Projection, Repeat, Rotation, Scene, Settings, Timer, TreeError,
     VerticalMark, View, Viewport,

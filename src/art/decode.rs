@@ -1,4 +1,4 @@
-//! From the bytes of a PNG, JPEG or WebP file to an [`Image`], and from a picture to a PNG.
+//! From the bytes of a PNG, JPEG, WebP or SVG file to an [`Image`], and from a picture to a PNG.
 
 use std::{io::Cursor, path::Path};
 
@@ -30,7 +30,7 @@ pub enum ImageError {
 }
 
 impl Image {
-    pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp"];
+    pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "svg"];
 
     /// Whether `path` is named like a file that [`Self::decode`] reads.
     pub(crate) fn has_known_extension(path: &Path) -> bool {
@@ -38,12 +38,16 @@ impl Image {
     }
 
     /// Decodes a PNG, JPEG or WebP file's content, turns it upright as its EXIF data says, and converts it to sRGB from its
-    /// colour profile or gamma.
+    /// colour profile or gamma. With the feature `formats`, it also draws an SVG file at its own size.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         Self::decode_with(bytes, ColorProfiles::Convert)
     }
 
     pub(crate) fn decode_with(bytes: &[u8], profiles: ColorProfiles) -> Result<Self, ImageError> {
+        #[cfg(feature = "formats")]
+        if super::svg::is_markup(bytes) {
+            return super::svg::decode(bytes);
+        }
         let format = image::guess_format(bytes)
             .ok()
             .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP))

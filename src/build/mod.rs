@@ -19,11 +19,11 @@ pub(crate) use self::{
     source_map::{Origin, SourceMap},
 };
 use crate::{
-    art::{Font, Param, Shader, Text, TextStyle},
+    art::{Font, Param, Polygon, Shader, Text, TextStyle},
     base::{Diagnostic, Severity},
     document::{self, Extras, Field, Index, MAX_DEPTH, NodeTable, Place, Report, TextSpec},
     files::{AssetCache, FileError, FileReader, beside},
-    scene::Scene,
+    scene::{Content, Node, Scene},
 };
 
 /// Gives the scene file at a path.
@@ -101,6 +101,8 @@ struct FileBuild<'a> {
     path: &'a Path,
     report: &'a mut Report,
     images: Images,
+    /// The pixels to a point that its polygons are drawn at.
+    polygon_resolution: f64,
     fonts: HashMap<String, Option<Font>>,
     shaders: HashMap<ShaderKey, Option<Shader>>,
     includes: Vec<(Index, Rc<Subtree>)>,
@@ -141,6 +143,7 @@ impl Builder<'_, '_> {
             path,
             report,
             images,
+            polygon_resolution: Polygon::resolution(table.extras.values().filter_map(|extras| extras.polygon.as_ref())),
             fonts: HashMap::default(),
             shaders: HashMap::default(),
             includes: Vec::new(),
@@ -174,6 +177,9 @@ impl Builder<'_, '_> {
         }
         if let Some((number, key)) = image.zip(extras.color_key) {
             node.set_content(file.images.get(number, Some(key)).ok_or(Reported)?.image.clone());
+        }
+        if let Some(polygon) = &extras.polygon {
+            fill_polygon(node, polygon, file.polygon_resolution);
         }
         Ok(())
     }
@@ -299,6 +305,18 @@ impl Builder<'_, '_> {
         }
         if self.chain.len() > MAX_DEPTH.into() { Err(document::too_deep()) } else { Ok(()) }
     }
+}
+
+/// Of an animated image, the first frame fills it.
+fn fill_polygon(node: &mut Node, polygon: &Polygon, resolution: f64) {
+    let texture = match (node.content(), node.region()) {
+        (Content::Image(image), Some(frame)) => Some(image.cut(frame, frame.size)),
+        (Content::Image(image), None) => Some(image.clone()),
+        _ => None,
+    };
+    node.set_content(polygon.draw(texture.as_ref(), resolution));
+    node.set_region(None);
+    node.set_size(node.own_size().unwrap_or(polygon.bounds().size()));
 }
 
 /// `kind` is what the file that `field` names was wanted as.

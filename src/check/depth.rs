@@ -192,7 +192,7 @@ fn is_spare_tile_layer(model: &WindowModel<'_>, coverage: &PlaneCoverage) -> boo
     matches!(content, Content::Tiles(tiles) if tiles.map().grid.bounds.is_none())
 }
 
-/// Whether only the camera changes it.
+/// Whether only the camera changes it, and that at an even pace.
 fn is_steady(coverage: &PlaneCoverage) -> bool {
-    !coverage.is_animated && coverage.plane.by_time == glam::DVec2::ZERO
+    !coverage.is_animated && coverage.plane.by_time == glam::DVec2::ZERO && coverage.plane.is_limited == [false; 2]
 }

@@ -37,6 +37,11 @@ impl Side {
         }
     }
 
+    /// In words, of something on `axis`.
+    pub fn name(self, axis: usize) -> &'static str {
+        self.of([["on its left", "on its right"], ["above it", "below it"]][axis])
+    }
+
     fn opposite(self) -> Self {
         self.of([Self::High, Self::Low])
     }

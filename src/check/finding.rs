@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 
 use crate::{
     base::{Diagnostic, Rect},
-    scene::{FindingKind, NodeId},
+    scene::{Copies, FindingKind, NodeId},
 };
 
 /// All that a check has to say.
@@ -78,6 +78,11 @@ pub(crate) enum Remedy {
         mirrors: bool,
     },
     Mirror,
+    /// Gives a repeat that is too short on an axis more copies.
+    Copies {
+        axis: usize,
+        enough: Copies,
+    },
     /// Moves it by points of the world.
     Shift(DVec2),
     /// Makes it reach `points` further on an axis, or in the falling direction if that is below 0.

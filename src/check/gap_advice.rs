@@ -102,7 +102,7 @@ pub(super) fn describe_gap(
 
 impl Case<'_> {
     fn side(&self) -> &'static str {
-        self.edge.id.side.of([["on its left", "on its right"], ["above it", "below it"]][self.edge.id.axis])
+        self.edge.id.side.name(self.edge.id.axis)
     }
 
     /// A sky or far hills, whose edge shows only as the camera rises or falls.

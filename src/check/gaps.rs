@@ -247,9 +247,8 @@ fn is_cut(model: &mut WindowModel<'_>, index: usize, edge: &PaintEdge, main_axis
         return false;
     }
     // Tiles that keep pace with the camera are the level itself, which ends where its designer wants.
-    let layer = model.scene.node_at(coverage.plane.owner);
-    let is_level =
-        matches!(layer.content(), Content::Tiles(_)) && layer.layer().is_some_and(|layer| layer.ratio == DVec2::ONE);
+    let keeps_pace = model.scene.node_at(coverage.plane.owner).layer().is_some_and(|layer| layer.ratio == DVec2::ONE);
+    let is_level = keeps_pace && coverage.members.iter().any(|member| member.is_tiles);
     if is_level && !is_backdrop {
         return false;
     }

@@ -3,6 +3,7 @@
 //! Each plane becomes a `PlaneCoverage`: rectangles of paint that move linearly with the camera. Whether something can
 //! show through them is then a question for the `solver`. A `WindowModel` asks it, and tries each answer on the scene.
 
+mod copies;
 mod coverage;
 mod depth;
 mod edges;
@@ -79,6 +80,7 @@ impl Scene {
                 ..Checked::default()
             };
         }
+        let mut copies = copies::Search::new(&mut self);
         let mut shapes = Shapes::default();
         let design = design_window(self.settings());
         let mut model = WindowModel::new(&mut self, design, &mut shapes);
@@ -90,11 +92,13 @@ impl Scene {
         for &size in sizes {
             model.resize(size, &mut shapes);
             gaps.search_window(&mut model);
+            copies.search_window(&mut model);
             unseen.search_window(&model);
             marks.search_window(&mut model);
         }
         let background_is_sky = gaps.background_is_sky();
         faults.extend(gaps.finish());
+        faults.extend(copies.finish());
         faults.extend(unseen.finish());
         faults.extend(marks.finish());
         let mut notes = Vec::new();
@@ -128,7 +132,7 @@ impl Scene {
     /// At the start camera.
     fn overflow(&mut self, size: UVec2) -> Option<RawFinding> {
         self.set_window(size);
-        let camera = self.camera_range().clamp(self.settings().camera_start);
+        let camera = self.camera_range().clamp(self.start_camera());
         self.view_mut().camera = camera;
         let message = "has more copies or tiles in one view than can be drawn";
         let hint = "make them larger, or paint many of them into one image";

@@ -97,7 +97,7 @@ impl<'a> WindowModel<'a> {
 
     /// The view that the scene opens on.
     pub fn start(&self) -> Witness {
-        let camera = self.scene.camera_range().clamp(self.scene.settings().camera_start);
+        let camera = self.scene.camera_range().clamp(self.scene.start_camera());
         Witness { size: self.scene.viewport().window, camera, time: 0.0 }
     }
 

@@ -79,8 +79,9 @@ impl SceneView {
         let (mut scene, guard) = output::open(&self.scene.source())?;
         scene.set_window(self.size.unwrap_or(scene.viewport().window));
         scene.set_time(self.time);
+        let camera = self.camera.unwrap_or(scene.start_camera());
         let view = scene.view_mut();
-        view.camera = self.camera.unwrap_or(view.camera);
+        view.camera = camera;
         view.zoom = Magnification::new(self.magnification.zoom);
         view.dolly = Magnification::new(self.magnification.dolly);
         Ok((scene, guard))

@@ -2,10 +2,12 @@
 
 use glam::{DQuat, DVec2};
 
-use super::{Field, NodeSpec, field_types::*, fields::Owner, parse, print::literals::widen, records::*, rules};
+use super::{
+    Field, NodeSpec, field_types::*, fields::Owner, layer_records::*, parse, print::literals::widen, records::*, rules,
+};
 use crate::{
     art::{Align, ColorProfiles, Param, Region},
-    base::{Blend, Color},
+    base::{Blend, Color, Rect},
     scene::{Filter, FindingKind, HorizontalMark, Policy, Projection, Repeat, VerticalMark},
 };
 
@@ -166,8 +168,26 @@ impl Form {
         Some(new.first()?.round())
     }
 
+    fn count(&mut self, part: &str, count: &mut u32) {
+        let mut number = f64::from(*count);
+        self.number(part, &mut number);
+        *count = number.round() as u32;
+    }
+
+    /// Four limits. One that passes the opposite one takes it along.
+    pub fn bounds(&mut self, Rect { min, max }: &mut Rect) {
+        for (axis, [low, high]) in [["Left limit", "Right limit"], ["Lowest", "Highest"]].into_iter().enumerate() {
+            if self.limit(low, &mut min[axis], f64::NEG_INFINITY) {
+                max[axis] = max[axis].max(min[axis]);
+            }
+            if self.limit(high, &mut max[axis], f64::INFINITY) {
+                min[axis] = min[axis].min(max[axis]);
+            }
+        }
+    }
+
     /// `open` stands for no limit. Tells whether it has changed.
-    pub fn limit(&mut self, part: &str, limit: &mut f64, open: f64) -> bool {
+    fn limit(&mut self, part: &str, limit: &mut f64, open: f64) -> bool {
         let Some(Plain::Limit(new)) = self.row(part, Plain::Limit(Some(*limit).filter(|limit| limit.is_finite())))
         else {
             return false;
@@ -289,6 +309,12 @@ rows! {
         form.numbers("Distance", layout.offset.as_mut());
     };
     CameraRecord => Camera::go_through;
+    CopiesRecord => |copies, form| {
+        form.count("Copies before", &mut copies.before);
+        form.count("Copies after", &mut copies.after);
+        form.numbers("Counted from", copies.from.as_mut());
+    };
+    LimitsRecord => |limits, form| form.bounds(limits);
     ParamsRecord => |params, form| params.iter_mut().for_each(|(name, param)| form.param(name, param));
     MarkList => |(horizontal, vertical), form| {
         use {HorizontalMark as H, VerticalMark as V};
@@ -330,7 +356,7 @@ rows! {
 }
 
 /// Each in an artist's words.
-const POLICIES: [(Policy, &str); 7] = [
+const POLICIES: [(Policy, &str); 10] = [
     (Policy::FixedHeight, "Keep the height"),
     (Policy::FixedWidth, "Keep the width"),
     (Policy::ShowAll, "Show all, with bars"),
@@ -338,6 +364,9 @@ const POLICIES: [(Policy, &str); 7] = [
     (Policy::ExactFit, "Stretch"),
     (Policy::PixelPerfect, "Whole pixels, with bars"),
     (Policy::NoScale, "Never scale"),
+    (Policy::Expand, "Show all, and more"),
+    (Policy::ExpandWidth, "Show all, and more width"),
+    (Policy::ExpandHeight, "Show all, and more height"),
 ];
 
 const ALLOWANCES: [(FindingKind, &str); 6] = [

@@ -56,8 +56,8 @@ field_types! {
     read |fields| Ok(fields.into());
     print Camera::print;
     check Camera::check;
-    tidy |&Camera { start, bounds, holds_edges }| {
-        Camera { start: start.map(tidy), bounds: Rect { min: bounds.min.map(tidy), max: bounds.max.map(tidy) }, holds_edges }
+    tidy |&Camera { start, bounds, holds_edges, anchor }| {
+        Camera { start: start.map(tidy), bounds: Rect { min: bounds.min.map(tidy), max: bounds.max.map(tidy) }, holds_edges, anchor }
     };
 
     /// A shader's parameters, in file order.
@@ -74,6 +74,8 @@ field_types! {
 pub(super) fn default_part(name: &str, printed: &str) -> &'static str {
     match (name, printed) {
         ("min" | "max", _) => "None",
+        ("from", _) => "(0, 1)",
+        ("colors" | "uv", _) => "[]",
         (_, "true") => "false",
         _ if printed.starts_with('(') => "(0, 0)",
         _ => "0",
@@ -86,17 +88,24 @@ pub(super) struct Camera {
     start: DVec2,
     bounds: Rect,
     holds_edges: bool,
+    anchor: DVec2,
 }
 
 impl Camera {
     pub fn of(settings: &Settings) -> Self {
-        Self { start: settings.camera_start, bounds: settings.camera_bounds, holds_edges: settings.camera_holds_edges }
+        Self {
+            start: settings.camera_start,
+            bounds: settings.camera_bounds,
+            holds_edges: settings.camera_holds_edges,
+            anchor: settings.camera_anchor,
+        }
     }
 
     pub fn put(self, settings: &mut Settings) {
         settings.camera_start = self.start;
         settings.camera_bounds = self.bounds;
         settings.camera_holds_edges = self.holds_edges;
+        settings.camera_anchor = self.anchor;
     }
 
     pub fn go_through(&mut self, form: &mut Form) {
@@ -116,46 +125,57 @@ impl Camera {
         }
         form.numbers("Starts at", self.start.as_mut());
         form.explain("Where the camera is when the scene opens.");
-        let Rect { min, max } = &mut self.bounds;
-        for (axis, [low, high]) in [["Left limit", "Right limit"], ["Lowest", "Highest"]].into_iter().enumerate() {
-            // A limit that passes the other takes it along.
-            if form.limit(low, &mut min[axis], f64::NEG_INFINITY) {
-                max[axis] = max[axis].max(min[axis]);
-            }
-            if form.limit(high, &mut max[axis], f64::INFINITY) {
-                min[axis] = min[axis].min(max[axis]);
-            }
-        }
+        form.bounds(&mut self.bounds);
         form.switch("Limits are the level's size", &mut self.holds_edges);
         form.explain("On, the whole view stays within the limits. Off, they hold only its lower left corner.");
+        form.numbers("Stays put", self.anchor.as_mut());
+        form.explain("The point of the view that shows the same place on a screen of any shape. 0.5 is the middle.");
     }
 
     fn print(&self) -> String {
-        let mut record = Record::default().pair("start", self.start);
-        for (name, corner) in [("min", self.bounds.min), ("max", self.bounds.max)] {
-            if corner.x.is_finite() || corner.y.is_finite() {
-                let [x, y] =
-                    corner.to_array().map(|side| if side.is_finite() { exact(side) } else { "None".to_owned() });
-                record = record.add(name, format!("({x}, {y})"));
-            }
-        }
+        let mut record = with_bounds(Record::default().pair("start", self.start), self.bounds);
         if self.holds_edges {
             record = record.add("edges", "true");
         }
-        record.text()
+        record.pair("anchor", self.anchor).text()
     }
 
     fn check(&self) -> Result<(), Invalid> {
         let Rect { min, max } = self.bounds;
-        let lower = min.to_array().into_iter().filter(|&side| side != f64::NEG_INFINITY);
-        let upper = max.to_array().into_iter().filter(|&side| side != f64::INFINITY);
-        finite(&lower.chain(upper).chain(self.start.to_array()).collect::<Vec<_>>())?;
+        check_bounds(self.bounds)?;
+        [self.start, self.anchor].iter().try_for_each(Pair::check)?;
         require(min.cmple(max).all(), "the camera's `min` is above its `max`", Some("swap them"))
     }
 }
 
 /// A side that is `None` is open.
-type Corner = (Option<Number>, Option<Number>);
+pub(super) type Corner = (Option<Number>, Option<Number>);
+
+pub(super) fn bounds_of(min: Option<Corner>, max: Option<Corner>) -> Rect {
+    let corner = |corner: Option<Corner>, open: f64| {
+        let (x, y) = corner.unwrap_or_default();
+        DVec2::from([x, y].map(|side| side.map_or(open, |Number(side)| side)))
+    };
+    Rect { min: corner(min, f64::NEG_INFINITY), max: corner(max, f64::INFINITY) }
+}
+
+/// Adds `min` and `max`, unless they are open on both axes.
+pub(super) fn with_bounds(mut record: Record, bounds: Rect) -> Record {
+    for (name, corner) in [("min", bounds.min), ("max", bounds.max)] {
+        if corner.x.is_finite() || corner.y.is_finite() {
+            let [x, y] = corner.to_array().map(|side| if side.is_finite() { exact(side) } else { "None".to_owned() });
+            record = record.add(name, format!("({x}, {y})"));
+        }
+    }
+    record
+}
+
+/// Each side is open or finite.
+pub(super) fn check_bounds(Rect { min, max }: Rect) -> Result<(), Invalid> {
+    let lower = min.to_array().into_iter().filter(|&side| side != f64::NEG_INFINITY);
+    let upper = max.to_array().into_iter().filter(|&side| side != f64::INFINITY);
+    finite(&lower.chain(upper).collect::<Vec<_>>())
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "Camera")]
@@ -164,17 +184,15 @@ struct CameraFields {
     min: Option<Corner>,
     max: Option<Corner>,
     edges: Option<bool>,
+    anchor: Option<Pair>,
 }
 
 impl From<CameraFields> for Camera {
     fn from(fields: CameraFields) -> Self {
-        let corner = |corner: Option<Corner>, open: f64| {
-            let (x, y) = corner.unwrap_or_default();
-            DVec2::from([x, y].map(|side| side.map_or(open, |Number(side)| side)))
-        };
         Self {
             start: fields.start.unwrap_or_default().0,
-            bounds: Rect { min: corner(fields.min, f64::NEG_INFINITY), max: corner(fields.max, f64::INFINITY) },
+            bounds: bounds_of(fields.min, fields.max),
+            anchor: fields.anchor.unwrap_or_default().0,
             holds_edges: fields.edges.unwrap_or(false),
         }
     }

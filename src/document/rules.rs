@@ -17,6 +17,7 @@ const CHOICES: [(FieldSet, &str); 6] = [
     (FieldSet::of(&[Text, Shader]), "a shader works on an image or a fill"),
     (FieldSet::of(&[Children, Layers, Include]), "a node has one list under it, so wrap it in a parent to add more"),
 ];
+const UNLIKE_POLYGON: FieldSet = FieldSet::of(&[Region, Fill, Gradient, Text, Tiles]);
 /// They leave nothing for `position` to do.
 const FULL_PLACEMENTS: FieldSet = FieldSet::of(&[NormalizedPosition, Layout, LayoutIn]);
 
@@ -84,6 +85,15 @@ pub(super) fn check(has: FieldSet, is_layer: bool, mut refuse: impl FnMut(Field,
         {
             let hint = "remove one of them; a layout has an `offset` of its own";
             refuse(rule, "cannot share a node with `position`", hint);
+        }
+    }
+    if has.contains(Polygon) {
+        for field in has.intersection(UNLIKE_POLYGON).iter() {
+            refuse(
+                field,
+                "cannot share a node with `polygon`",
+                "a polygon is filled with its `colors`, or a whole image",
+            );
         }
     }
     for (group, reason) in CHOICES {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::{Field, TilesSpec, field_set::FieldSet};
 use crate::{
-    art::{Align, ColorProfiles, Param},
+    art::{Align, ColorProfiles, Param, Polygon},
     base::Color,
     scene::{Layer, Node, Parallax, Settings},
 };
@@ -24,6 +24,7 @@ pub(crate) struct NodeSpec {
 pub(crate) struct Extras {
     pub color_key: Option<Color>,
     pub tiles: Option<TilesSpec>,
+    pub polygon: Option<Polygon>,
     pub text: TextSpec,
     pub shader: Option<String>,
     pub params: Option<Vec<(String, Param)>>,

@@ -76,6 +76,7 @@ impl Editor {
                 })
             }
             Remedy::Mirror => self.change(&[node], |spec| spec.change_layer(|layer| layer.mirror = true)),
+            Remedy::Copies { enough, .. } => self.change(&[node], |spec| spec.node.set_copies(enough)),
             Remedy::Shift(points) => self.at_rest(|editor| {
                 let step = editor.step_to_world(node).unwrap_or_default().inverse_or_zero() * points;
                 editor.move_by(node, (step.abs() - FINE).ceil().max(DVec2::ZERO) * step.signum());

@@ -93,12 +93,14 @@ impl Mover {
                 plane.snapshots.iter().all(|snapshot| snapshot.is_uniform(scene, plane.period[axis], axis));
             if has_one_period && is_uniform { 0.0 } else { 1.0 }
         };
+        // Beyond its limits it would stand still, and so not come round.
+        let stops = |axis: usize| plane.is_limited[axis] && plane.by_camera[axis] != 0.0;
         let shown = DVec2::new(share_shown(0), share_shown(1));
         Self {
             node: plane.owner_id,
             by_camera: if plane.is_square { plane.by_camera * shown } else { DVec2::ONE },
             by_time: plane.by_time * shown,
-            period: if has_one_period { plane.period } else { [None; 2] },
+            period: [0, 1].map(|axis| plane.period[axis].filter(|_| has_one_period && !stops(axis))),
         }
     }
 

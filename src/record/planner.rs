@@ -89,7 +89,7 @@ impl<'a> Planner<'a> {
             fps,
             movers,
             cycles: cycles::lengths(scene),
-            start: options.from.unwrap_or(range.clamp(scene.settings().camera_start)),
+            start: options.from.unwrap_or(range.clamp(scene.start_camera())),
             axis,
             bounds: range.span(axis),
             heading: options.speed.map_or(usual_heading, f64::signum),

@@ -60,7 +60,7 @@ struct StillQuads {
     revision: u64,
     target: Target,
     to_screen: Vec<Option<DAffine3>>,
-    mirrored: BTreeMap<u32, Lattice>,
+    moving_lattices: BTreeMap<u32, Lattice>,
     depth_ranges: Vec<u32>,
     /// The plane that each entry of the shifts follows, from entry 1 on.
     shifted: Vec<u32>,
@@ -290,7 +290,7 @@ impl Batch {
             revision: planes.revision(),
             target,
             to_screen: culler.to_screen.clone(),
-            mirrored: culler.mirrored.clone(),
+            moving_lattices: culler.moving_lattices.clone(),
             depth_ranges: culler.depth_ranges.clone(),
             shifted,
             is_pinned,
@@ -386,7 +386,7 @@ impl StillQuads {
                 (then, now) => then.is_none() && now.is_none(),
             }
         };
-        self.mirrored == culler.mirrored
+        self.moving_lattices == culler.moving_lattices
             && self.depth_ranges == culler.depth_ranges
             && self.to_screen.iter().zip(&culler.to_screen).enumerate().all(is_near)
     }

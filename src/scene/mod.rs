@@ -22,7 +22,7 @@ mod view;
 use std::any::Any;
 
 use foldhash::{HashMap, HashSet};
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 pub use action::{Action, Easing};
 pub use behaviors::Timer;
@@ -36,7 +36,7 @@ pub use placed::Placed;
 pub use settings::{Filter, Policy, Projection, Settings, Viewport};
 pub use tree::NodeId;
 pub(crate) use tree::{ROOT, Slot};
-pub use values::{Content, FindingKind, Gradient, Layer, Parallax, Repeat, Rotation};
+pub use values::{Content, Copies, FindingKind, Gradient, Layer, Parallax, Repeat, Rotation};
 pub use view::{Magnification, View};
 
 use self::{animation::Animations, layout::Layouts, lifecycle::Behaviors, planes::Planes, tree::Tree};
@@ -142,6 +142,13 @@ impl Scene {
         } else {
             Rect { min, max }
         }
+    }
+
+    /// Where the camera starts in this window, which may be outside its range if the settings say so.
+    pub fn start_camera(&self) -> DVec2 {
+        let Settings { camera_start, camera_anchor, design_size, .. } = self.settings;
+        let lead = camera_anchor * (self.viewport.design - design_size);
+        if lead == DVec2::ZERO { camera_start } else { self.camera_range().clamp(camera_start - lead) }
     }
 
     /// The camera, zoom and dolly.

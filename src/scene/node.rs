@@ -4,10 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use glam::DVec2;
 
-use super::{Action, Content, Filter, Layer, Parallax, Placement, Rotation};
+use super::{Action, Content, Copies, Filter, Layer, Parallax, Placement, Rotation};
 use crate::{
     art::{Image, Region, Shader},
-    base::{Blend, Color},
+    base::{Blend, Color, Rect},
     scene::FindingKind,
 };
 
@@ -61,6 +61,10 @@ struct Rare {
     placement: Placement,
     parallax: Option<Parallax>,
     layer: Option<Layer>,
+    copies: Option<Copies>,
+    limits: Option<Rect>,
+    stretch: DVec2,
+    ignore_zoom: bool,
     shader: Option<Shader>,
     data: Option<Box<str>>,
     allow: Vec<FindingKind>,
@@ -160,6 +164,14 @@ impl Node {
         parallax, set_parallax, with_parallax: Option<Parallax>, in rare rare_mut;
         /// Present on a child of a parallax node.
         layer, set_layer, with_layer: Option<Layer>, in rare rare_mut;
+        /// Of a repeating layer: how many copies are drawn. `None` for no end.
+        copies, set_copies, with_copies: Option<Copies>, in rare rare_mut;
+        /// Of a layer: it follows the camera only while the view is within these bounds. An open side is infinite.
+        limits, set_limits, with_limits: Option<Rect>, in rare rare_mut;
+        /// Of a layer: how much its scale follows the view's size, on each axis. 1 keeps it in proportion.
+        stretch, set_stretch, with_stretch: DVec2, in rare rare_mut;
+        /// Of a layer: whether zoom and dolly leave it as it is.
+        ignore_zoom, set_ignore_zoom, with_ignore_zoom: bool, in rare rare_mut;
     }
 
     builders! {
@@ -358,6 +370,10 @@ impl Node {
             placement: Placement::Position,
             parallax: None,
             layer: None,
+            copies: None,
+            limits: None,
+            stretch: DVec2::ZERO,
+            ignore_zoom: false,
             shader: None,
             data: None,
             allow: Vec::new(),

@@ -65,12 +65,12 @@ impl Placed {
 struct Inherited {
     pose: Pose,
     motion: Motion,
-    /// Whether the node has a motion of its own, and not its parent's.
-    starts_plane: bool,
+    /// What the camera and the clock add to its position. 0 unless it has a motion of its own.
+    drift: DVec2,
 }
 
 impl Inherited {
-    const NONE: Self = Self { pose: Pose::NONE, motion: Motion::STILL, starts_plane: false };
+    const NONE: Self = Self { pose: Pose::NONE, motion: Motion::STILL, drift: DVec2::ZERO };
 }
 
 impl Scene {
@@ -118,17 +118,16 @@ impl Scene {
         Inherited {
             pose: self.pose(slot, &parent.pose),
             motion: own.unwrap_or(parent.motion),
-            starts_plane: own.is_some(),
+            drift: own.map_or(DVec2::ZERO, |own| own.own_shift(&parent.motion, self)),
         }
     }
 
-    fn display(&self, slot: Slot, depth: usize, Inherited { pose, motion, starts_plane }: &Inherited) -> Placed {
-        let drift = motion.own.by_camera * self.view.camera + motion.own.by_time * self.time;
+    fn display(&self, slot: Slot, depth: usize, Inherited { pose, motion, drift }: &Inherited) -> Placed {
         let displacement = self.plane_transform(motion);
         Placed {
             id: self.tree.id(slot),
             depth,
-            position: if *starts_plane { pose.position + drift } else { pose.position },
+            position: pose.position + drift,
             size: self.tree.node(slot).size(),
             transform: displacement.unwrap_or_else(|| motion.shift(self)) * pose.transform,
             color: pose.color,

@@ -5,7 +5,7 @@
 
 use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec4};
 
-use super::{Node, Rotation, Scene, Slot};
+use super::{Node, Rect, Rotation, Scene, Slot};
 
 /// A node at rest, with the camera and the clock at 0.
 #[derive(Clone, Debug)]
@@ -33,18 +33,21 @@ pub(crate) struct Motion {
     /// From (camera x, camera y, time) to a vector in the root's space.
     shift: DMat3,
     /// The change to the position of the node that starts the plane.
-    pub(super) own: Drift,
+    own: Drift,
     /// The change to `P`.
     sum: Drift,
     /// The product of the X ratios from the outermost parallax node down. `None` outside any.
     depth: Option<f64>,
+    /// Those of the nearest layer that has any.
+    limits: Rect,
+    ignores_zoom: bool,
 }
 
 /// A change of position for each point of camera travel on the same axis, and for each second.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Drift {
-    pub by_camera: DVec2,
-    pub by_time: DVec2,
+struct Drift {
+    by_camera: DVec2,
+    by_time: DVec2,
 }
 
 impl Pose {
@@ -83,6 +86,7 @@ impl Scene {
             let parallax = self.tree.parent(slot).and_then(|parent| self.tree.node(parent).parallax());
             let reference = parallax.unwrap_or_default().reference * self.viewport.design;
             position += (parent.position_sum - reference) * (layer.ratio - 1.0);
+            scale *= 1.0 + node.stretch() * (self.viewport.design / self.settings.design_size - 1.0);
         }
         let color = color.clamp(Vec4::ZERO, Vec4::ONE) * parent.cascade * Vec4::ONE.with_w(tint.w);
         let cascade = if node.cascade_color() { color } else { Vec4::ONE };
@@ -108,8 +112,8 @@ impl Scene {
     pub(super) fn plane_transform(&self, motion: &Motion) -> Option<DAffine3> {
         let shift = motion.shift(self);
         match motion.depth {
-            Some(depth) => Some(self.view.magnify(depth, &self.viewport)? * shift),
-            None => Some(shift),
+            Some(depth) if !motion.ignores_zoom => Some(self.view.magnify(depth, &self.viewport)? * shift),
+            _ => Some(shift),
         }
     }
 }
@@ -160,7 +164,14 @@ fn sin_cos(degrees: f64) -> (f64, f64) {
 }
 
 impl Motion {
-    pub(super) const STILL: Self = Self { shift: DMat3::ZERO, own: Drift::NONE, sum: Drift::NONE, depth: None };
+    pub(super) const STILL: Self = Self {
+        shift: DMat3::ZERO,
+        own: Drift::NONE,
+        sum: Drift::NONE,
+        depth: None,
+        limits: Rect::EVERYTHING,
+        ignores_zoom: false,
+    };
 
     /// The motion of a child, if it starts a plane of its own: a layer, or an outermost parallax node.
     pub(super) fn of_child(&self, child: &Node, parent: &Pose) -> Option<Self> {
@@ -183,12 +194,33 @@ impl Motion {
         let by_y = axes.y_axis * own.by_camera.y;
         let shift = self.shift + DMat3::from_cols(by_x, by_y, axes * own.by_time.extend(0.0));
         let sum = Drift { by_camera: self.sum.by_camera + own.by_camera, by_time: self.sum.by_time + own.by_time };
-        Some(Self { shift, own, sum, depth: Some(depth) })
+        let limits = child.limits().unwrap_or(self.limits);
+        let ignores_zoom = self.ignores_zoom || child.ignore_zoom();
+        Some(Self { shift, own, sum, depth: Some(depth), limits, ignores_zoom })
+    }
+
+    /// The scene's camera, as far as the plane follows it. Limits that the view does not fit within do not count.
+    pub(super) fn followed_camera(&self, scene: &Scene) -> DVec2 {
+        let camera = scene.view.camera;
+        let range = Rect { min: self.limits.min, max: self.limits.max - scene.viewport.visible.size() };
+        DVec2::select(range.min.cmple(range.max + 1e-9), range.clamp(camera), camera)
+    }
+
+    /// The change to the position of the node that starts the plane, inside a plane that moves as `outer` does.
+    pub(super) fn own_shift(&self, outer: &Self, scene: &Scene) -> DVec2 {
+        let camera = self.followed_camera(scene);
+        let outer_lead = outer.sum.by_camera * (outer.followed_camera(scene) - camera);
+        self.own.by_camera * camera + self.own.by_time * scene.time - outer_lead
+    }
+
+    /// Whether it stops following the camera somewhere on each axis.
+    pub(super) fn limited_axes(&self) -> [bool; 2] {
+        [0, 1].map(|axis| self.limits.span(axis).iter().any(|end| end.is_finite()))
     }
 
     /// The plane's move for the scene's camera and clock, without zoom or dolly.
     pub(super) fn shift(&self, scene: &Scene) -> DAffine3 {
-        DAffine3::from_translation(self.shift * scene.view.camera.extend(scene.time))
+        DAffine3::from_translation(self.shift * self.followed_camera(scene).extend(scene.time))
     }
 
     /// How far the plane moves in the root's space for a step of the camera.

@@ -24,10 +24,13 @@ pub struct Settings {
     pub camera_bounds: Rect,
     /// Whether the bounds hold the view's far edges too, as a level's do.
     pub camera_holds_edges: bool,
+    /// The point of the view that shows the same place in a window of any shape, as a fraction of its size.
+    pub camera_anchor: DVec2,
 }
 
 /// How the design size meets the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum Policy {
     /// Stretches each axis to fit.
     ExactFit,
@@ -44,6 +47,12 @@ pub enum Policy {
     PixelPerfect,
     /// One point is one pixel; the design size follows the window.
     NoScale,
+    /// Shows all of the design, and more of the scene where the window has room.
+    Expand,
+    /// As `Expand` in a wider window, and between black bars in a taller one.
+    ExpandWidth,
+    /// As `Expand` in a taller window, and between black bars in a wider one.
+    ExpandHeight,
 }
 
 /// How nodes off the plane z = 0 are drawn.
@@ -93,6 +102,7 @@ impl Default for Settings {
             camera_start: DVec2::ZERO,
             camera_bounds: Rect::EVERYTHING,
             camera_holds_edges: false,
+            camera_anchor: DVec2::ZERO,
         }
     }
 }
@@ -115,6 +125,23 @@ impl Settings {
     }
 }
 
+impl Policy {
+    /// The plain policy that it comes to in a window that is wider than the design, or else taller.
+    fn for_window(self, is_wider: bool) -> Self {
+        match (self, is_wider) {
+            (Self::Expand | Self::ExpandWidth, true) => Self::FixedHeight,
+            (Self::Expand | Self::ExpandHeight, false) => Self::FixedWidth,
+            (Self::ExpandWidth | Self::ExpandHeight, _) => Self::ShowAll,
+            _ => self,
+        }
+    }
+
+    /// Whether the effective design size can differ from the design size.
+    pub(crate) fn follows_window(self) -> bool {
+        !matches!(self, Self::ExactFit | Self::ShowAll | Self::NoBorder | Self::PixelPerfect)
+    }
+}
+
 impl Viewport {
     pub(super) fn new(settings: &Settings, window: UVec2) -> Self {
         let window = window.max(UVec2::ONE);
@@ -123,29 +150,32 @@ impl Viewport {
         let fit = pixels / wanted;
         // A quotient that is a whole number must not be rounded up for its last bits.
         let follow = (pixels * DVec2::new(wanted.y, wanted.x) / DVec2::new(pixels.y, pixels.x) * (1.0 - 1e-14)).ceil();
-        let scale = match settings.policy {
+        let policy = settings.policy.for_window(fit.x >= fit.y);
+        let scale = match policy {
             Policy::ExactFit => fit,
-            Policy::ShowAll => DVec2::splat(fit.min_element()),
+            Policy::ShowAll | Policy::Expand | Policy::ExpandWidth | Policy::ExpandHeight => {
+                DVec2::splat(fit.min_element())
+            }
             Policy::NoBorder => DVec2::splat(fit.max_element()),
             Policy::FixedHeight => DVec2::splat(fit.y),
             Policy::FixedWidth => DVec2::splat(fit.x),
             Policy::PixelPerfect => DVec2::splat(fit.min_element().floor().max(1.0)),
             Policy::NoScale => DVec2::ONE,
         };
-        let design = match settings.policy {
+        let design = match policy {
             Policy::FixedHeight => wanted.with_x(follow.x),
             Policy::FixedWidth => wanted.with_y(follow.y),
             Policy::NoScale => pixels,
-            Policy::ExactFit | Policy::ShowAll | Policy::NoBorder | Policy::PixelPerfect => wanted,
+            _ => wanted,
         };
         let centred = (pixels - design * scale) / 2.0;
-        let origin = match settings.policy {
+        let origin = match policy {
             Policy::ShowAll | Policy::NoBorder => centred,
             Policy::PixelPerfect => centred.floor(),
             _ => DVec2::ZERO,
         };
         let all = Rect { min: DVec2::ZERO, max: design };
-        let visible = match settings.policy {
+        let visible = match policy {
             Policy::NoBorder | Policy::PixelPerfect => {
                 Rect { min: all.clamp(-origin / scale), max: all.clamp((pixels - origin) / scale) }
             }

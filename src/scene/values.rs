@@ -71,6 +71,21 @@ pub struct Layer {
     pub autoscroll: DVec2,
 }
 
+/// Ends a repeat after a few copies, as many engines do. They go along with the view, one period at a time.
+///
+/// Copies are counted to the right and downwards, from the last one that starts at the point `from` or before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Copies {
+    /// How many are drawn before that one.
+    pub before: u32,
+    /// How many are drawn after it.
+    pub after: u32,
+    /// A fraction of the effective design size.
+    pub from: DVec2,
+    /// How `from` follows the camera: as a layer of this ratio would.
+    pub ratio: DVec2,
+}
+
 /// The axes on which a layer repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[expect(missing_docs)]
@@ -123,6 +138,13 @@ impl Layer {
 impl Default for Layer {
     fn default() -> Self {
         Self::new(DVec2::ONE, DVec2::ZERO)
+    }
+}
+
+impl Default for Copies {
+    /// One copy, which starts at the view's top left or before it.
+    fn default() -> Self {
+        Self { before: 0, after: 0, from: DVec2::Y, ratio: DVec2::ZERO }
     }
 }
 

@@ -35,6 +35,8 @@ const DOLLY_RANGE: [f64; 2] = [0.25, 16.0];
 pub(super) struct CameraSpace {
     viewport: Viewport,
     start: DVec2,
+    /// The point of the view that stays put as the window changes its shape.
+    anchor: DVec2,
     bounds: Rect,
     main_axis: DVec2,
     /// From a move of ratio-1 layers in the root's space to the camera's move that causes it.
@@ -82,7 +84,8 @@ impl CameraSpace {
         let by_camera = scene.planes().by_camera().filter(|by_camera| by_camera.determinant().abs() > 1e-12);
         Self {
             viewport: *scene.viewport(),
-            start: scene.settings().camera_start,
+            start: scene.start_camera(),
+            anchor: scene.settings().camera_anchor,
             bounds: scene.camera_range(),
             main_axis: DVec2::AXES[scene.settings().main_axis()],
             to_camera: by_camera.map_or(-DMat2::IDENTITY, |by_camera| by_camera.inverse()),
@@ -108,8 +111,11 @@ impl Camera {
     }
 
     pub fn set_space(&mut self, space: CameraSpace) {
-        self.space = space;
-        self.view.camera = space.bounds.clamp(self.view.camera);
+        let old = std::mem::replace(&mut self.space, space);
+        let lead = space.anchor * (space.viewport.design - old.viewport.design);
+        // The bounds may have held it off its anchor, and at the start that must not add up.
+        let stays_at_start = lead != DVec2::ZERO && self.view.camera == old.bounds.clamp(old.start);
+        self.follow(if stays_at_start { space.start } else { self.view.camera - lead });
     }
 
     pub fn is_moving(&self) -> bool {

@@ -27,6 +27,8 @@ use super::{
     actions::ActionList,
     field_types::*,
     form::{Control, Form, Group, HasRows, Presentation},
+    layer_records::*,
+    polygon::PolygonRecord,
     property::Tunable,
     records::*,
     tiles::TilesRecord,
@@ -128,6 +130,12 @@ fields! {
         get |spec| when!(spec.node.content(), &Content::Gradient(gradient) => gradient);
         set |spec, gradient| spec.node.set_content(gradient);
     }
+    /// An outline that is filled with colours, or with the node's image.
+    Polygon {
+        "polygon": PolygonRecord = "(points: [(0, 0), (200, 0), (80, 120)], colors: [\"#406050\"])", on Node, export Kept;
+        get |spec| spec.extras().polygon.clone();
+        set |spec, polygon| spec.extras_mut().polygon = Some(polygon);
+    }
     /// Text to draw.
     Text {
         "text": Text = "\"Level 1\"", on Node, export Kept;
@@ -221,6 +229,34 @@ fields! {
         shown "Mirror every other copy" in Motion as Other;
         get |spec| Some(spec.node.layer()?.mirror);
         set |spec, mirror| spec.change_layer(|layer| layer.mirror = mirror);
+    }
+    /// Ends the repeat after a few copies, as many engines do. They are counted to the right and downwards.
+    Copies {
+        "copies": CopiesRecord = "(after: 1)", on Layer, needs Repeat, export LeftOut("a repeat has no end");
+        shown "Few copies" in More as Fraction, starts "(after: 1)";
+        get |spec| spec.node.copies();
+        set |spec, copies| spec.node.set_copies(copies);
+    }
+    /// The layer follows the camera only while the view is within these bounds.
+    Limits {
+        "limits": LimitsRecord = "(min: (0, None), max: (2000, None))", on Layer, export LeftOut("a layer's `limits` are left out");
+        shown "Stops at" in More as Points, starts "()";
+        get |spec| spec.node.limits();
+        set |spec, limits| spec.node.set_limits(limits);
+    }
+    /// How much the layer's scale follows the size of the view. 1 keeps it in proportion.
+    Stretch {
+        "stretch": Factor = "1", on Layer, export LeftOut("`stretch` is left out");
+        shown "Stretch with the screen" in More as Factor;
+        get |spec| spec.is_layer().then(|| spec.node.stretch());
+        set |spec, stretch| spec.node.set_stretch(stretch);
+    }
+    /// Whether zoom and dolly leave the layer as it is.
+    IgnoreZoom {
+        "ignore_zoom": Switch = "true", on Layer, export Kept;
+        shown "Ignore the zoom" in More as Other;
+        get |spec| spec.is_layer().then(|| spec.node.ignore_zoom());
+        set |spec, ignores| spec.node.set_ignore_zoom(ignores);
     }
     /// Points a second that the layer moves by itself.
     Autoscroll {

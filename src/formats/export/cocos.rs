@@ -34,9 +34,9 @@ pub(crate) fn write(original: &Scene, output: &mut Output<'_>) -> Result<String,
     let policy = match settings.policy {
         Policy::ExactFit => "EXACT_FIT",
         Policy::NoBorder => "NO_BORDER",
-        Policy::FixedWidth => "FIXED_WIDTH",
+        Policy::FixedWidth | Policy::ExpandHeight => "FIXED_WIDTH",
         Policy::ShowAll | Policy::PixelPerfect => "SHOW_ALL",
-        Policy::FixedHeight | Policy::NoScale => "FIXED_HEIGHT",
+        Policy::FixedHeight | Policy::NoScale | Policy::Expand | Policy::ExpandWidth => "FIXED_HEIGHT",
     };
     let text = format!(
         "#include \"cocos2d.h\"\n\n\

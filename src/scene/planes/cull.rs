@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     art::Edge,
-    scene::{Content, Scene, pose::Motion},
+    scene::{Content, Scene},
 };
 
 /// A layer that would need more copies than this is drawn as one quad that wraps, where it can be.
@@ -57,8 +57,8 @@ pub(crate) struct Culler<'a> {
     pub scene: &'a Scene,
     /// For each plane that shows, from the root's space at rest to screen space.
     pub to_screen: Vec<Option<DAffine3>>,
-    /// The lattices of planes that move within a mirrored one, and so change with the camera and the clock.
-    pub mirrored: BTreeMap<u32, Lattice>,
+    /// The lattices that change with the camera and the clock, by the numbers of their planes.
+    pub moving_lattices: BTreeMap<u32, Lattice>,
     /// For each plane, the number of the range of depths that it is drawn in.
     pub depth_ranges: Vec<u32>,
 }
@@ -74,21 +74,20 @@ impl<'a> Culler<'a> {
         let projection = projection(scene);
         let planes = &scene.planes.planes;
         let mut to_screen = vec![None; planes.len()];
-        let mut mirrored = BTreeMap::new();
+        let mut moving_lattices = BTreeMap::new();
         let mut depth_ranges = vec![0; planes.len()];
         for (number, plane) in planes.iter().enumerate() {
             let Some(plane) = plane else { continue };
             let displacement = scene.plane_transform(&plane.motion);
             to_screen[number] = displacement.map(|displacement| projection * displacement).filter(DAffine3::is_finite);
 
-            let lead = |outer: &Motion| outer.shift(scene).translation - plane.motion.shift(scene).translation;
-            if let Some(lattice) = plane.lattice.with_mirrors_moved(&plane.motion, lead) {
-                mirrored.insert(number as u32, lattice);
+            if let Some(lattice) = plane.lattice.at_present(&plane.motion, scene) {
+                moving_lattices.insert(number as u32, lattice);
             }
             let depth = plane.motion.depth();
             depth_ranges[number] = boundaries.iter().filter(|&&boundary| boundary <= depth).count() as u32;
         }
-        Self { scene, to_screen, mirrored, depth_ranges }
+        Self { scene, to_screen, moving_lattices, depth_ranges }
     }
 
     /// The indexed items that `frustum` sees, in draw order.
@@ -173,13 +172,17 @@ impl<'a> Culler<'a> {
     /// Whether one quad that wraps can stand for all the copies of the node.
     fn can_be_endless(&self, slot: Slot) -> bool {
         let node = self.scene.node_at(slot);
-        let axes = self.planes().plane_of(slot).lattice.axes();
+        let lattice = &self.planes().plane_of(slot).lattice;
+        let axes = lattice.axes();
         let is_uniform = match node.content() {
             Content::Image(_) | Content::Fill(_) => true,
             Content::Gradient(_) => !axes[1],
             Content::None | Content::Text(_) | Content::Tiles(_) => false,
         };
-        is_uniform && node.shader().is_none() && self.edges(slot).map(|edge| edge != Edge::Clamp) == axes
+        is_uniform
+            && !lattice.has_end()
+            && node.shader().is_none()
+            && self.edges(slot).map(|edge| edge != Edge::Clamp) == axes
     }
 
     /// The quads of one copy.
@@ -188,7 +191,7 @@ impl<'a> Culler<'a> {
     }
 
     fn lattice(&self, plane: u32) -> &Lattice {
-        self.mirrored.get(&plane).unwrap_or_else(|| &self.planes().plane(plane).lattice)
+        self.moving_lattices.get(&plane).unwrap_or_else(|| &self.planes().plane(plane).lattice)
     }
 
     pub(super) fn copy(&self, slot: Slot, cell: DVec2) -> VisibleItem {

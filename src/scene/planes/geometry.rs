@@ -165,17 +165,23 @@ impl Frustum {
         if recedes {
             limits.push(limit(self.horizon));
         }
-        for (axis, end) in [DVec3::X, DVec3::Y].into_iter().zip(ends) {
+        let mut limits = Limits(limits);
+        for (axis, end) in ends.into_iter().enumerate() {
             if let Some(end) = end {
-                limits.push(axis);
-                limits.push((-axis).with_z(end));
+                limits.hold(axis, [0.0, end]);
             }
         }
-        Limits(limits)
+        limits
     }
 }
 
 impl Limits {
+    /// Keeps `s`, which is axis 0, or `t` from `low` to `high`.
+    pub fn hold(&mut self, axis: usize, [low, high]: [f64; 2]) {
+        let along = DVec2::AXES[axis];
+        self.0.extend([along.extend(-low), (-along).extend(high)]);
+    }
+
     /// The range of `t` over all `s`, which each pair of a lower and an upper limit on `s` narrows.
     pub fn t_range(&self) -> Option<(f64, f64)> {
         let with_sign = |sign: f64| self.0.iter().filter(move |limit| limit.x * sign > 0.0);

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     art::Edge,
     scene::{
-        Node,
+        Copies, Node, Scene,
         pose::{Motion, Pose},
     },
 };
@@ -24,6 +24,18 @@ struct Period {
     /// From one copy to the next, in the root's space.
     step: DVec3,
     mirror: Option<Box<Mirror>>,
+    row: Option<Box<Row>>,
+}
+
+/// The copies that are drawn of a repeat that has an end.
+#[derive(Clone, Debug, PartialEq)]
+struct Row {
+    copies: Copies,
+    /// The position of the layer that repeats, in the root's space at rest, and how it moves.
+    origin: DVec2,
+    motion: Motion,
+    /// The first and the last cell. Only [`Lattice::at_present`] knows them.
+    cells: [f64; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +69,11 @@ impl Lattice {
                 let flip = DAffine3::from_mat3_translation(flip, centre - flip * centre);
                 Box::new(Mirror { flip, motion: *motion })
             });
-            Some(Period { step, mirror })
+            let row = node.copies().map(|copies| {
+                let origin = parent.transform.transform_point3(pose.position.extend(0.0)).truncate();
+                Box::new(Row { copies, origin, motion: *motion, cells: [0.0; 2] })
+            });
+            Some(Period { step, mirror, row })
         });
         // Two endless repeats along one line would pile up without end.
         let is_replaced = |outer: &Period| {
@@ -70,18 +86,37 @@ impl Lattice {
         }))
     }
 
-    /// For a plane that moves otherwise than a layer that mirrors it. `lead` tells how far that layer is ahead.
-    pub(super) fn with_mirrors_moved(&self, motion: &Motion, lead: impl Fn(&Motion) -> DVec3) -> Option<Self> {
-        let mut mirrors = self.0.iter().flatten().flat_map(|period| &period.mirror);
-        if mirrors.all(|mirror| mirror.motion == *motion) {
+    /// For the scene's camera and clock, on a plane of this `motion`. `None` if they do not change it.
+    pub(super) fn at_present(&self, motion: &Motion, scene: &Scene) -> Option<Self> {
+        if !self.has_end() && !self.has_drifting_mirror(motion) {
             return None;
         }
-        let mut moved = self.clone();
-        for mirror in moved.0.iter_mut().flatten().filter_map(|period| period.mirror.as_deref_mut()) {
-            let lead = lead(&mirror.motion);
-            mirror.flip.translation += lead - mirror.flip.matrix3 * lead;
+        let mut present = self.clone();
+        for (axis, period) in present.0.iter_mut().enumerate() {
+            let Some(Period { step, mirror, row }) = period else { continue };
+            if let Some(mirror) = mirror {
+                let lead = mirror.motion.shift(scene).translation - motion.shift(scene).translation;
+                mirror.flip.translation += lead - mirror.flip.matrix3 * lead;
+            }
+            if let Some(row) = row {
+                row.cells = row.present_cells(axis, step[axis], scene);
+            }
         }
-        Some(moved)
+        Some(present)
+    }
+
+    /// Whether a plane of this `motion` moves otherwise than a layer that mirrors it.
+    pub(super) fn has_drifting_mirror(&self, motion: &Motion) -> bool {
+        self.0.iter().flatten().flat_map(|period| &period.mirror).any(|mirror| mirror.motion != *motion)
+    }
+
+    pub(super) fn has_end(&self) -> bool {
+        self.0.iter().flatten().any(|period| period.row.is_some())
+    }
+
+    /// The first and the last cell that is drawn on `axis`. `None` if there is no end to them.
+    pub(super) fn drawn_cells(&self, axis: usize) -> Option<[f64; 2]> {
+        Some(self.0[axis].as_ref()?.row.as_ref()?.cells)
     }
 
     pub(super) fn axes(&self) -> [bool; 2] {
@@ -125,7 +160,14 @@ impl Lattice {
         let steps = self.steps();
         // Copies that lie exactly behind each other, or do not exist, count as one.
         let ends = steps.map(|step| frustum.ignores_step(step).then_some(0.0));
-        Cells(frustum.limits(&bounds, steps, ends))
+        let mut limits = frustum.limits(&bounds, steps, ends);
+        for axis in 0..2 {
+            if let Some([first, last]) = self.drawn_cells(axis) {
+                // Half a cell more, which rounding cannot take a whole one from.
+                limits.hold(axis, [first - 0.5, last + 0.5]);
+            }
+        }
+        Cells(limits)
     }
 
     pub(super) fn mirrors(&self) -> [bool; 2] {
@@ -134,6 +176,22 @@ impl Lattice {
 
     pub(super) fn steps(&self) -> [DVec3; 2] {
         self.0.each_ref().map(|period| period.as_ref().map_or(DVec3::ZERO, |period| period.step))
+    }
+}
+
+impl Row {
+    /// `step` is the length of a period on `axis`.
+    fn present_cells(&self, axis: usize, step: f64, scene: &Scene) -> [f64; 2] {
+        let Copies { before, after, from, ratio } = self.copies;
+        let from = from * scene.viewport().design - ratio * scene.view().camera;
+        let origin = self.origin + self.motion.shift(scene).translation.truncate();
+        // 1 if the cells' numbers rise to the right or downwards, as copies are counted.
+        let heading = (step * [1.0, -1.0][axis]).signum();
+        // A copy that starts on the point itself must not be lost to rounding.
+        let middle = ((from - origin)[axis] / step * heading + 1e-6).floor();
+        let [a, b] = [middle - f64::from(before), middle + f64::from(after)].map(|number| number * heading);
+        // A row that is turned across its axis has no place along it.
+        if middle.is_finite() { [a.min(b), a.max(b)] } else { [-f64::from(before), f64::from(after)] }
     }
 }
 

@@ -63,7 +63,7 @@ struct Plane {
     owner: Slot,
     motion: Motion,
     lattice: Lattice,
-    /// Whether the plane's place depends on the window's size by way of a reference point.
+    /// Whether the window's size changes the plane, by way of a reference point or a stretch.
     depends_on_window: bool,
     index: Index,
 }
@@ -206,7 +206,7 @@ impl Planes {
         };
         let lattice = outer.lattice.of_child(node, parent, pose, &motion);
         let reference = scene.tree.node(above).parallax().unwrap_or_default().reference;
-        self.set_plane(slot, motion, lattice, reference != DVec2::ZERO)
+        self.set_plane(slot, motion, lattice, reference != DVec2::ZERO || node.stretch() != DVec2::ZERO)
     }
 
     /// Makes or updates the plane that `owner` starts, and returns its number. Its index is kept.

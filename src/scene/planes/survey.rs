@@ -23,6 +23,8 @@ pub(crate) struct PlaneSnapshot {
     /// The distance after which it looks the same again, which spans two copies if they are mirrored.
     pub period: [Option<f64>; 2],
     pub is_mirrored: bool,
+    /// Whether it stops following the camera somewhere on each axis, which `by_camera` does not tell.
+    pub is_limited: [bool; 2],
     /// Whether it moves and repeats along the window's axes. If not, the numbers above do not describe it.
     pub is_square: bool,
     /// Whether `snapshots` has all that it draws. What lies at another depth than the first moves otherwise.
@@ -56,6 +58,25 @@ impl Scene {
             }
         }
         (0..).zip(members).filter_map(|(number, slots)| culler.survey(number, &slots)).collect()
+    }
+
+    /// For a layer with `copies`: how many pixels its first and its last copy on `axis` lie from the one at rest.
+    pub(crate) fn drawn_copies(&mut self, layer: Slot, axis: usize) -> Option<[f64; 2]> {
+        self.update();
+        let plane = self.planes.plane_of(layer);
+        let lattice = plane.lattice.at_present(&plane.motion, self)?;
+        let step = self.to_pixels(lattice.steps()[axis])[axis];
+        let [a, b] = lattice.drawn_cells(axis)?.map(|cell| self.layer_shift(layer)[axis] + cell * step);
+        Some([a.min(b), a.max(b)])
+    }
+
+    /// How many pixels the camera and the clock have moved a layer from where it is at rest. Valid after an update.
+    pub(crate) fn layer_shift(&self, layer: Slot) -> DVec2 {
+        self.to_pixels(self.planes.plane_of(layer).motion.shift(self).translation)
+    }
+
+    fn to_pixels(&self, vector: DVec3) -> DVec2 {
+        vector.truncate() * self.viewport.scale * DVec2::new(1.0, -1.0)
     }
 }
 
@@ -102,9 +123,10 @@ impl Culler<'_> {
             by_time: moves.z_axis.truncate(),
             period: [0, 1].map(period),
             is_mirrored: copies != [1, 1],
+            is_limited: plane.motion.limited_axes(),
             is_square: (0..2).all(|axis| is_along(moves.col(axis), axis) && is_along(steps[axis], axis))
                 && distance > 0.01
-                && !self.mirrored.contains_key(&number),
+                && !plane.lattice.has_drifting_mirror(&plane.motion),
             is_whole: snapshots.len() == slots.len() * usize::from(copies[0] * copies[1]),
             snapshots,
         })

@@ -156,6 +156,7 @@ fn describe(workspace: &Workspace, remedy: Remedy) -> String {
             format!("Repeat it {}, with every other copy mirrored", across(axis, ["across", "upwards"]))
         }
         Remedy::Mirror => "Mirror every other copy, so that the edges meet".to_owned(),
+        Remedy::Copies { .. } => "Draw enough copies".to_owned(),
         Remedy::Shift(points) => {
             let axis = points.abs().max_position();
             format!("Move it {} points {}", points[axis].abs(), way(axis, points[axis]))

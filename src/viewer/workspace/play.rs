@@ -136,7 +136,7 @@ impl Workspace {
         let scene = self.editor.scene();
         let range = scene.camera_range();
         let build = self.play.build?;
-        let top = range.clamp(scene.settings().camera_start).y + (build.jump * build.follow).ceil();
+        let top = range.clamp(scene.start_camera()).y + (build.jump * build.follow).ceil();
         // A level's own limits are not ours to widen.
         (top > range.max.y && !scene.settings().camera_holds_edges).then_some(top)
     }
