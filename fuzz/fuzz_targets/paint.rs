@@ -1,4 +1,4 @@
-//! An Aseprite, Photoshop or OpenRaster file, which is told by its content.
+//! A paint file, which is told by its content.
 #![no_main]
 
 use multiplane_fuzz::{open, write};

@@ -118,6 +118,15 @@ impl ColorSpace {
         transform_in_place(&*self.transform, channels);
     }
 
+    /// Whether its values are amounts of light, which 8 bits are too few to hold.
+    pub fn is_linear(&self) -> bool {
+        /// Half of white's light, in sRGB.
+        const HALF_LIGHT: u8 = 188;
+        let mut grey = [128, 128, 128, 255];
+        self.convert(&mut grey);
+        grey[1].abs_diff(HALF_LIGHT) <= SRGB_TOLERANCE
+    }
+
     fn new(source: ColorProfile, target: ColorProfile) -> Option<Self> {
         let transform = source.create_transform_8bit(Layout::Rgba, &target, Layout::Rgba, options()).ok()?;
         Some(Self { source, target, transform })
@@ -142,7 +151,7 @@ impl ColorSpace {
     }
 }
 
-fn options() -> TransformOptions {
+pub(crate) fn options() -> TransformOptions {
     TransformOptions { prefer_fixed_point: false, ..TransformOptions::default() }
 }
 
@@ -161,7 +170,7 @@ fn is_unusual(gamma: f32) -> bool {
 }
 
 /// Grey images are decoded to RGB, so a grey profile becomes one with its curve on all three.
-fn rgb_profile(icc: &[u8]) -> Option<ColorProfile> {
+pub(crate) fn rgb_profile(icc: &[u8]) -> Option<ColorProfile> {
     let profile = ColorProfile::new_from_slice(icc).ok()?;
     match profile.color_space {
         DataColorSpace::Rgb => Some(profile),

@@ -24,25 +24,15 @@ impl Blend {
         match self {
             // A GPU clamps the sum after the front's alpha is applied, and a paint program before.
             Self::Add => (front + back).min(Vec4::ONE),
-            Self::Normal | Self::Multiply | Self::Screen => self.source_over(front, back),
+            Self::Normal | Self::Multiply | Self::Screen => {
+                self.overlap(front, back) + front * (1.0 - back.w) + back * (1.0 - front.w)
+            }
         }
-    }
-
-    /// `front` laid over `back`, as a paint program flattens layers.
-    #[inline]
-    pub(crate) fn source_over(self, front: Vec4, back: Vec4) -> Vec4 {
-        self.overlap(front, back) + front * (1.0 - back.w) + back * (1.0 - front.w)
-    }
-
-    /// As [`Self::source_over`], with `front` clipped to `back`, whose alpha stays.
-    #[inline]
-    pub(crate) fn source_atop(self, front: Vec4, back: Vec4) -> Vec4 {
-        self.overlap(front, back) + back * (1.0 - front.w)
     }
 
     /// The share of the result from where both have paint.
     #[inline]
-    fn overlap(self, front: Vec4, back: Vec4) -> Vec4 {
+    pub(crate) fn overlap(self, front: Vec4, back: Vec4) -> Vec4 {
         match self {
             Self::Normal => front * back.w,
             Self::Multiply => front * back,

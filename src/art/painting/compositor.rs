@@ -1,26 +1,23 @@
 //! Blends the layers of one frame, as the paint program does.
 
 use foldhash::HashSet;
-use glam::{I64Vec2, IVec2};
+use glam::{I64Vec2, UVec2};
 
-use super::{Cel, CelId, Mask, Mix, Paint, PaintLayer, cel_at, with_clipped};
+use super::{
+    Adjustment, Cel, Eraser, Light, Mask, Mix, Paint, PaintLayer,
+    layer::{CelId, Role, cel_at, shown},
+    modes::Blender,
+    raster::Raster,
+};
 use crate::{
-    art::{Region, pixels::Pixel},
-    base::{Blend, Color},
+    art::Region,
+    base::{Color, color::unpremultiply},
 };
 
-/// What is flattened.
+/// Its regions count from the picture's top left. Where it takes one layer, that is the first of a slice, and the others
+/// are clipped to it.
 #[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
-    /// All layers of a painting.
-    Stack(&'a [PaintLayer]),
-    /// One layer and those clipped to it. Its own opacity, blend mode and visibility are left to the node that shows it.
-    Layer(&'a [PaintLayer]),
-}
-
-/// Its regions count from the picture's top left.
 pub(super) struct Compositor<'a> {
-    pub subject: Subject<'a>,
     pub frame: usize,
     /// The canvas's column at which the picture starts.
     pub left: i64,
@@ -28,29 +25,13 @@ pub(super) struct Compositor<'a> {
     pub window: Region,
     /// Cels that count as empty.
     pub left_out: Option<&'a HashSet<CelId>>,
-}
-
-/// All the pixels of `area`, row by row. There is no paint outside it.
-#[derive(Default)]
-pub(super) struct Raster {
-    pub area: Region,
-    pub pixels: Vec<Pixel>,
+    pub light: Light,
 }
 
 impl Compositor<'_> {
-    pub fn flatten(&self) -> Raster {
-        match self.subject {
-            Subject::Stack(layers) => self.stack(layers),
-            Subject::Layer(layers) => self.layer(layers),
-        }
-    }
-
-    /// Where in the window the subject may have paint.
-    pub fn paint_area(&self) -> Option<Region> {
-        match self.subject {
-            Subject::Stack(layers) => self.stack_area(layers),
-            Subject::Layer(layers) => self.layer_area(&layers[0]),
-        }
+    /// The first frame, on the canvas's own coordinates.
+    pub fn of_first_frame(window: Region, light: Light) -> Self {
+        Self { frame: 0, left: 0, window, left_out: None, light }
     }
 
     /// The one of a layer's `cels` that is drawn.
@@ -72,57 +53,143 @@ impl Compositor<'_> {
         if end.cmpgt(start).all() { Some(Region { origin: start, size: end - start }) } else { None }
     }
 
-    fn layer_area(&self, layer: &PaintLayer) -> Option<Region> {
+    /// Where in the window `layer` may have paint.
+    pub fn layer_area(&self, layer: &PaintLayer) -> Option<Region> {
         match &layer.paint {
             Paint::Group(children) => self.stack_area(children),
             Paint::Cels(cels) => self.cel_area(self.cel(cels)?),
+            Paint::Adjustment(_) => None,
         }
     }
 
-    fn stack_area(&self, layers: &[PaintLayer]) -> Option<Region> {
-        layers.iter().filter(|layer| is_drawn(layer)).filter_map(|layer| self.layer_area(layer)).reduce(Region::union)
+    pub fn stack_area(&self, layers: &[PaintLayer]) -> Option<Region> {
+        shown(layers).filter_map(|layers| self.layer_area(&layers[0])).reduce(Region::union)
     }
 
-    fn origin_of(&self, cel: &Cel) -> I64Vec2 {
-        cel.origin.as_i64vec2() - I64Vec2::X * self.left
+    /// Where in the window `layer` may change what is behind it.
+    pub fn changed_area(&self, layer: &PaintLayer) -> Option<Region> {
+        match (&layer.paint, &layer.mix) {
+            (Paint::Adjustment(_), _) | (_, Mix::Erasing(Eraser::AroundPaint)) => Some(self.window),
+            (Paint::Group(children), Mix::PassThrough) => {
+                shown(children).filter_map(|layers| self.changed_area(&layers[0])).reduce(Region::union)
+            }
+            _ => self.layer_area(layer),
+        }
     }
 
-    fn stack(&self, layers: &[PaintLayer]) -> Raster {
+    pub fn stack(&self, layers: &[PaintLayer]) -> Raster {
         let mut raster = self.stack_area(layers).map(Raster::blank).unwrap_or_default();
-        self.stack_on(&mut raster, layers, 1.0);
+        self.draw_stack(&mut raster, layers);
         raster
     }
 
-    fn stack_on(&self, raster: &mut Raster, layers: &[PaintLayer], opacity: f32) {
-        for layers in with_clipped(layers).filter(|layers| is_drawn(&layers[0])) {
-            let layer = &layers[0];
-            let opacity = opacity * layer.opacity;
-            if layer.blends_with_backdrop() && layers.len() == 1 {
-                self.stack_on(raster, layer.children(), opacity);
-            } else {
-                raster.for_each_shared_row(&self.layer(layers), |back, front| {
-                    blend_over(back, front, layer.mix.blend(), opacity);
-                });
-            }
+    pub fn draw_stack(&self, raster: &mut Raster, layers: &[PaintLayer]) {
+        for layers in shown(layers) {
+            self.draw(raster, layers, false);
         }
     }
 
-    /// The first of `layers` at full opacity, with the others clipped to it.
-    fn layer(&self, layers: &[PaintLayer]) -> Raster {
+    /// One layer, visible or not. With `keeps_alpha` it shows only where `raster` has paint.
+    pub fn draw(&self, raster: &mut Raster, layers: &[PaintLayer], keeps_alpha: bool) {
+        let layer = &layers[0];
+        let keeps_alpha = keeps_alpha || layer.inherits_alpha;
+        let blender = Blender { mix: &layer.mix, opacity: layer.opacity, keeps_alpha, light: self.light };
+        match (&layer.paint, &layer.mix) {
+            (Paint::Adjustment(adjustment), _) => {
+                let mut adjusted = adjusted(raster, adjustment);
+                self.draw_clipped(&mut adjusted, layers);
+                self.apply_masks(&layer.masks, &mut adjusted);
+                raster.blend(&adjusted, Blender { keeps_alpha: true, ..blender });
+            }
+            (Paint::Group(children), Mix::PassThrough)
+                if !layer.is_clipped && (layers.len() == 1 || layer.role != Role::Cover) =>
+            {
+                self.draw_through(raster, layer, |raster| {
+                    for layers in shown(children) {
+                        self.draw(raster, layers, keeps_alpha);
+                    }
+                });
+                if layers.len() > 1 {
+                    self.draw_clipped_to_pass_through(raster, layers);
+                }
+            }
+            (_, Mix::Erasing(Eraser::AroundPaint)) => raster.blend(&self.layer(layers).part(raster.area), blender),
+            _ => raster.blend(&self.layer(layers), blender),
+        }
+    }
+
+    /// Lets `draw` change `raster`, as far as the opacity and the masks of the pass-through `group` allow.
+    pub fn draw_through(&self, raster: &mut Raster, group: &PaintLayer, draw: impl FnOnce(&mut Raster)) {
+        if group.opacity == 1.0 && group.masks.is_empty() {
+            return draw(raster);
+        }
+        let Some(area) = self.changed_area(group).and_then(|area| area.intersection(raster.area)) else { return };
+        self.draw_partly(raster, area, draw, |at| group.opacity * self.masked_share(&group.masks, at));
+    }
+
+    /// They go onto what the group has made of `raster`, where the group has paint.
+    fn draw_clipped_to_pass_through(&self, raster: &mut Raster, layers: &[PaintLayer]) {
+        let group = self.layer(&layers[..1]);
+        let share = |at| layers[0].opacity * group.alpha_at(at);
+        self.draw_partly(raster, group.area, |raster| self.draw_clipped(raster, layers), share);
+    }
+
+    /// Within `area`, each pixel of `raster` takes on its `share` of what `draw` makes of it.
+    fn draw_partly(
+        &self,
+        raster: &mut Raster,
+        area: Region,
+        draw: impl FnOnce(&mut Raster),
+        share: impl Fn(UVec2) -> f32,
+    ) {
+        let before = raster.part(area);
+        let mut drawn = raster.part(area);
+        draw(&mut drawn);
+        for ((at, pixel), &before) in drawn.positions_mut().zip(&before.pixels) {
+            *pixel = self.light.encode(self.light.decode(before).lerp(self.light.decode(*pixel), share(at)));
+        }
+        raster.copy_from(&drawn);
+    }
+
+    /// All but the first of `layers`.
+    fn draw_clipped(&self, raster: &mut Raster, layers: &[PaintLayer]) {
+        for clipped in layers[1..].iter().filter(|layer| layer.visible) {
+            self.draw(raster, std::slice::from_ref(clipped), true);
+        }
+    }
+
+    /// One layer by itself, at full opacity.
+    pub fn layer(&self, layers: &[PaintLayer]) -> Raster {
         let layer = &layers[0];
         let mut raster = match &layer.paint {
             Paint::Group(children) => self.stack(children),
             Paint::Cels(cels) => self.copy_of_cel(cels).unwrap_or_default(),
+            Paint::Adjustment(_) => Raster::default(),
         };
-        if let Some(mask) = &layer.mask {
-            self.apply_mask(mask, &mut raster);
-        }
-        for clipped in layers[1..].iter().filter(|layer| is_drawn(layer)) {
-            raster.for_each_shared_row(&self.layer(std::slice::from_ref(clipped)), |back, front| {
-                blend_atop(back, front, clipped.mix.blend(), clipped.opacity);
-            });
-        }
+        self.apply_masks(&layer.masks, &mut raster);
+        self.draw_clipped(&mut raster, layers);
         raster
+    }
+
+    /// As [`Self::layer`], without those layers of a pass-through group that only change what is behind them.
+    pub fn covering_part(&self, layers: &[PaintLayer]) -> Raster {
+        let layer = &layers[0];
+        if !matches!(layer.role, Role::Split | Role::Mixed) {
+            return self.layer(layers);
+        }
+        let mut raster = self.layer_area(layer).map(Raster::blank).unwrap_or_default();
+        for layers in shown(layer.children()).filter(|layers| !matches!(layers[0].role, Role::Blended | Role::Overlay))
+        {
+            let blender =
+                Blender { mix: &Mix::NORMAL, opacity: layers[0].opacity, keeps_alpha: false, light: self.light };
+            raster.blend(&self.covering_part(layers), blender);
+        }
+        self.apply_masks(&layer.masks, &mut raster);
+        raster
+    }
+
+    fn origin_of(&self, cel: &Cel) -> I64Vec2 {
+        cel.origin.as_i64vec2() - I64Vec2::X * self.left
     }
 
     fn copy_of_cel(&self, cels: &[Option<Cel>]) -> Option<Raster> {
@@ -132,57 +199,27 @@ impl Compositor<'_> {
         Some(Raster { area, pixels: cel.image.copy_of(in_cel) })
     }
 
-    fn apply_mask(&self, mask: &Mask, raster: &mut Raster) {
-        for (row, y) in raster.pixels.chunks_mut(raster.area.size.x.max(1) as usize).zip(raster.area.rows()) {
-            for (pixel, x) in row.iter_mut().zip(raster.area.columns()) {
-                let on_canvas = IVec2::new((self.left + i64::from(x)) as i32, y as i32);
-                let in_mask = on_canvas.wrapping_sub(mask.origin).as_uvec2();
-                let value = mask.values.get_pixel_checked(in_mask.x, in_mask.y).map_or(mask.outside, |value| value[0]);
-                *pixel = Color::from_vec4(Color(*pixel).to_vec4() * f32::from(value) / 255.0).0;
-            }
+    fn apply_masks(&self, masks: &[Mask], raster: &mut Raster) {
+        if masks.is_empty() {
+            return;
         }
+        for (at, pixel) in raster.positions_mut().filter(|(_, pixel)| pixel[3] > 0) {
+            *pixel = Color::from_vec4(Color(*pixel).to_vec4() * self.masked_share(masks, at)).0;
+        }
+    }
+
+    fn masked_share(&self, masks: &[Mask], in_picture: UVec2) -> f32 {
+        Mask::share(masks, (in_picture.as_i64vec2() + I64Vec2::X * self.left).as_ivec2())
     }
 }
 
-impl Raster {
-    pub fn blank(area: Region) -> Self {
-        Self { area, pixels: vec![[0; 4]; area.pixel_count() as usize] }
+/// Opaque wherever `raster` has any paint.
+fn adjusted(raster: &Raster, adjustment: &Adjustment) -> Raster {
+    let mut adjusted = raster.part(raster.area);
+    for pixel in adjusted.pixels.iter_mut().filter(|pixel| pixel[3] > 0) {
+        let [r, g, b, _] = unpremultiply(*pixel);
+        let [r, g, b] = adjustment([r, g, b]);
+        *pixel = [r, g, b, u8::MAX];
     }
-
-    /// Visits the rows of both, as far as they overlap.
-    pub fn for_each_shared_row(&mut self, other: &Self, mut visit: impl FnMut(&mut [Pixel], &[Pixel])) {
-        let Some(shared) = self.area.intersection(other.area) else { return };
-        let indices = |area: Region, y: u32| {
-            let row_start = (y - area.origin.y) as usize * area.size.x as usize;
-            let start = row_start + (shared.origin.x - area.origin.x) as usize;
-            start..start + shared.size.x as usize
-        };
-        for y in shared.rows() {
-            visit(&mut self.pixels[indices(self.area, y)], &other.pixels[indices(other.area, y)]);
-        }
-    }
-}
-
-fn is_drawn(layer: &PaintLayer) -> bool {
-    layer.visible && !matches!(layer.mix, Mix::Erasing(_))
-}
-
-fn blend_over(back: &mut [Pixel], front: &[Pixel], blend: Blend, opacity: f32) {
-    let can_hide = opacity == 1.0 && blend == Blend::Normal;
-    for (back, front) in back.iter_mut().zip(front) {
-        if can_hide && front[3] == u8::MAX {
-            *back = *front;
-        } else if front[3] > 0 {
-            *back = Color::from_vec4(blend.source_over(Color(*front).to_vec4() * opacity, Color(*back).to_vec4())).0;
-        }
-    }
-}
-
-/// For a clipped layer, which leaves the alpha of `back` as it is.
-fn blend_atop(back: &mut [Pixel], front: &[Pixel], blend: Blend, opacity: f32) {
-    for (back, front) in back.iter_mut().zip(front) {
-        if front[3] > 0 {
-            *back = Color::from_vec4(blend.source_atop(Color(*front).to_vec4() * opacity, Color(*back).to_vec4())).0;
-        }
-    }
+    adjusted
 }

@@ -8,24 +8,34 @@ use std::{ops::Range, sync::Arc};
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    Cel, CelId, MAX_CANVAS_PIXELS, MAX_STORED_PIXELS, Paint, PaintLayer, Painting, Picture, cel_at,
-    compositor::{Compositor, Raster, Subject},
+    Cel, Light, MAX_CANVAS_PIXELS, MAX_STORED_PIXELS, Paint, PaintLayer, Painting, Picture,
+    compositor::Compositor,
+    in_place::InPlace,
+    layer::{CelId, cel_at, split_off_clipped},
+    raster::Raster,
 };
-use crate::{
-    art::{
-        Image, ImageError, Region,
-        color_space::ColorSpace,
-        decode::check_size,
-        frames::{Frame, Frames, Patch},
-        pixels::{Pixels, premultiply_all},
-    },
-    base::color::unpremultiply,
+use crate::art::{
+    Image, ImageError, Region,
+    color_space::ColorSpace,
+    decode::check_size,
+    frames::{Frame, Frames, Patch},
+    pixels::Pixels,
 };
 
 /// A cel is small if its paint spans no more than the picture's area divided by this.
 const SMALL_CEL_DIVISOR: u64 = 8;
 /// A frame that needs more patches is flattened whole, since each patch costs a pass over the layers.
 const MAX_PATCHES: usize = 256;
+
+/// What is flattened. One layer's own opacity, blend mode and visibility are left to the node that shows it.
+pub(super) enum Subject<'a> {
+    /// All layers of a painting.
+    Stack(&'a [PaintLayer]),
+    /// One layer and those clipped to it.
+    Layer(&'a [PaintLayer]),
+    /// One layer, as it looks among the others.
+    InPlace(InPlace<'a>),
+}
 
 /// For each frame, the cel of one layer.
 type Track<'a> = &'a [Option<Cel>];
@@ -39,9 +49,10 @@ struct Contents<'a> {
 }
 
 struct Flattener<'a> {
-    subject: Subject<'a>,
+    subject: &'a Subject<'a>,
     tracks: &'a [Track<'a>],
     color_space: Option<&'a ColorSpace>,
+    light: Light,
     /// The canvas's column at which the picture starts. It is below 0 if there is paint to the left of the canvas.
     left: i64,
     /// All of one frame.
@@ -51,25 +62,42 @@ struct Flattener<'a> {
 /// Layers are blended in their own colour space, as the paint program does, and the result is converted from that.
 pub(super) fn picture(
     painting: &Painting,
-    subject: Subject<'_>,
+    subject: &Subject<'_>,
     color_space: Option<&ColorSpace>,
 ) -> Result<Picture, ImageError> {
     let mut contents = Contents::default();
     let mut columns = 0..i64::from(painting.canvas.x);
     match subject {
         Subject::Stack(layers) => contents.add_visible(layers),
-        Subject::Layer(layers) => {
+        Subject::Layer(layers) | Subject::InPlace(InPlace { layers, .. }) => {
             contents.add(&layers[0]);
-            contents.add_visible(&layers[1..]);
             // A layer that is wider than the canvas was painted to be scrolled, so it is kept whole.
-            columns = contents.widened_to_paint(columns);
+            // Not so in a group whose node repeats at the canvas's width, where it would overlap itself.
+            let widened = contents.widened_to_paint(columns.clone());
+            let fits = u32::try_from(widened.end - widened.start)
+                .is_ok_and(|width| check_size(width, painting.canvas.y).is_ok());
+            if fits && !is_in_split_group(&painting.layers, &layers[0]) {
+                columns = widened;
+            }
+            let (clipping_group, overlays) = split_off_clipped(layers);
+            contents.add_visible(&clipping_group[1..]);
+            // A hidden layer is often a sketch, and what it lacks is no loss.
+            if !layers[0].visible {
+                contents.warnings.clear();
+            }
+            contents.add_visible(overlays);
         }
     }
-    let Contents { tracks, warnings } = contents;
-    let width = u32::try_from(columns.end - columns.start).unwrap_or(u32::MAX);
-    let cell = check_size(width, painting.canvas.y)?;
+    let Contents { mut tracks, warnings } = contents;
+    if let Subject::InPlace(in_place) = subject {
+        let mut others = Contents::default();
+        in_place.other_layers().for_each(|layers| others.add_visible(layers));
+        tracks.extend(others.tracks);
+    }
+    let cell = painting.canvas.with_x((columns.end - columns.start) as u32);
+    let area = Region::of_size(cell);
     let flattener =
-        Flattener { subject, tracks: &tracks, color_space, left: columns.start, area: Region::of_size(cell) };
+        Flattener { subject, tracks: &tracks, color_space, light: painting.light, left: columns.start, area };
 
     // Frames in which every layer has the same cel share a cell of the image.
     let mut cell_numbers = HashMap::default();
@@ -90,6 +118,13 @@ pub(super) fn picture(
     Ok(Picture { image, cell, frames, warnings })
 }
 
+/// Whether `wanted` has a node within the node of one of `layers`.
+fn is_in_split_group(layers: &[PaintLayer], wanted: &PaintLayer) -> bool {
+    layers.iter().filter(|layer| layer.blends_with_backdrop()).map(PaintLayer::children).any(|children| {
+        children.as_ptr_range().contains(&std::ptr::from_ref(wanted)) || is_in_split_group(children, wanted)
+    })
+}
+
 impl<'a> Contents<'a> {
     fn add(&mut self, layer: &'a PaintLayer) {
         for what in &layer.undrawn {
@@ -98,6 +133,7 @@ impl<'a> Contents<'a> {
         match &layer.paint {
             Paint::Cels(cels) => self.tracks.push(cels),
             Paint::Group(children) => self.add_visible(children),
+            Paint::Adjustment(_) => {}
         }
     }
 
@@ -126,7 +162,7 @@ impl<'a> Contents<'a> {
 
 impl<'a> Flattener<'a> {
     fn frames(&self, numbers: &[usize]) -> Result<Vec<Frame>, ImageError> {
-        let paint_areas = numbers.iter().filter_map(|&frame| self.compositor(frame, self.area, None).paint_area());
+        let paint_areas = numbers.iter().filter_map(|&frame| self.paint_area(frame));
         if paint_areas.map(Region::pixel_count).sum::<u64>() > MAX_CANVAS_PIXELS {
             return Err(ImageError::TooManyLayers);
         }
@@ -182,7 +218,7 @@ impl<'a> Flattener<'a> {
             }
         }
         let patched: u64 = areas.iter().copied().map(Region::pixel_count).sum();
-        if 2 * patched > compositor.paint_area().map_or(0, Region::pixel_count) {
+        if 2 * patched > self.paint_area(frame).map_or(0, Region::pixel_count) {
             return None;
         }
         // The two sides of the canvas's left edge go to opposite ends of the image.
@@ -194,8 +230,7 @@ impl<'a> Flattener<'a> {
         let mut raster = self.flatten(frame, self.area, left_out);
         if self.left < 0 {
             let width = self.area.size.x;
-            let mut rows = Raster::blank(Region::new(0, raster.area.origin.y, width, raster.area.size.y));
-            rows.for_each_shared_row(&raster, |to, from| to.copy_from_slice(from));
+            let mut rows = raster.part(Region::new(0, raster.area.origin.y, width, raster.area.size.y));
             for row in rows.pixels.chunks_mut(width as usize) {
                 row.rotate_left(self.left_of_canvas().size.x as usize);
             }
@@ -211,19 +246,26 @@ impl<'a> Flattener<'a> {
 
     /// In sRGB.
     fn flatten(&self, frame: usize, window: Region, left_out: Option<&HashSet<CelId>>) -> Raster {
-        let mut raster = self.compositor(frame, window, left_out).flatten();
-        if let Some(color_space) = self.color_space {
-            for pixel in &mut raster.pixels {
-                *pixel = unpremultiply(*pixel);
-            }
-            color_space.convert(raster.pixels.as_flattened_mut());
-            premultiply_all(&mut raster.pixels);
+        let compositor = self.compositor(frame, window, left_out);
+        match self.subject {
+            Subject::Stack(layers) => compositor.stack(layers).into_srgb(self.color_space),
+            Subject::Layer(layers) => compositor.layer(layers).into_srgb(self.color_space),
+            Subject::InPlace(in_place) => in_place.flatten(&compositor, self.color_space),
         }
-        raster
+    }
+
+    /// Where `frame` may have paint.
+    fn paint_area(&self, frame: usize) -> Option<Region> {
+        let compositor = self.compositor(frame, self.area, None);
+        match self.subject {
+            Subject::Stack(layers) => compositor.stack_area(layers),
+            Subject::Layer(layers) => compositor.layer_area(&layers[0]),
+            Subject::InPlace(in_place) => in_place.paint_area(&compositor),
+        }
     }
 
     fn compositor<'b>(&'b self, frame: usize, window: Region, left_out: Option<&'b HashSet<CelId>>) -> Compositor<'b> {
-        Compositor { subject: self.subject, frame, left: self.left, window, left_out }
+        Compositor { frame, left: self.left, window, left_out, light: self.light }
     }
 
     /// This part goes to the image's right end, where a repeat shows it in place.

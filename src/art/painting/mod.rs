@@ -2,18 +2,33 @@
 
 mod compositor;
 mod flatten;
+mod in_place;
+mod layer;
+mod modes;
+mod overlays;
+mod raster;
 
 use std::{
+    collections::VecDeque,
     path::Path,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use foldhash::{HashMap, HashSet};
-use glam::{IVec2, UVec2};
+use glam::UVec2;
 
-use self::compositor::Subject;
+use self::{
+    flatten::Subject,
+    in_place::InPlace,
+    layer::{clipping_groups, split_off_clipped},
+    overlays::Arrangement,
+};
+pub(crate) use self::{
+    layer::{Adjustment, Cel, Mask, Paint, PaintLayer, with_clipped},
+    modes::{Eraser, Light, Mix, PaintMode, from_linear, luma, to_linear, with_luma},
+};
 use super::{ColorProfiles, Image, ImageError, Region, color_space::ColorSpace};
-use crate::base::{Blend, Diagnostic};
+use crate::base::Diagnostic;
 
 /// The pixels that all layers may hold.
 pub(crate) const MAX_STORED_PIXELS: u64 = 1 << 29;
@@ -28,6 +43,9 @@ pub(crate) struct Painting {
     durations: Vec<f64>,
     /// `None` for sRGB.
     color_space: Option<ColorSpace>,
+    light: Light,
+    /// See [`Arrangement::hindmost_nodes`].
+    hindmost_nodes: Vec<usize>,
     /// Those flattened so far, so that an unchanged file gives the very same images.
     pictures: Mutex<HashMap<PictureKey, Picture>>,
 }
@@ -37,62 +55,6 @@ struct PictureKey {
     /// Empty for the whole painting.
     reference: String,
     is_converted: bool,
-}
-
-pub(crate) struct PaintLayer {
-    pub name: String,
-    /// What follows `#` in a scene: the names from the top down, joined by `/` and made unique.
-    pub reference: String,
-    pub visible: bool,
-    pub opacity: f32,
-    pub mix: Mix,
-    /// Whether it shows only on the layer below, and so is part of that one.
-    pub is_clipped: bool,
-    pub mask: Option<Mask>,
-    /// What it has that cannot be drawn, such as "layer effects".
-    pub undrawn: Vec<&'static str>,
-    pub paint: Paint,
-}
-
-/// A layer's blend mode, as its file has it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Mix {
-    Blend(Blend),
-    /// A group whose layers blend with what lies behind the group.
-    PassThrough,
-    /// A mode that we lack, by its name. The layer is drawn as `Normal`.
-    Unsupported(String),
-    /// The same for a mode that takes paint away. The layer is not drawn.
-    Erasing(String),
-}
-
-pub(crate) enum Paint {
-    /// One for each frame, or one for all.
-    Cels(Vec<Option<Cel>>),
-    Group(Vec<PaintLayer>),
-}
-
-/// The pixels of one layer in one frame.
-pub(crate) struct Cel {
-    pub image: Image,
-    /// On the canvas, from its top left.
-    pub origin: IVec2,
-}
-
-/// Equal for cels that put the same pixels in the same place.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct CelId {
-    image: usize,
-    origin: IVec2,
-}
-
-/// Multiplied into a layer's alpha.
-pub(crate) struct Mask {
-    /// On the canvas, from its top left.
-    pub origin: IVec2,
-    pub values: image::GrayImage,
-    /// The value beyond `values`.
-    pub outside: u8,
 }
 
 /// A layer or group, flattened.
@@ -108,7 +70,7 @@ pub(crate) struct Picture {
 }
 
 impl Painting {
-    pub const EXTENSIONS: &[&str] = &["aseprite", "ase", "psd", "psb", "ora"];
+    pub const EXTENSIONS: &[&str] = &["aseprite", "ase", "psd", "psb", "kra", "ora"];
 
     /// Whether `path` is named like a paint file.
     pub fn has_known_extension(path: &Path) -> bool {
@@ -122,16 +84,40 @@ impl Painting {
         color_space: Option<ColorSpace>,
     ) -> Self {
         assign_references(&mut layers, "", &mut HashSet::default());
-        Self { canvas, layers, durations, color_space, pictures: Mutex::default() }
+        assign_roles(&mut layers);
+        let arrangement = Arrangement::of(&layers);
+        let hindmost_nodes = arrangement.hindmost_nodes(canvas);
+        // An overlay may make a layer look more opaque than its node's opacity would allow.
+        let overlaid = arrangement.overlaid_references(&hindmost_nodes);
+        move_opacity_into_images(&mut layers, &|layer| overlaid.contains(&layer.reference));
+        Self {
+            canvas,
+            layers,
+            durations,
+            color_space,
+            light: Light::AsStored,
+            hindmost_nodes,
+            pictures: Mutex::default(),
+        }
     }
 
-    /// Every layer and group, each with the layers that are clipped to it.
+    /// For sRGB layers that the paint program blends in linear light.
+    pub fn in_linear_light(canvas: UVec2, mut layers: Vec<PaintLayer>, durations: Vec<f64>) -> Self {
+        // A node's opacity acts on sRGB values.
+        move_opacity_into_images(&mut layers, &|_| true);
+        Self { light: Light::Linear, ..Self::new(canvas, layers, durations, None) }
+    }
+
+    /// Every layer and group that a scene can name, each with the layers that its image takes in.
     pub fn all_layers(&self) -> Vec<&[PaintLayer]> {
-        let mut all: Vec<_> = with_clipped(&self.layers).collect();
-        let mut next = 0;
-        while let Some(&layers) = all.get(next) {
-            all.extend(layers.iter().flat_map(|layer| with_clipped(layer.children())));
-            next += 1;
+        let mut all = Vec::new();
+        let mut stacks = VecDeque::from([&self.layers[..]]);
+        while let Some(stack) = stacks.pop_front() {
+            for layers in with_clipped(stack) {
+                all.push(layers);
+                all.extend(clipping_groups(split_off_clipped(layers).1));
+            }
+            stacks.extend(stack.iter().map(PaintLayer::children));
         }
         all
     }
@@ -149,7 +135,7 @@ impl Painting {
         Some(self.cached_picture(layers, color_space))
     }
 
-    /// With the layers that are clipped to it.
+    /// With the layers that its image takes in.
     fn find_layer(&self, reference: &str) -> Option<&[PaintLayer]> {
         let all = self.all_layers();
         let by_reference = all.iter().find(|layers| layers[0].reference == reference);
@@ -167,10 +153,17 @@ impl Painting {
             return Ok(picture.clone());
         }
         // The lock is not held meanwhile, so that layers are flattened in parallel.
-        let subject = layers.map_or(Subject::Stack(&self.layers), Subject::Layer);
-        let picture = flatten::picture(self, subject, color_space)?;
+        let subject = layers.map_or(Subject::Stack(&self.layers), |layers| self.subject(layers));
+        let picture = flatten::picture(self, &subject, color_space)?;
         self.pictures().insert(key, picture.clone());
         Ok(picture)
+    }
+
+    fn subject<'a>(&'a self, layers: &'a [PaintLayer]) -> Subject<'a> {
+        match InPlace::find(layers, &Arrangement::of(&self.layers), &self.hindmost_nodes, self.light) {
+            Some(in_place) => Subject::InPlace(in_place),
+            None => Subject::Layer(split_off_clipped(layers).0),
+        }
     }
 
     fn pictures(&self) -> MutexGuard<'_, HashMap<PictureKey, Picture>> {
@@ -196,74 +189,31 @@ fn assign_references(layers: &mut [PaintLayer], prefix: &str, taken: &mut HashSe
     }
 }
 
-impl PaintLayer {
-    pub fn new(name: &str, paint: Paint) -> Self {
-        Self {
-            name: name.to_owned(),
-            reference: String::new(),
-            visible: true,
-            opacity: 1.0,
-            mix: Mix::Blend(Blend::Normal),
-            is_clipped: false,
-            mask: None,
-            undrawn: Vec::new(),
-            paint,
+fn assign_roles(layers: &mut [PaintLayer]) {
+    for layer in layers {
+        if let Paint::Group(children) = &mut layer.paint {
+            assign_roles(children);
         }
-    }
-
-    pub fn children(&self) -> &[Self] {
-        match &self.paint {
-            Paint::Group(children) => children,
-            Paint::Cels(_) => &[],
-        }
-    }
-
-    /// Whether this group's layers blend with what is behind it, so that it cannot be flattened by itself.
-    pub fn blends_with_backdrop(&self) -> bool {
-        let blends = |child: &Self| {
-            matches!(child.mix, Mix::Blend(blend) if blend != Blend::Normal) || child.blends_with_backdrop()
-        };
-        let shown = || with_clipped(self.children()).map(|layers| &layers[0]).filter(|child| child.visible);
-        self.mix == Mix::PassThrough && self.mask.is_none() && shown().any(blends)
-    }
-
-    /// What becomes of a blend mode that we lack.
-    pub fn mix_warning(&self) -> Option<String> {
-        let (mode, outcome) = match &self.mix {
-            Mix::Unsupported(mode) => (mode, "drawn as Normal"),
-            Mix::Erasing(mode) => (mode, "left out"),
-            Mix::Blend(_) | Mix::PassThrough => return None,
-        };
-        Some(format!("the blend mode {mode} cannot be drawn, so the layer `{}` is {outcome}", self.name))
+        layer.role = layer.find_role();
     }
 }
 
-impl Cel {
-    fn id(&self) -> CelId {
-        CelId { image: self.image.id(), origin: self.origin }
+fn move_opacity_into_images(layers: &mut [PaintLayer], is_chosen: &impl Fn(&PaintLayer) -> bool) {
+    for layer in layers {
+        if let Paint::Group(children) = &mut layer.paint {
+            move_opacity_into_images(children, is_chosen);
+        }
+        if layer.opacity < 1.0 && is_chosen(layer) {
+            layer.masks.push(Mask::uniform(layer.opacity));
+            layer.opacity = 1.0;
+        }
     }
-}
-
-/// The one of a layer's [`Paint::Cels`] that is in `frame`.
-fn cel_at(cels: &[Option<Cel>], frame: usize) -> Option<&Cel> {
-    cels.get(frame).or(cels.first())?.as_ref()
 }
 
 impl From<Image> for Picture {
     fn from(image: Image) -> Self {
         Self { cell: image.size(), image, frames: Vec::new(), warnings: Vec::new() }
     }
-}
-
-impl Mix {
-    pub fn blend(&self) -> Blend {
-        if let Self::Blend(blend) = self { *blend } else { Blend::Normal }
-    }
-}
-
-/// Each layer, followed by those that are clipped to it.
-pub(crate) fn with_clipped(layers: &[PaintLayer]) -> impl Iterator<Item = &[PaintLayer]> {
-    layers.chunk_by(|_, above| above.is_clipped)
 }
 
 impl Picture {

@@ -1,15 +1,21 @@
 //! The readers of paint files. Each fills a [`Painting`].
 
+mod archive;
 mod aseprite;
+mod colors;
+mod krita;
 mod openraster;
 mod psd;
 
-use glam::UVec2;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use glam::{IVec2, UVec2};
+
+use self::archive::Archive;
 use crate::{
     art::{
-        ImageError,
-        painting::{Cel, MAX_CANVAS_PIXELS, MAX_STORED_PIXELS, Mask, Mix, Paint, PaintLayer, Painting},
+        Image, ImageError, Painting,
+        painting::{Cel, MAX_CANVAS_PIXELS, MAX_STORED_PIXELS},
     },
     base::panics,
 };
@@ -17,17 +23,39 @@ use crate::{
 /// Groups within groups, beyond which a file is refused.
 const MAX_NESTING: usize = 64;
 
+/// The pixels that a file's layers and masks have taken so far.
+#[derive(Default)]
+struct PixelBudget(AtomicU64);
+
 /// The format is told from the first bytes, whatever the file's name.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Painting, ImageError> {
     let read = match bytes {
         [b'8', b'B', b'P', b'S', ..] => psd::read,
-        [b'P', b'K', ..] => openraster::read,
+        [b'P', b'K', ..] => read_archive,
         [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::read,
-        _ => return Err(damaged("it is no Aseprite, Photoshop or OpenRaster file")),
+        _ => return Err(damaged("it is no Aseprite, Photoshop, Krita or OpenRaster file")),
     };
     let painting = panics::catch(|| read(bytes)).map_err(ImageError::Damaged)??;
     check_pixels(0, painting.canvas, painting.all_layers().len())?;
     Ok(painting)
+}
+
+fn read_archive(bytes: &[u8]) -> Result<Painting, ImageError> {
+    let archive = Archive::open(bytes)?;
+    if krita::is_krita(&archive) { krita::read(&archive) } else { openraster::read(&archive) }
+}
+
+impl PixelBudget {
+    /// Called before a picture of this size is made.
+    fn spend(&self, size: UVec2) -> Result<(), ImageError> {
+        let pixels = size.as_u64vec2().element_product().min(MAX_STORED_PIXELS + 1);
+        check_pixels(self.0.fetch_add(pixels, Ordering::Relaxed) + pixels, UVec2::ZERO, 0)
+    }
+}
+
+/// The whole canvas in one colour, which has straight alpha.
+fn filled(canvas: UVec2, color: [u8; 4]) -> Cel {
+    Cel { image: Image::from_rgba(image::RgbaImage::from_pixel(canvas.x, canvas.y, color.into())), origin: IVec2::ZERO }
 }
 
 fn damaged(cause: impl ToString) -> ImageError {

@@ -132,6 +132,69 @@ fn tiles_are_flipped() {
     }
 }
 
+fn cel_with_z_index(layer: u16, row: &[[u8; 4]], z_index: i16) -> Vec<u8> {
+    let mut chunk = packed_cel(layer, [0, 0], [row.len() as u16, 1], &row.concat());
+    chunk[11..13].copy_from_slice(&z_index.to_le_bytes());
+    chunk
+}
+
+/// The order is that of note 5 in the specification.
+#[test]
+fn a_z_index_moves_a_cel_in_its_frame() {
+    const COLORS: [[u8; 4]; 6] = [RED, CLEAR, GREEN, BLUE, [255; 4], [0, 0, 0, 255]];
+    const FRAMES: usize = 3;
+    let mut random = fastrand::Rng::with_seed(1);
+    // Layer 1 is a group, which holds 2 and 3.
+    let painted = [0, 2, 3, 4, 5];
+    for (is_group_visible, is_composed) in [(true, false), (false, false), (true, true)] {
+        let mut frames = vec![Vec::new(); FRAMES];
+        for (kind, level) in [(0, 0), (1, 0), (0, 1), (0, 1), (0, 0), (0, 0)] {
+            let mut chunk = layer((kind == 0 || is_group_visible).into(), kind);
+            chunk[6] = level;
+            frames[0].push(chunk);
+        }
+        // Each column has two layers, so that the row tells the whole order.
+        let pairs: Vec<_> = painted.iter().flat_map(|&a| painted.map(|b| [a, b])).filter(|[a, b]| a < b).collect();
+        let mut expected = Vec::new();
+        for chunks in &mut frames {
+            let z_indices = [(); 6].map(|()| random.choice([0, 0, -3, -2, -1, 1, 2, 3]).unwrap());
+            for index in painted {
+                let row: Vec<_> =
+                    pairs.iter().map(|pair| if pair.contains(&index) { COLORS[index] } else { CLEAR }).collect();
+                chunks.push(cel_with_z_index(index as u16, &row, z_indices[index]));
+            }
+            let rank = |&index: &usize| {
+                let own = |place: i16| (place + z_indices[index], z_indices[index]);
+                match index {
+                    2 | 3 if is_composed => [(1, 0), own(index as i16)],
+                    4 | 5 if is_composed => [own(index as i16 - 2), (0, 0)],
+                    _ => [own(index as i16), (0, 0)],
+                }
+            };
+            let is_shown = |index: &usize| is_group_visible || !matches!(index, 2 | 3);
+            let front = |pair: &[usize; 2]| pair.iter().copied().filter(is_shown).max_by_key(rank);
+            expected
+                .push(pairs.iter().map(|pair| front(pair).map_or(CLEAR, |index| COLORS[index])).collect::<Vec<_>>());
+        }
+        let bytes = file([pairs.len() as u16, 1], 32, &frames, |header| header[14] = if is_composed { 3 } else { 1 });
+        for (frame, expected) in expected.iter().enumerate() {
+            assert_shows(&bytes, &["--time", &format!("0.{frame}5")], expected);
+        }
+    }
+}
+
+#[test]
+fn only_cels_that_pass_another_layer_become_a_layer_of_their_own() {
+    let frames = [
+        vec![layer(1, 0), layer(1, 0), cel_with_z_index(0, &[RED], 0), cel_with_z_index(1, &[BLUE], 0)],
+        vec![cel_with_z_index(0, &[RED], -1), cel_with_z_index(1, &[BLUE], 0)],
+        vec![cel_with_z_index(0, &[RED], 1), cel_with_z_index(1, &[BLUE], 0)],
+    ];
+    let folder = Folder::new();
+    folder.write("a.ase", file([1, 1], 32, &frames, |_| {}));
+    assert_eq!(super::order(&folder, &["a.ase"]), ["a", "a", "a z+1"]);
+}
+
 #[test]
 fn wide_pixels_are_wide_and_paint_beyond_the_canvas_scrolls_in() {
     let frames = [vec![layer(1, 0), packed_cel(0, [0, 0], [3, 1], &[RED, GREEN, BLUE].concat())]];

@@ -1,12 +1,16 @@
-//! Aseprite, Photoshop and OpenRaster files.
+//! Aseprite, Photoshop, Krita and OpenRaster files.
 
-use ag_psd::psd::{AdjustmentLayer, BlendMode, InvertAdjustment, Layer, LayerMaskData, PixelData, Psd};
+mod blending;
+mod krita;
+mod photoshop;
+
+use ag_psd::psd::{Layer, LayerMaskData, PixelData, Psd};
 use image::RgbaImage;
 use multiplane::{Loader, Source};
 
 use super::{
     difference, layers, order, picture, told,
-    writers::{AseLayer, aseprite, openraster},
+    writers::{AseLayer, Kra, aseprite, openraster},
 };
 use crate::support::Folder;
 
@@ -15,11 +19,17 @@ const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 const GREY: [u8; 4] = [128, 128, 128, 255];
 const WHITE: [u8; 4] = [255; 4];
+const CLEAR: [u8; 4] = [0; 4];
 
 #[track_caller]
 fn assert_row(picture: &RgbaImage, expected: &[[u8; 4]]) {
+    assert_row_within(1, picture, expected);
+}
+
+#[track_caller]
+fn assert_row_within(levels: u32, picture: &RgbaImage, expected: &[[u8; 4]]) {
     let expected = RgbaImage::from_vec(expected.len() as u32, 1, expected.concat()).unwrap();
-    assert!(difference(picture, &expected) <= 1, "{:?}", picture.as_chunks::<4>().0);
+    assert!(difference(picture, &expected) <= levels, "{:?}", picture.as_chunks::<4>().0);
 }
 
 fn ase_layer(name: &'static str, x: i16, width: i16, color: [u8; 4]) -> AseLayer {
@@ -117,22 +127,6 @@ fn photoshop_masks_clipping_and_group_opacity_are_drawn() {
 }
 
 #[test]
-fn what_cannot_be_drawn_is_named() {
-    let mut adjustment = Layer { image_data: None, ..psd_layer("negative", 0, 0, RED) };
-    adjustment.additional_info.adjustment = Some(AdjustmentLayer::Invert(InvertAdjustment));
-    let rare = |name| Layer { blend_mode: Some(BlendMode::VividLight), ..psd_layer(name, 0, 1, RED) };
-    let group = Layer { children: Some(vec![rare("inner glow")]), image_data: None, ..psd_layer("group", 0, 0, RED) };
-    let folder = Folder::new();
-    folder.write("a.psd", psd(1, vec![rare("glow"), group, adjustment]));
-    assert!(folder.run(&["check", "a.psd"]).status.success());
-    let told = told(&folder, "a.psd");
-    assert!(
-        ["VividLight", "`glow`", "`inner glow`", "`negative` has an adjustment"].iter().all(|part| told.contains(part)),
-        "{told}"
-    );
-}
-
-#[test]
 fn a_layer_wider_than_the_canvas_scrolls_whole() {
     let stack =
         r#"<stack name="wide"><layer src="r.png" x="-1"/><layer src="g.png" x="0"/><layer src="b.png" x="2"/></stack>"#;
@@ -161,7 +155,11 @@ fn convert_keeps_any_name_as_text_and_layers_of_one_name_apart() {
 
 #[test]
 fn a_damaged_file_is_an_error_or_opens() {
+    let mut kra = Kra::default();
+    let kra_layers = [kra.layer("a", "", &[RED]), kra.layer("b", r#"compositeop="overlay""#, &[GREY; 2])];
     let files = [
+        ("a.kra", kra.finish(2, &kra_layers)),
+        ("b.psd", photoshop::varied()),
         ("a.aseprite", forest()),
         ("a.psd", psd(5, vec![psd_layer("paper", 0, 5, WHITE), psd_layer("dot", 1, 1, RED)])),
         ("a.ora", openraster([2, 1], r#"<layer src="r.png"/>"#, &[("r.png", [1, 1], RED)])),

@@ -5,7 +5,7 @@ use std::{fs, io::Read, path::PathBuf};
 
 use image::RgbaImage;
 
-use super::{difference, order, picture, told};
+use super::{difference, order, picture};
 use crate::support::Folder;
 
 fn sample(name: &str) -> String {
@@ -70,11 +70,10 @@ fn aseprite_files_equal_their_flattened_frames() {
 
 #[test]
 #[ignore = "needs MULTIPLANE_SAMPLES"]
-fn an_eraser_layer_is_named_and_all_around_it_is_exact() {
+fn an_eraser_layer_erases_and_all_around_it_is_exact() {
     let folder = Folder::new();
     let name = sample("ora-blend/layer.ora");
     let mut png = Vec::new();
-    assert!(told(&folder, &name).contains("svg:dst-out cannot be drawn, so the layer `Paint Layer 3`"));
     zip::ZipArchive::new(fs::File::open(&name).unwrap())
         .unwrap()
         .by_name("mergedimage.png")
@@ -82,6 +81,7 @@ fn an_eraser_layer_is_named_and_all_around_it_is_exact() {
         .read_to_end(&mut png)
         .unwrap();
     let mut pictures = [picture(&folder, &[&name]), image::load_from_memory(&png).unwrap().into_rgba8()];
+    assert_eq!(pictures[0][(5, 5)][3], 0);
     pictures.iter_mut().for_each(|picture| image::imageops::replace(picture, &RgbaImage::new(5, 6), 3, 3));
     assert!(difference(&pictures[0], &pictures[1]) <= 1);
 }

@@ -1,6 +1,9 @@
 //! Small paint files, written from their formats' specifications.
 
-use std::io::{Cursor, Write};
+use std::{
+    collections::BTreeMap,
+    io::{Cursor, Write},
+};
 
 use image::{ImageFormat, Rgba, RgbaImage};
 
@@ -67,4 +70,77 @@ pub fn zipped(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+/// A Krita file. Its layers have paint in their first row only.
+pub struct Kra {
+    pub height: u32,
+    /// A `colorspacename`.
+    pub model: &'static str,
+    pub profile: Vec<u8>,
+    /// XML that follows the layers.
+    pub settings: &'static str,
+    /// By their names in the folder of layers.
+    pub members: BTreeMap<String, Vec<u8>>,
+}
+
+impl Default for Kra {
+    fn default() -> Self {
+        Self { height: 1, model: "RGBA", profile: Vec::new(), settings: "", members: BTreeMap::new() }
+    }
+}
+
+impl Kra {
+    pub fn add(&mut self, name: &str, content: impl Into<Vec<u8>>) {
+        self.members.insert(name.to_owned(), content.into());
+    }
+
+    /// Adds the file of a paint layer in 8-bit RGB, and returns its element.
+    pub fn layer(&mut self, name: &str, attributes: &str, row: &[[u8; 4]]) -> String {
+        let stored: Vec<_> = row.iter().flat_map(|&[r, g, b, alpha]| [b, g, r, alpha]).collect();
+        self.add(name, row_of_tiles(4, &stored));
+        format!(r#"<layer nodetype="paintlayer" name="{name}" filename="{name}" {attributes}/>"#)
+    }
+
+    /// Adds the files of a transparency mask, and returns its element in a list.
+    pub fn mask(&mut self, name: &str, attributes: &str, row: &[u8], outside: u8) -> String {
+        self.add(&format!("{name}.pixelselection"), row_of_tiles(1, row));
+        self.add(&format!("{name}.pixelselection.defaultpixel"), [outside]);
+        format!(r#"<masks><mask nodetype="transparencymask" filename="{name}" {attributes}/></masks>"#)
+    }
+
+    /// `layers` are elements, from the back to the front.
+    pub fn finish(&self, width: u32, layers: &[String]) -> Vec<u8> {
+        let Self { height, model, settings, .. } = self;
+        let layers: String = layers.iter().rev().cloned().collect();
+        let image = format!(
+            r#"<IMAGE width="{width}" height="{height}" colorspacename="{model}"><layers>{layers}</layers>{settings}</IMAGE>"#
+        );
+        let document = format!(r#"<DOC xmlns="http://www.calligra.org/DTD/krita">{image}</DOC>"#);
+        let paths: Vec<_> = self.members.keys().map(|name| format!("art/layers/{name}")).collect();
+        let mut members = vec![("maindoc.xml", document.into_bytes()), ("art/annotations/icc", self.profile.clone())];
+        members.extend(paths.iter().map(String::as_str).zip(self.members.values().cloned()));
+        zipped(&members)
+    }
+}
+
+/// One plain tile that starts with `row`, or none if that is empty.
+fn row_of_tiles(pixel_length: usize, row: &[u8]) -> Vec<u8> {
+    let mut tile = [&[0], row].concat();
+    tile.resize(1 + 64 * 64 * pixel_length, 0);
+    tiles(pixel_length, &[(0, tile)][..row.len().min(1)])
+}
+
+/// The file of a Krita layer. Each tile has its left edge, and its data.
+pub fn tiles(pixel_length: usize, tiles: &[(i32, Vec<u8>)]) -> Vec<u8> {
+    let header = format!("VERSION 2\nTILEWIDTH 64\nTILEHEIGHT 64\nPIXELSIZE {pixel_length}\nDATA {}\n", tiles.len());
+    let tile = |(x, data): &(i32, Vec<u8>)| [format!("{x},0,LZF,{}\n", data.len()).as_bytes(), data].concat();
+    header.bytes().chain(tiles.iter().flat_map(tile)).collect()
+}
+
+/// A tile of one `pixel`, under LZF. Each plane is one byte, and then matches with the byte before.
+pub fn packed_tile(pixel: &[u8]) -> Vec<u8> {
+    let long_match = |length: u16| [0xe0, (length - 9) as u8, 0];
+    let plane = |&byte: &u8| [&[0, byte][..], &long_match(256).repeat(15), &long_match(252), &[0x20, 0]].concat();
+    std::iter::once(1).chain(pixel.iter().flat_map(plane)).collect()
 }

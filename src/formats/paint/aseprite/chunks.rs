@@ -63,7 +63,8 @@ pub(super) struct Frame<'a> {
 pub(super) struct Cel<'a> {
     pub origin: IVec2,
     pub opacity: u8,
-    pub has_z_index: bool,
+    /// By how many layers it is drawn later than its own.
+    pub z_index: i16,
     pub content: Content<'a>,
 }
 
@@ -205,7 +206,7 @@ impl<'a> File<'a> {
         let origin = IVec2::new(chunk.short()?.into(), chunk.short()?.into());
         let opacity = chunk.byte()?;
         let kind = chunk.word()?;
-        let has_z_index = chunk.word()? != 0;
+        let z_index = chunk.short()?;
         chunk.skip(5)?; // Reserved.
         if layer >= self.layers.len() {
             return Err(damaged("a cel belongs to no layer"));
@@ -220,7 +221,7 @@ impl<'a> File<'a> {
             TILE_MAP => Some(read_tile_map(chunk)?),
             _ => return Err(damaged(format!("a cel is of the unknown kind {kind}"))),
         };
-        Ok(content.map(|content| (layer, Cel { origin, opacity, has_z_index, content })))
+        Ok(content.map(|content| (layer, Cel { origin, opacity, z_index, content })))
     }
 }
 

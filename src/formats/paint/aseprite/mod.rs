@@ -2,28 +2,25 @@
 
 mod cels;
 mod chunks;
-
-use std::iter::Peekable;
+mod order;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::{
     cels::{CelSource, Unpacker},
-    chunks::{File, Frame, Layer},
+    chunks::{File, Frame},
+    order::Entry,
 };
-use super::{Cel, Mix, Paint, PaintLayer, Painting, check_nesting};
 use crate::{
-    art::{Image, ImageError, decode::check_size},
+    art::{
+        Image, ImageError, Painting,
+        decode::check_size,
+        painting::{Cel, Mix, Paint, PaintLayer, PaintMode},
+    },
     base::Blend,
 };
 
-/// By their numbers in the file.
-#[rustfmt::skip]
-const BLEND_MODES: [&str; 19] = [
-    "Normal", "Multiply", "Screen", "Overlay", "Darken", "Lighten", "ColorDodge", "ColorBurn", "HardLight", "SoftLight",
-    "Difference", "Exclusion", "Hue", "Saturation", "Color", "Luminosity", "Addition", "Subtract", "Divide",
-];
 /// Each layer has a place for each frame, empty or not.
 const MAX_CELS: usize = 1 << 24;
 
@@ -37,7 +34,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     let file = File::read(bytes)?;
     let canvas = file.canvas * file.pixel_shape;
     check_size(canvas.x, canvas.y)?;
-    if file.layers.len() * file.frames.len() > MAX_CELS {
+    let entries = order::entries(&file)?;
+    if count(&entries) * file.frames.len() > MAX_CELS {
         return Err(ImageError::TooManyLayers);
     }
     let all_sources =
@@ -48,9 +46,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Painting, ImageError> {
     let images: Vec<_> = sources.par_iter().map(|source| unpacker.image(source)).collect::<Result<_, _>>()?;
 
     let builder = Builder { file: &file, images: sources.into_iter().zip(images).collect() };
-    let layers = builder.layers(&mut file.layers.iter().enumerate().peekable(), 0)?;
+    let layers = entries.iter().map(|entry| builder.layer(entry)).collect();
     let durations = file.frames.iter().map(|frame| f64::from(frame.milliseconds.max(1)) / 1000.0);
     Ok(Painting::new(canvas, layers, durations.collect(), file.color_space.clone()))
+}
+
+fn count(entries: &[Entry]) -> usize {
+    entries.iter().map(|entry| 1 + count(&entry.children)).sum()
 }
 
 fn cel_source<'a>(file: &File<'_>, frame: &'a Frame<'a>, layer: usize) -> Option<CelSource<'a>> {
@@ -66,31 +68,34 @@ fn cel_source<'a>(file: &File<'_>, frame: &'a Frame<'a>, layer: usize) -> Option
 }
 
 impl<'a> Builder<'a> {
-    /// Takes the layers at the front of `rest` that lie in at least `level` groups.
-    fn layers(
-        &self,
-        rest: &mut Peekable<impl Iterator<Item = (usize, &'a Layer)>>,
-        level: u16,
-    ) -> Result<Vec<PaintLayer>, ImageError> {
-        check_nesting(level.into())?;
-        let mut layers = Vec::new();
-        while let Some((index, layer)) = rest.next_if(|(_, layer)| layer.level >= level) {
-            let paint = if layer.is_group { Paint::Group(self.layers(rest, level + 1)?) } else { self.cels(index) };
-            layers.push(self.layer(index, layer, paint));
-        }
-        Ok(layers)
-    }
-
-    fn cels(&self, layer: usize) -> Paint {
+    fn cels(&self, entry: &Entry) -> Paint {
         let cel = |frame: &'a Frame<'a>| {
-            let image = self.images[&cel_source(self.file, frame, layer)?].clone();
-            Some(Cel { image, origin: frame.cels[&layer].origin * self.file.pixel_shape.as_ivec2() })
+            let stored = frame.cels.get(&entry.layer).filter(|cel| entry.z_indices.contains(&cel.z_index))?;
+            let image = self.images[&cel_source(self.file, frame, entry.layer)?].clone();
+            Some(Cel { image, origin: stored.origin * self.file.pixel_shape.as_ivec2() })
         };
         Paint::Cels(self.file.frames.iter().map(cel).collect())
     }
 
-    fn layer(&self, index: usize, layer: &Layer, paint: Paint) -> PaintLayer {
-        let mut paint_layer = PaintLayer::new(&layer.name, paint);
+    /// A part that its z-index has taken from the rest of its layer has that in its name.
+    fn name(&self, entry: &Entry) -> String {
+        let name = &self.file.layers[entry.layer].name;
+        let mut cels = self.file.frames.iter().filter_map(|frame| frame.cels.get(&entry.layer));
+        if entry.z_indices.contains(&0) || cels.all(|cel| entry.z_indices.contains(&cel.z_index)) {
+            name.clone()
+        } else {
+            format!("{name} z{:+}", entry.z_indices[0])
+        }
+    }
+
+    fn layer(&self, entry: &Entry) -> PaintLayer {
+        let layer = &self.file.layers[entry.layer];
+        let paint = if layer.is_group {
+            Paint::Group(entry.children.iter().map(|child| self.layer(child)).collect())
+        } else {
+            self.cels(entry)
+        };
+        let mut paint_layer = PaintLayer::new(&self.name(entry), paint);
         paint_layer.visible = layer.is_visible;
         if layer.is_group && !self.file.groups_are_composed {
             paint_layer.mix = Mix::PassThrough;
@@ -100,9 +105,6 @@ impl<'a> Builder<'a> {
                 paint_layer.opacity = f32::from(layer.opacity) / 255.0;
             }
         }
-        if self.file.frames.iter().filter_map(|frame| frame.cels.get(&index)).any(|cel| cel.has_z_index) {
-            paint_layer.undrawn.push("cels with a z-index");
-        }
         if layer.tileset.is_some_and(|id| !self.file.tilesets.contains_key(&id)) {
             paint_layer.undrawn.push("tiles from another file");
         }
@@ -111,12 +113,26 @@ impl<'a> Builder<'a> {
 }
 
 fn mix(blend_mode: u16) -> Mix {
-    match BLEND_MODES.get(usize::from(blend_mode)).copied() {
-        Some("Normal") => Mix::Blend(Blend::Normal),
-        Some("Multiply") => Mix::Blend(Blend::Multiply),
-        Some("Screen") => Mix::Blend(Blend::Screen),
-        Some("Addition") => Mix::Blend(Blend::Add),
-        Some(name) => Mix::Unsupported(name.to_owned()),
-        None => Mix::Unsupported(blend_mode.to_string()),
-    }
+    Mix::Paint(match blend_mode {
+        0 => return Mix::NORMAL,
+        1 => return Mix::Blend(Blend::Multiply),
+        2 => return Mix::Blend(Blend::Screen),
+        3 => PaintMode::Overlay,
+        4 => PaintMode::Darken,
+        5 => PaintMode::Lighten,
+        6 => PaintMode::ColorDodge,
+        7 => PaintMode::ColorBurn,
+        8 => PaintMode::HardLight,
+        9 => PaintMode::SoftLight,
+        10 => PaintMode::Difference,
+        11 => PaintMode::Exclusion,
+        12 => PaintMode::Hue,
+        13 => PaintMode::Saturation,
+        14 => PaintMode::Color,
+        15 => PaintMode::Luminosity,
+        16 => return Mix::Blend(Blend::Add),
+        17 => PaintMode::Subtract,
+        18 => PaintMode::Divide,
+        other => return Mix::Unsupported(other.to_string()),
+    })
 }
