@@ -19,7 +19,7 @@ pub(crate) struct SceneFile {
     /// Where each node starts in that.
     pub(super) starts: Arc<Vec<u32>>,
     /// A viewer that never edits keeps none. It can be made from the text again.
-    document: Option<Document>,
+    pub(super) document: Option<Document>,
     /// The [`Document::order`] that it was built in.
     pub(super) order: Option<Arc<Vec<Index>>>,
 }

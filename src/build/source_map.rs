@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::SceneFile;
 use crate::{
     base::Diagnostic,
-    document::{self, Index, SCENE},
+    document::{self, ForeignPlace, Index, SCENE},
     scene::{NodeId, Scene},
 };
 
@@ -69,6 +69,12 @@ impl SourceMap {
             Some((text, &start)) => diagnostic.at(&file.path, text, document::first_field(text, start as usize)),
             None => diagnostic,
         }
+    }
+
+    /// Where an imported node is written in the other tool's file, if that is known.
+    pub fn foreign_place(&self, scene: &Scene, node: NodeId) -> Option<&ForeignPlace> {
+        let Origin { file, index } = self.origin(scene, node)?;
+        self.files[file].document.as_ref()?.foreign_place(index)
     }
 
     /// A node's file, and its index in the table that was built.

@@ -2,7 +2,7 @@
 //!
 //! The other searches take every repeat to be endless. This one asks what such a scene shows beyond the last copy.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use glam::DVec2;
 
@@ -73,7 +73,8 @@ impl Search {
         for row in rows {
             let witnesses = row.witnesses(model, drawn);
             let mut strips: Vec<_> = witnesses.into_iter().flat_map(|view| row.strips(model, drawn, view)).collect();
-            strips.sort_by(|a, b| b.periods.total_cmp(&a.periods));
+            // Of those that are about as wide, the nearest comes first.
+            strips.sort_by_key(|strip| Reverse((strip.periods * 20.0).ceil() as u64));
             let known = self.found.get(&(row.layer, row.axis)).map_or(0.0, |strip| strip.periods.ceil());
             strips.retain(|strip| strip.periods.ceil() > known);
             if let Some(strip) = strips.into_iter().find(|strip| strip.is_bare(model, row.layer)) {

@@ -56,7 +56,7 @@ pub fn run(source: &Source, sizes: &[UVec2], json: bool, strict: bool) -> Outcom
     } else {
         drop(output::report(&opened));
         for finding in &findings {
-            output::tell_one(&finding.diagnostic, &remarks(finding));
+            output::tell_one(&finding.diagnostic, &remarks(finding, source));
         }
         output::notes(&notes);
         let verdict = if is_clean {
@@ -78,7 +78,7 @@ fn row(Finding { kind, path, diagnostic, witness, .. }: &Finding) -> Row<'_> {
     Row { kind: Kind::Found(*kind), path: Some(path), diagnostic, view }
 }
 
-fn remarks(finding: &Finding) -> Vec<String> {
+fn remarks(finding: &Finding, source: &Source) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(Witness { size, camera, time }) = finding.witness {
         // Adding 0 turns -0 into 0.
@@ -86,7 +86,7 @@ fn remarks(finding: &Finding) -> Vec<String> {
         let time = if time == 0.0 { String::new() } else { format!(" --time {time}") };
         remarks.push(format!("see it: `render --size {}x{} --camera {},{}{time}`", size.x, size.y, camera.x, camera.y));
     }
-    if finding.diagnostic.location.is_some() {
+    if finding.diagnostic.location.is_some() && !source.is_imported() {
         remarks.push(format!("if it is meant: `allow: [{:?}]`", finding.kind));
     }
     remarks

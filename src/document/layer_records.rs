@@ -4,7 +4,7 @@ use glam::DVec2;
 use serde::Deserialize;
 
 use super::{
-    field_types::{Factor, FieldType, Invalid, Pair, field_types, finite, require},
+    field_types::{Factor, FieldType, Invalid, Pair, field_types, require},
     print::literals::{Record, tidy},
     records::{Corner, RECORD, bounds_of, check_bounds, with_bounds},
 };
@@ -12,17 +12,20 @@ use crate::{base::Rect, scene::Copies};
 
 field_types! {
     struct CopiesRecord(Copies) from CopiesFields, takes RECORD;
-    read |CopiesFields { before, after, from, ratio }| {
-        let usual = Copies::default();
-        Ok(Copies { before, after, from: from.map_or(usual.from, |from| from.0), ratio: ratio.map_or(usual.ratio, |ratio| ratio.0) })
+    read |CopiesFields { before, after, from, offset, ratio }| {
+        let from = from.map_or(Copies::default().from, |from| from.0);
+        Ok(Copies { before, after, from, offset: offset.0, ratio: ratio.map_or(DVec2::ZERO, |ratio| ratio.0) })
     };
-    print |&Copies { before, after, from, ratio }| {
+    print |&Copies { before, after, from, offset, ratio }| {
         let record = Record::default().number("before", before.into()).number("after", after.into());
         let from = (from != Copies::default().from).then(|| Pair::print(&from));
-        record.optional("from", from).optional("ratio", (ratio != DVec2::ZERO).then(|| Pair::print(&ratio))).text()
+        record.optional("from", from).pair("offset", offset).pair("ratio", ratio).text()
     };
-    check |copies| finite(copies.from.as_ref()).and(finite(copies.ratio.as_ref()));
-    tidy |&copies| Copies { from: copies.from.map(tidy), ratio: copies.ratio.map(tidy), ..copies };
+    check |copies| [copies.from, copies.offset, copies.ratio].iter().try_for_each(Pair::check);
+    tidy |&copies| {
+        let [from, offset, ratio] = [copies.from, copies.offset, copies.ratio].map(|pair| pair.map(tidy));
+        Copies { from, offset, ratio, ..copies }
+    };
 
     struct LimitsRecord(Rect) from LimitsFields, takes RECORD;
     read |LimitsFields { min, max }| Ok(bounds_of(min, max));
@@ -40,6 +43,7 @@ struct CopiesFields {
     before: u32,
     after: u32,
     from: Option<Pair>,
+    offset: Pair,
     ratio: Option<Factor>,
 }
 

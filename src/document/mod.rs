@@ -10,6 +10,7 @@ mod edit;
 mod field_set;
 mod field_types;
 mod fields;
+mod foreign;
 mod form;
 mod fragment;
 mod from_scene;
@@ -34,13 +35,14 @@ pub use model::SpecId;
 pub use property::Value;
 
 pub(crate) use fields::Export;
+pub(crate) use foreign::{ForeignFile, ForeignPlace};
 pub(crate) use form::{Control, Group, Plain, Row};
 pub(crate) use fragment::Fragment;
 pub(crate) use model::Document;
 pub(crate) use parse::{OPTIONS, parse};
 pub(crate) use print::{
     inline,
-    literals::{number, quoted},
+    literals::{number, quoted, tidy},
 };
 pub(crate) use report::{Place, Report};
 pub(crate) use spec::{Extras, NodeSpec, SceneSpec, TextSpec};

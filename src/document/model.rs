@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use super::{Index, NodeSpec, NodeTable, SCENE, TableBuilder};
+use super::{ForeignPlace, Index, NodeSpec, NodeTable, SCENE, TableBuilder};
 use crate::base::Diagnostic;
 
 /// Names a node as it is written in its file, or the scene of that file.
@@ -32,6 +32,8 @@ pub(crate) struct Document {
     pub(super) original: Arc<NodeTable>,
     /// The text of `original`, unless an importer made that.
     pub(super) source: Option<Arc<String>>,
+    /// Where the nodes of `original` are written if one did, by rising index.
+    foreign_places: Arc<Vec<(Index, ForeignPlace)>>,
     pub(super) specs: BTreeMap<Index, NodeSpec>,
     pub(super) children: BTreeMap<Index, Arc<Vec<Index>>>,
     parents: BTreeMap<Index, Option<Index>>,
@@ -45,10 +47,20 @@ impl Document {
             len: table.len(),
             original: Arc::new(table),
             source,
+            foreign_places: Arc::default(),
             specs: BTreeMap::new(),
             children: BTreeMap::new(),
             parents: BTreeMap::new(),
         }
+    }
+
+    pub fn with_foreign_places(self, places: Vec<(Index, ForeignPlace)>) -> Self {
+        Self { foreign_places: Arc::new(places), ..self }
+    }
+
+    pub fn foreign_place(&self, index: Index) -> Option<&ForeignPlace> {
+        let found = self.foreign_places.binary_search_by_key(&index, |(index, _)| *index).ok()?;
+        Some(&self.foreign_places[found].1)
     }
 
     /// The same nodes, to be edited apart from this one's clones.

@@ -9,4 +9,5 @@ mod table;
 mod xml;
 
 pub use export::Exported;
+pub(crate) use import::godot::reword;
 pub use table::FileFormat;

@@ -258,6 +258,9 @@ impl Opened {
         let mut checked = scene.duplicate().into_checked(sizes);
         for finding in &mut checked.findings {
             finding.diagnostic = self.origins.map.locate(scene, finding.node, finding.diagnostic.clone());
+            if let Some(place) = self.origins.map.foreign_place(scene, finding.node) {
+                formats::reword(finding, scene, place, self.origins.image_file(&scene[finding.node]));
+            }
         }
         checked
     }

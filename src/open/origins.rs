@@ -15,6 +15,7 @@ use super::{
 use crate::{
     build::{Built, MissingArt, SourceMap},
     files::{AssetCache, AssetSource, FileReader},
+    scene::{Content, Node},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -58,6 +59,12 @@ impl Origins {
             Some(Unsaved::Imported { from, .. }) => from,
             _ => self.map.files.first().map_or(Path::new(""), |file| &file.path),
         }
+    }
+
+    /// The file of the image that `node` draws, if that is one.
+    pub fn image_file(&self, node: &Node) -> Option<&Path> {
+        let Content::Image(image) = node.content() else { return None };
+        self.image_files.get(&image.id()).map(PathBuf::as_path)
     }
 
     /// Takes over what a build has found out.

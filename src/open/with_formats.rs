@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Imported, Opened, Source};
-pub(super) use crate::formats::{import::takes as is_for_importer, paint::decode as decode_painting};
+pub(super) use crate::formats::{import::takes as is_for_importer, paint::decode as decode_painting, reword};
 use crate::{
     base::Diagnostics,
     files::{AssetCache, Existing, FileReader},

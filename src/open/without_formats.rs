@@ -6,7 +6,10 @@ use super::{Imported, Source};
 use crate::{
     art::{ImageError, Painting, has_extension},
     base::Diagnostic,
+    check::Finding,
+    document::ForeignPlace,
     files::{AssetCache, FileReader},
+    scene::Scene,
 };
 
 const LACK: &str = "multiplane was built without its feature `formats`";
@@ -23,3 +26,6 @@ pub(super) fn import(source: &Source, _: &Path, _: &FileReader, _: &AssetCache) 
 pub(super) fn decode_painting(_: &[u8]) -> Result<Painting, ImageError> {
     Err(ImageError::Damaged(LACK.to_owned()))
 }
+
+/// Nothing is imported, so no node has such a place.
+pub(super) fn reword(_: &mut Finding, _: &Scene, _: &ForeignPlace, _: Option<&Path>) {}

@@ -136,12 +136,14 @@ impl Scene {
 
     /// Where the camera may go in this window.
     pub fn camera_range(&self) -> Rect {
-        let Settings { camera_bounds: Rect { min, max }, camera_holds_edges, .. } = self.settings;
-        if camera_holds_edges {
-            Rect { min, max: (max - self.viewport.visible.size()).max(min) }
-        } else {
-            Rect { min, max }
+        let Settings { camera_bounds: Rect { min, max }, camera_holds_edges, camera_anchor, .. } = self.settings;
+        if !camera_holds_edges {
+            return Rect { min, max };
         }
+        let last = max - self.viewport.visible.size();
+        // A view that is larger than the bounds juts out on both sides of its anchor.
+        let min = min + (last - min).min(DVec2::ZERO) * camera_anchor;
+        Rect { min, max: last.max(min) }
     }
 
     /// Where the camera starts in this window, which may be outside its range if the settings say so.

@@ -82,6 +82,8 @@ pub struct Copies {
     pub after: u32,
     /// A fraction of the effective design size.
     pub from: DVec2,
+    /// The points that are added to `from`.
+    pub offset: DVec2,
     /// How `from` follows the camera: as a layer of this ratio would.
     pub ratio: DVec2,
 }
@@ -144,7 +146,7 @@ impl Default for Layer {
 impl Default for Copies {
     /// One copy, which starts at the view's top left or before it.
     fn default() -> Self {
-        Self { before: 0, after: 0, from: DVec2::Y, ratio: DVec2::ZERO }
+        Self { before: 0, after: 0, from: DVec2::Y, offset: DVec2::ZERO, ratio: DVec2::ZERO }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::{
-    art::{ColorProfiles, Grid, TileMap},
+    art::{ColorProfiles, Grid, Polygon, TileMap},
     base::{Color, Diagnostic},
-    document::{Document, Index, NodeSpec, SCENE, SceneSpec, TableBuilder, TextSpec, TilesSpec},
+    document::{Document, ForeignPlace, Index, NodeSpec, SCENE, SceneSpec, TableBuilder, TextSpec, TilesSpec},
     scene::{Content, Node, Settings},
 };
 
@@ -22,6 +22,8 @@ pub(crate) struct ImportedNode {
     pub children: Vec<ImportedNode>,
     /// A comment before the list of its children.
     pub remark: Option<&'static str>,
+    /// Where it is written, for findings.
+    pub place: Option<ForeignPlace>,
 }
 
 /// What a node draws that needs a file, or a font.
@@ -31,6 +33,8 @@ pub(crate) enum Art {
     None,
     /// The path that `Importer::relative_path` gives, and the colour that is to be transparent.
     Image(String, Option<Color>),
+    /// With the path of the image that fills it, if one does.
+    Polygon(Box<Polygon>, Option<String>),
     Tiles(Box<TileMap<String>>),
     Text(Box<TextSpec>),
 }
@@ -41,6 +45,7 @@ struct Conversion<'a> {
     file: &'a Path,
     builder: TableBuilder,
     tile_blocks: usize,
+    foreign_places: Vec<(Index, ForeignPlace)>,
 }
 
 /// What a node's place in the tree decides.
@@ -49,13 +54,20 @@ struct Place<'a> {
     parent: Index,
     depth: u16,
     is_layer: bool,
-    /// That of the nearest node around it that has one.
+    /// Those of the nearest node around it that has one.
     outer_name: Option<&'a str>,
+    outer_foreign_place: Option<&'a ForeignPlace>,
 }
 
 impl From<Node> for ImportedNode {
     fn from(node: Node) -> Self {
         Self { node, ..Self::default() }
+    }
+}
+
+impl ImportedNode {
+    pub fn draws(&self) -> bool {
+        !matches!(self.art, Art::None) || self.node.draws()
     }
 }
 
@@ -65,17 +77,21 @@ impl Outline {
         let mut scene = NodeSpec::of_scene(SceneSpec { version: None, settings: self.settings, color_profiles });
         scene.tidy();
         scene.validate(true).map_err(|fault| fault.in_node(file, None))?;
-        let mut conversion = Conversion { file, builder: TableBuilder::new(scene), tile_blocks: 0 };
+        let mut conversion =
+            Conversion { file, builder: TableBuilder::new(scene), tile_blocks: 0, foreign_places: Vec::new() };
         for child in self.children {
-            conversion.add(child, Place { parent: SCENE, depth: 1, is_layer: false, outer_name: None })?;
+            conversion.add(
+                child,
+                Place { parent: SCENE, depth: 1, is_layer: false, outer_name: None, outer_foreign_place: None },
+            )?;
         }
-        Ok(Document::new(conversion.builder.finish(), None))
+        Ok(Document::new(conversion.builder.finish(), None).with_foreign_places(conversion.foreign_places))
     }
 }
 
 impl Conversion<'_> {
     fn add(&mut self, imported: ImportedNode, place: Place<'_>) -> Result<(), Diagnostic> {
-        let ImportedNode { node, art, children, remark } = imported;
+        let ImportedNode { node, art, children, remark, place: foreign_place } = imported;
         let own_name = node.name().to_owned();
         let name = if own_name.is_empty() { place.outer_name } else { Some(own_name.as_str()) };
         let are_layers = node.parallax().is_some();
@@ -87,8 +103,19 @@ impl Conversion<'_> {
         spec.become_layer(place.is_layer);
         spec.tidy();
         let index = self.add_spec(spec, !children.is_empty(), place).map_err(|fault| fault.in_node(self.file, name))?;
+        let foreign_place = foreign_place.as_ref().or(place.outer_foreign_place);
+        self.foreign_places.extend(foreign_place.map(|foreign_place| (index, foreign_place.clone())));
         for child in children {
-            self.add(child, Place { parent: index, depth: place.depth + 1, is_layer: are_layers, outer_name: name })?;
+            self.add(
+                child,
+                Place {
+                    parent: index,
+                    depth: place.depth + 1,
+                    is_layer: are_layers,
+                    outer_name: name,
+                    outer_foreign_place: foreign_place,
+                },
+            )?;
         }
         Ok(())
     }
@@ -115,6 +142,10 @@ impl Art {
                 if color_key.is_some() {
                     spec.extras_mut().color_key = color_key;
                 }
+            }
+            Self::Polygon(polygon, path) => {
+                spec.image = path.map(Into::into);
+                spec.extras_mut().polygon = Some(*polygon);
             }
             Self::Tiles(map) => spec.extras_mut().tiles = Some(TilesSpec::new(*map)),
             Self::Text(text) => spec.extras_mut().text = *text,

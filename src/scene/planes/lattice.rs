@@ -167,7 +167,8 @@ impl Lattice {
                 limits.hold(axis, [first - 0.5, last + 0.5]);
             }
         }
-        Cells(limits)
+        let runs_back = |axis: usize| self.drawn_cells(axis).is_some() && heading(axis, steps[axis][axis]) < 0.0;
+        Cells { limits, runs_back: [0, 1].map(runs_back) }
     }
 
     pub(super) fn mirrors(&self) -> [bool; 2] {
@@ -182,11 +183,10 @@ impl Lattice {
 impl Row {
     /// `step` is the length of a period on `axis`.
     fn present_cells(&self, axis: usize, step: f64, scene: &Scene) -> [f64; 2] {
-        let Copies { before, after, from, ratio } = self.copies;
-        let from = from * scene.viewport().design - ratio * scene.view().camera;
+        let Copies { before, after, from, offset, ratio } = self.copies;
+        let from = from * scene.viewport().design + offset - ratio * scene.view().camera;
         let origin = self.origin + self.motion.shift(scene).translation.truncate();
-        // 1 if the cells' numbers rise to the right or downwards, as copies are counted.
-        let heading = (step * [1.0, -1.0][axis]).signum();
+        let heading = heading(axis, step);
         // A copy that starts on the point itself must not be lost to rounding.
         let middle = ((from - origin)[axis] / step * heading + 1e-6).floor();
         let [a, b] = [middle - f64::from(before), middle + f64::from(after)].map(|number| number * heading);
@@ -195,17 +195,26 @@ impl Row {
     }
 }
 
+/// 1 if cells that lie `step` apart on `axis` run to the right or downwards, as `copies` are counted and drawn. Else -1.
+fn heading(axis: usize, step: f64) -> f64 {
+    (step * [1.0, -1.0][axis]).signum()
+}
+
 /// The cells of a lattice that lie within some limits.
-pub(super) struct Cells(Limits);
+pub(super) struct Cells {
+    limits: Limits,
+    /// Whether they are visited from the highest number down, on each axis.
+    runs_back: [bool; 2],
+}
 
 impl Cells {
     /// Calls `visit` for each cell while `budget` lasts.
     pub fn visit(&self, budget: &mut Budget, mut visit: impl FnMut(DVec2, &mut Budget)) {
-        for row in whole_numbers(self.0.t_range()) {
+        for row in whole_numbers(self.limits.t_range(), self.runs_back[1]) {
             if !budget.spend(1) {
                 return;
             }
-            for column in whole_numbers(self.0.s_range(row)) {
+            for column in whole_numbers(self.limits.s_range(row), self.runs_back[0]) {
                 if !budget.spend(1) {
                     return;
                 }
@@ -221,9 +230,9 @@ impl Cells {
     }
 }
 
-fn whole_numbers(range: Option<(f64, f64)>) -> impl Iterator<Item = f64> {
+fn whole_numbers(range: Option<(f64, f64)>, runs_back: bool) -> impl Iterator<Item = f64> {
     let (low, high) = range.unwrap_or((1.0, 0.0));
     let first = low.ceil();
     let count = high.floor() - first + 1.0;
-    (0..count as u64).map(move |index| first + index as f64)
+    (0..count as u64).map(move |index| if runs_back { high.floor() - index as f64 } else { first + index as f64 })
 }

@@ -62,7 +62,7 @@ anchor_bottom = 1.0
         (DVec2::new(10.0, 20.0) - corner * DVec2::new(0.5, 2.0)) * DVec2::new(0.4, 0.1) + DVec2::new(26.0, 42.0)
     });
     follows("Inner", &|corner| DVec2::new(101.0, 51.0) - corner);
-    follows("C", &|_| DVec2::new(32.0, 0.0));
+    assert_follows(&folder, ("levels/a.tscn", "C"), 48.0, |_, view| DVec2::new(view.x / 2.0, 0.0));
     let order = folder.stdout(&["dump", "levels/a.tscn", "--find", "//B"]);
     assert!(order.contains("order 0"), "{order}");
 }
@@ -80,6 +80,7 @@ texture = SubResource("t")
 centered = false
 [node name="Row" type="Parallax2D" parent="."]
 repeat_size = Vector2(20, 0)
+repeat_times = 7
 autoscroll = Vector2(-4, 9)
 modulate = Color(1, 0, 1, 0.5)
 [node name="A" type="Sprite2D" parent="Row"]
@@ -119,12 +120,7 @@ frame = 1
 }
 
 #[test]
-fn what_is_skipped_is_named_once_and_faults_name_their_cause() {
-    let labels = "[node name=\"R\" type=\"Node2D\"]\n[node name=\"A\" type=\"Label\" parent=\".\"]\ntext = \"a\n[b]\"\n[node name=\"B\" type=\"Label\" parent=\".\"]\n";
-    assert_eq!(
-        told(&project(labels), &["dump", "levels/a.tscn"]).trim(),
-        "warning: in `levels/a.tscn`, each Label is left out: `A`, `B`"
-    );
+fn faults_name_their_cause() {
     assert!(
         told(&project("[node name=\"R\"]\na = Vector2(1,\n"), &["dump", "levels/a.tscn"])
             .contains("a value is missing on line 6")
@@ -150,7 +146,7 @@ fn what_is_skipped_is_named_once_and_faults_name_their_cause() {
 fn a_repeated_texture_fills_its_region_or_a_warning_says_that_it_does_not() {
     let folder = Folder::new();
     super::paint_sheet(&folder, "a.png", 4, 4);
-    for (region, is_whole) in [("1000, 4", true), ("1000, 1000", false)] {
+    for (region, is_whole) in [("1000, 4", true), ("1000, 1000", true), ("100000, 4", false)] {
         let scene = format!(
             "[gd_scene format=3]\n[ext_resource type=\"Texture2D\" path=\"a.png\" id=\"1\"]\n[node name=\"A\" type=\"Sprite2D\"]\n\
              texture = ExtResource(\"1\")\ncentered = false\ntexture_repeat = 2\nregion_enabled = true\nregion_rect = Rect2(0, 0, {region})\n"
@@ -158,6 +154,6 @@ fn a_repeated_texture_fills_its_region_or_a_warning_says_that_it_does_not() {
         folder.write("a.tscn", scene);
         let picture = super::render(&folder, "a.tscn", &[]);
         assert_eq!(picture[(997, 2)], picture[(1, 2)]);
-        assert_eq!(super::told(&folder, &["dump", "a.tscn"]).contains("ends after"), !is_whole);
+        assert_eq!(super::told(&folder, &["dump", "a.tscn"]).contains("far end of a repeated texture"), !is_whole);
     }
 }

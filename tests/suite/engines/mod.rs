@@ -2,6 +2,7 @@
 
 mod exports;
 mod godot;
+mod godot_levels;
 mod ldtk;
 mod samples;
 mod table;

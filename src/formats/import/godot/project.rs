@@ -1,4 +1,4 @@
-//! What `project.godot` says of a scene: where `res://` starts, and what the window is like.
+//! What `project.godot` says of a scene: where `res://` starts, and how the game meets its window.
 
 use std::path::{Path, PathBuf};
 
@@ -11,14 +11,14 @@ use super::{
 use crate::{
     base::{Color, Diagnostic},
     files::paths,
-    scene::Filter,
+    scene::{Filter, Policy, Settings},
 };
 
 pub(super) struct Project {
-    root: PathBuf,
+    pub root: PathBuf,
     pub is_godot_3: bool,
-    /// By their full names, as in `display/window/size/width`.
-    settings: Fields,
+    /// By their full names, as in `display/window/size/width`. `None` for a scene that is in no project.
+    settings: Option<Fields>,
 }
 
 impl Project {
@@ -26,9 +26,9 @@ impl Project {
     pub fn of(importer: &Importer<'_>, scene: &Path) -> Result<Self, Diagnostic> {
         let text = importer.read_text(scene, "scene")?;
         let heading = scene_heading(&text).ok_or_else(|| damaged(scene, "Godot", "it is not a Godot scene"))?;
-        let is_godot_3 = heading.number("format") == Some(2.0);
+        let is_old_scene = heading.number("format") == Some(2.0);
         let Some(root) = paths::godot_root(scene) else {
-            return Ok(Self { root: scene.with_file_name(""), is_godot_3, settings: Fields::default() });
+            return Ok(Self { root: scene.with_file_name(""), is_godot_3: is_old_scene, settings: None });
         };
         let file = root.join("project.godot");
         let text = importer.read_text(&file, "project")?;
@@ -38,7 +38,11 @@ impl Project {
                 settings.0.push((format!("{}/{key}", section.tag), value));
             }
         }
-        Ok(Self { root, is_godot_3, settings })
+        Ok(Self { root, is_godot_3: is_old_scene, settings: Some(settings) })
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.settings.is_some()
     }
 
     /// The file that `written` names in the file `holder`.
@@ -49,39 +53,60 @@ impl Project {
         }
     }
 
-    pub fn window(&self) -> DVec2 {
+    /// All but the camera.
+    pub fn scene_settings(&self) -> Settings {
+        let none = Fields::default();
+        let settings = self.settings.as_ref().unwrap_or(&none);
+        let keys = ["rendering/environment/defaults/default_clear_color", "rendering/environment/default_clear_color"];
+        let clear_color = keys.iter().find_map(|key| settings.colors(key).pop()).unwrap_or(Vec4::splat(0.3));
+        let is_crisp = matches!(settings.mode("rendering/textures/canvas_textures/default_texture_filter", 1), 0 | 3);
+        let policy = self.policy(settings);
+        let usual_filter = (policy == Policy::PixelPerfect).then_some(Filter::Linear);
+        Settings {
+            design_size: self.window(settings) / stretch_scale(settings),
+            policy,
+            background: Color::from_vec4(clear_color.with_w(1.0)),
+            filter: if is_crisp { Some(Filter::Nearest) } else { usual_filter },
+            ..Settings::default()
+        }
+    }
+
+    fn window(&self, settings: &Fields) -> DVec2 {
         let side = |name: &str, default: f64| {
             let keys = [format!("display/window/size/viewport_{name}"), format!("display/window/size/{name}")];
-            keys.iter().find_map(|key| self.settings.number(key)).unwrap_or(default).max(1.0)
+            keys.iter().find_map(|key| settings.number(key)).unwrap_or(default).max(1.0)
         };
         let default = if self.is_godot_3 { [1024.0, 600.0] } else { [1152.0, 648.0] };
         DVec2::new(side("width", default[0]), side("height", default[1]))
     }
 
-    pub fn background(&self) -> Color {
-        let keys = ["rendering/environment/defaults/default_clear_color", "rendering/environment/default_clear_color"];
-        let color = keys.iter().find_map(|key| self.settings.color(key)).unwrap_or(Vec4::splat(0.3));
-        Color::from_vec4(color.with_w(1.0))
-    }
-
-    pub fn filter(&self) -> Option<Filter> {
-        match self.settings.number("rendering/textures/canvas_textures/default_texture_filter") {
-            Some(0.0 | 3.0) => Some(Filter::Nearest),
-            _ => None,
+    fn policy(&self, settings: &Fields) -> Policy {
+        let text = |key: &str| settings.text(&format!("display/window/stretch/{key}"));
+        let is_full_screen =
+            settings.is_on("display/window/size/fullscreen") || settings.mode("display/window/size/mode", 0) >= 2;
+        let has_one_shape = settings.is_off("display/window/size/resizable") && !is_full_screen;
+        if matches!(text("mode"), None | Some("disabled")) {
+            return match (has_one_shape, stretch_scale(settings) == 1.0) {
+                (true, _) => Policy::ShowAll,
+                (false, true) => Policy::NoScale,
+                (false, false) => Policy::Expand,
+            };
+        }
+        match text("aspect").unwrap_or(if self.is_godot_3 { "ignore" } else { "keep" }) {
+            "ignore" => Policy::ExactFit,
+            "expand" if !has_one_shape => Policy::Expand,
+            "keep_height" if !has_one_shape => Policy::ExpandWidth,
+            "keep_width" if !has_one_shape => Policy::ExpandHeight,
+            _ if text("scale_mode") == Some("integer") => Policy::PixelPerfect,
+            _ => Policy::ShowAll,
         }
     }
+}
 
-    /// Godot 3 keeps an image's `flags/filter` and `flags/repeat` in a file beside it.
-    pub fn flags(&self, importer: &Importer<'_>, image: &Path) -> Fields {
-        if self.is_godot_3
-            && let Ok(text) = importer.read_text(&image.with_added_extension("import"), "import settings")
-            && let Ok(sections) = syntax::parse(&text)
-            && let Some(params) = sections.into_iter().find(|section| section.tag == "params")
-        {
-            return params.body;
-        }
-        Fields::default()
-    }
+/// How much the game magnifies all that it draws.
+fn stretch_scale(settings: &Fields) -> f64 {
+    let scale = settings.number("display/window/stretch/scale").or(settings.number("display/window/stretch/shrink"));
+    scale.unwrap_or(1.0).clamp(0.01, 100.0)
 }
 
 /// The fields of the `[gd_scene]` that a scene starts with.

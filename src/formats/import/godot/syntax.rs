@@ -4,6 +4,8 @@ use std::fmt;
 
 use glam::{DVec2, Vec4};
 
+use crate::base::Rect;
+
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +15,13 @@ pub(super) enum Value {
     Text(String),
     /// `Vector2(1, 2)` and the like. An array or a dictionary has no name.
     Call(String, Vec<Value>),
+    /// What an `ExtResource(…)` or a `SubResource(…)` becomes once its file has been read.
+    Resource(ResourceId),
 }
+
+/// A resource's number among all that have been read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ResourceId(pub usize);
 
 /// Later ones override earlier ones.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +30,8 @@ pub(super) struct Fields(pub Vec<(String, Value)>);
 #[derive(Clone, Debug, Default)]
 pub(super) struct Section {
     pub tag: String,
+    /// The byte at which it starts.
+    pub start: usize,
     /// Those between the brackets, and those on the lines below.
     pub head: Fields,
     pub body: Fields,
@@ -52,8 +62,11 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn error(&self, cause: &'static str) -> SyntaxError {
-        let parsed = &self.text[..self.text.len() - self.rest.len()];
-        SyntaxError { cause, line: parsed.matches('\n').count() + 1 }
+        SyntaxError { cause, line: self.text[..self.offset()].matches('\n').count() + 1 }
+    }
+
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
     }
 
     fn sections(&mut self) -> Result<Vec<Section>, SyntaxError> {
@@ -64,8 +77,9 @@ impl<'a> Parser<'a> {
                 section.body.0.push(self.field()?);
                 continue;
             }
+            let start = self.offset() - 1;
             let tag = self.take_while(|c| !c.is_whitespace() && c != ']').to_owned();
-            sections.push(std::mem::replace(&mut section, Section { tag, ..Section::default() }));
+            sections.push(std::mem::replace(&mut section, Section { tag, start, ..Section::default() }));
             while !self.eat(']') {
                 section.head.0.push(self.field()?);
             }
@@ -189,8 +203,27 @@ impl Value {
         match self {
             Self::Number(number) => Some(number.to_string()),
             Self::Text(text) => Some(text.clone()),
-            Self::Call(..) => None,
+            Self::Call(..) | Self::Resource(_) => None,
         }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn resource(&self) -> Option<ResourceId> {
+        if let Self::Resource(id) = self { Some(*id) } else { None }
+    }
+
+    /// Those of an array. Any other value has none.
+    pub fn items(&self) -> &[Self] {
+        if let Self::Call(_, items) = self { items } else { &[] }
+    }
+
+    /// The entries of a dictionary.
+    pub fn to_fields(&self) -> Fields {
+        let entry = |[key, value]: &[Self; 2]| Some((key.to_id()?, value.clone()));
+        Fields(self.items().as_chunks().0.iter().filter_map(entry).collect())
     }
 }
 
@@ -203,29 +236,62 @@ impl Fields {
         if let Value::Text(text) = self.get(key)? { Some(text) } else { None }
     }
 
-    pub fn boolean(&self, key: &str) -> Option<bool> {
-        self.text(key)?.parse().ok()
+    /// Whether a switch that is off by default is on.
+    pub fn is_on(&self, key: &str) -> bool {
+        self.text(key) == Some("true")
+    }
+
+    /// Whether a switch that is on by default is off.
+    pub fn is_off(&self, key: &str) -> bool {
+        self.text(key) == Some("false")
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {
-        if let Value::Number(number) = self.get(key)? { Some(*number) } else { None }
+        self.get(key)?.number()
+    }
+
+    /// The number of one of an enum's values, or `default`.
+    pub fn mode(&self, key: &str, default: i32) -> i32 {
+        self.number(key).map_or(default, |mode| mode as i32)
+    }
+
+    pub fn resource(&self, key: &str) -> Option<ResourceId> {
+        self.get(key)?.resource()
+    }
+
+    pub fn items(&self, key: &str) -> &[Value] {
+        self.get(key).map_or(&[], Value::items)
     }
 
     /// Those in a vector, a rectangle, a colour or a packed array.
     pub fn numbers(&self, key: &str) -> Option<Vec<f64>> {
-        let Value::Call(_, items) = self.get(key)? else { return None };
-        items.iter().map(|item| if let Value::Number(number) = item { Some(*number) } else { None }).collect()
+        self.get(key)?.items().iter().map(Value::number).collect()
     }
 
     pub fn pair(&self, key: &str) -> Option<DVec2> {
-        <[f64; 2]>::try_from(self.numbers(key)?).ok().map(DVec2::from)
+        let [x, y] = self.items(key) else { return None };
+        Some(DVec2::new(x.number()?, y.number()?))
     }
 
-    pub fn four_numbers(&self, key: &str) -> Option<[f64; 4]> {
-        self.numbers(key)?.try_into().ok()
+    /// A packed array of vectors.
+    pub fn pairs(&self, key: &str) -> Vec<DVec2> {
+        self.numbers(key).unwrap_or_default().as_chunks().0.iter().copied().map(DVec2::from_array).collect()
     }
 
-    pub fn color(&self, key: &str) -> Option<Vec4> {
-        self.four_numbers(key).map(|parts| parts.map(|part| part as f32).into())
+    /// A `Rect2` that has an area.
+    pub fn rect(&self, key: &str) -> Option<Rect> {
+        let [x, y, width, height] = self.numbers(key)?.try_into().ok()?;
+        (width.min(height) > 0.0).then(|| Rect { min: DVec2::new(x, y), max: DVec2::new(x + width, y + height) })
+    }
+
+    /// White if there is none.
+    pub fn color(&self, key: &str) -> Vec4 {
+        self.colors(key).first().copied().unwrap_or(Vec4::ONE)
+    }
+
+    /// A packed array of them.
+    pub fn colors(&self, key: &str) -> Vec<Vec4> {
+        let numbers = self.numbers(key).unwrap_or_default();
+        numbers.as_chunks().0.iter().map(|&color| glam::DVec4::from_array(color).as_vec4()).collect()
     }
 }

@@ -3,70 +3,37 @@
 use std::{
     path::{Path, PathBuf},
     rc::Rc,
+    sync::Arc,
 };
 
 use foldhash::HashMap;
 
 use super::{
-    Importer, damaged,
-    project::Project,
-    syntax::{self, Fields, Section, Value},
+    damaged,
+    node::Node,
+    resources::Resources,
+    syntax::{self, Section},
 };
 use crate::{
     art::has_extension,
     base::Diagnostic,
-    document::{MAX_NODES, too_deep, too_many},
+    document::{ForeignFile, ForeignPlace, MAX_NODES, too_deep, too_many},
     files::paths,
 };
 
 /// It leaves room for the nodes that we put around and under these.
-const MAX_DEPTH: usize = 250;
-/// The properties that name a resource which we read.
-const LINKS: [&str; 4] = ["texture", "material", "atlas", "gradient"];
+const MAX_DEPTH: usize = 240;
 
-#[derive(Clone, Default)]
-pub(super) struct Node {
-    pub name: String,
-    pub class: String,
-    pub fields: Fields,
-    pub links: Links,
-    /// Instances of one scene share these, until one overrides something.
-    pub children: Vec<Rc<Node>>,
-    /// Of its subtree, with itself. 0 from when the subtree changes until [`measure`] counts it again.
-    count: usize,
-    height: usize,
-}
-
-/// The resources that a node's or a resource's properties name.
-#[derive(Clone, Default)]
-pub(super) struct Links(Vec<(&'static str, Option<Rc<Resource>>)>);
-
-pub(super) enum Resource {
-    File(PathBuf),
-    Inline { class: String, fields: Fields, links: Links },
-}
-
-pub(super) struct Loader<'a, 'i> {
-    importer: &'a mut Importer<'i>,
-    project: &'a Project,
+pub(super) struct Loader<'r, 'a, 'i> {
+    resources: &'r mut Resources<'a, 'i>,
     /// By real path. `None` while it is being read.
     scenes: HashMap<PathBuf, Option<Rc<Node>>>,
     depth: usize,
 }
 
-/// One file's resources, by whether they are external and their id.
-#[derive(Default)]
-struct Resources(HashMap<(bool, String), Rc<Resource>>);
-
-impl Links {
-    pub fn get(&self, key: &str) -> Option<&Resource> {
-        self.0.iter().rfind(|(name, _)| *name == key)?.1.as_deref()
-    }
-}
-
-impl<'a, 'i> Loader<'a, 'i> {
-    pub fn new(importer: &'a mut Importer<'i>, project: &'a Project) -> Self {
-        Self { importer, project, scenes: HashMap::default(), depth: 0 }
+impl<'r, 'a, 'i> Loader<'r, 'a, 'i> {
+    pub fn new(resources: &'r mut Resources<'a, 'i>) -> Self {
+        Self { resources, scenes: HashMap::default(), depth: 0 }
     }
 
     pub fn scene(&mut self, path: &Path) -> Result<Rc<Node>, Diagnostic> {
@@ -89,22 +56,18 @@ impl<'a, 'i> Loader<'a, 'i> {
     }
 
     fn read(&mut self, path: &Path) -> Result<Node, Diagnostic> {
-        let text = self.importer.read_text(path, "scene")?;
-        let sections = syntax::parse(&text).map_err(|cause| damaged(path, "Godot", cause))?;
-        let resources = self.resources(path, &sections);
+        let text = self.resources.importer.read_text(path, "scene")?;
+        let mut sections = syntax::parse(&text).map_err(|cause| damaged(path, "Godot", cause))?;
+        self.resources.take_from(path, &mut sections);
+        let file = Arc::new(ForeignFile { path: path.to_owned(), text });
         let mut root: Option<Node> = None;
         // The index among its siblings of each node that this file adds, by its path, so that they need not be searched.
         let mut indices = HashMap::default();
-        for Section { head, body, .. } in sections.into_iter().filter(|section| section.tag == "node") {
+        for Section { start, head, body, .. } in sections.into_iter().filter(|section| section.tag == "node") {
             let name = head.text("name").unwrap_or_default().to_owned();
-            let new = match (resources.lookup(head.get("instance")).as_deref(), head.text("type")) {
-                (Some(Resource::File(file)), _) if has_extension(file, &["tscn"]) => {
-                    Some(Node::clone(&*self.scene(file)?))
-                }
-                (Some(_), _) => {
-                    Some(Node { class: "instance of a binary or imported scene".to_owned(), ..Node::default() })
-                }
-                (None, class) => class.map(|class| Node { class: class.to_owned(), ..Node::default() }),
+            let new = match head.resource("instance") {
+                Some(scene) => Some(self.instance(scene, &name)?),
+                None => head.text("type").map(Node::of_class),
             };
             let node = match (&mut root, head.text("parent")) {
                 (Some(root), Some(parent)) => add_or_find(root, &mut indices, parent, &name, new)?,
@@ -113,40 +76,21 @@ impl<'a, 'i> Loader<'a, 'i> {
             if let Some(node) = node {
                 node.name = name;
                 node.count = 0;
-                node.links.0.extend(resources.links(&body).0);
                 node.fields.0.extend(body.0);
+                node.place.get_or_insert_with(|| ForeignPlace { file: file.clone(), start, kind: "" });
             }
         }
         root.ok_or_else(|| damaged(path, "Godot", "it has no nodes"))
     }
 
-    fn resources(&self, path: &Path, sections: &[Section]) -> Resources {
-        let mut resources = Resources::default();
-        for Section { tag, head, body } in sections {
-            let resource = match (&**tag, head.text("path")) {
-                ("ext_resource", Some(written)) => Resource::File(self.project.locate(path, written)),
-                ("sub_resource", _) => {
-                    let class = head.text("type").unwrap_or_default().to_owned();
-                    Resource::Inline { class, fields: body.clone(), links: resources.links(body) }
-                }
-                _ => continue,
-            };
-            let id = head.get("id").and_then(Value::to_id).unwrap_or_default();
-            resources.0.insert((tag == "ext_resource", id), Rc::new(resource));
+    /// An empty node stands in for a scene that cannot be had, so that what is added under it stays.
+    fn instance(&mut self, scene: syntax::ResourceId, name: &str) -> Result<Node, Diagnostic> {
+        match self.resources.existing_file(scene) {
+            Some(file) if has_extension(&file, &["tscn"]) => return Ok(Node::clone(&*self.scene(&file)?)),
+            Some(file) if has_extension(&file, &["scn"]) => self.resources.left_out.add("binary scene", name),
+            Some(_) | None => {}
         }
-        resources
-    }
-}
-
-impl Resources {
-    /// The one that an `ExtResource(…)` or a `SubResource(…)` names.
-    fn lookup(&self, value: Option<&Value>) -> Option<Rc<Resource>> {
-        let Value::Call(kind, id) = value? else { return None };
-        self.0.get(&(kind == "ExtResource", id.first()?.to_id()?)).cloned()
-    }
-
-    fn links(&self, fields: &Fields) -> Links {
-        Links(LINKS.into_iter().filter_map(|key| Some((key, self.lookup(Some(fields.get(key)?))))).collect())
+        Ok(Node::of_class("Node2D"))
     }
 }
 
