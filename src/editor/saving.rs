@@ -13,7 +13,7 @@ use crate::{
     base::Diagnostic,
     build::SceneFile,
     document::{Document, Edit, Field},
-    files::{Existing, Guard, paths, save, save::free_name, write_demo},
+    files::{Existing, Guard, archive, paths, save, save::free_name, write_demo},
     open::Unsaved,
 };
 
@@ -138,6 +138,10 @@ impl Editor {
 }
 
 fn save_into_file(open: &mut OpenDocument) -> Result<(), Diagnostic> {
+    if let Some(archive) = archive::around(&open.path) {
+        let message = format!("not saved: `{}` lies in the archive `{}`", open.path.display(), archive.display());
+        return Err(Diagnostic::error(message).hint("save the scene as a file outside it; your edits are kept"));
+    }
     let on_disk = fs::read(&open.path).unwrap_or_default();
     let before_text = open.saved_text.as_ref().and_then(|text| on_disk.strip_suffix(text.as_bytes()));
     let Some(mark) = before_text.filter(|&mark| mark.is_empty() || mark == BYTE_ORDER_MARK) else {

@@ -5,11 +5,11 @@
 
 use std::{
     hash::{BuildHasher, Hash},
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use foldhash::{HashMap, quality::RandomState};
+use foldhash::{HashMap, HashSet, quality::RandomState};
 
 use super::{FileError, FileReader};
 use crate::art::{ColorProfiles, Font, Image, ImageError, Painting};
@@ -22,6 +22,8 @@ pub(crate) struct AssetCache {
     images: ByContent<Image>,
     paintings: ByContent<Arc<Painting>>,
     fonts: ByContent<Font>,
+    /// The files that have ever been decoded as images.
+    image_files: Mutex<HashSet<PathBuf>>,
 }
 
 struct ByContent<T> {
@@ -37,6 +39,7 @@ impl AssetCache {
             images: ByContent::default(),
             paintings: ByContent::default(),
             fonts: ByContent::default(),
+            image_files: Mutex::default(),
         }
     }
 
@@ -44,7 +47,15 @@ impl AssetCache {
     pub fn image(&self, files: &FileReader, path: &Path, profiles: ColorProfiles) -> Result<Image, FileError> {
         let bytes = files.bytes(path)?;
         let key = (&bytes, files.real_path(path), profiles);
-        self.images.get(key, || Image::decode_with(&bytes, profiles)).map_err(|error| FileError::image(path, error))
+        let image = self.images.get(key, || Image::decode_with(&bytes, profiles));
+        let image = image.map_err(|error| FileError::image(path, error))?;
+        self.image_files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        Ok(image)
+    }
+
+    /// Whether the file was an image at an earlier reading. If it is none now, it is most likely being saved.
+    pub fn was_image(&self, path: &Path) -> bool {
+        self.image_files.lock().unwrap_or_else(PoisonError::into_inner).contains(path)
     }
 
     pub fn painting(&self, files: &FileReader, path: &Path) -> Result<Arc<Painting>, FileError> {

@@ -7,6 +7,7 @@ use std::{
 
 use etcetera::BaseStrategy;
 
+use super::escapes;
 use crate::base::Diagnostic;
 
 /// In a folder of images that an export wrote, the list of them.
@@ -42,16 +43,18 @@ pub(crate) fn relative(file: &Path, folder: &Path) -> Result<String, Diagnostic>
     })
 }
 
-/// As [`relative`], or the whole path where there is no way from `folder`, as to another drive.
+/// How a scene in `folder` names `file`: as [`relative`] does, and also if the path is not Unicode.
+/// It is the whole path where there is no way from `folder`, as to another drive.
 pub(crate) fn relative_or_absolute(file: &Path, folder: &Path) -> String {
-    relative(file, folder).unwrap_or_else(|_| written(&real_folder(file)))
+    let file = real_folder(file);
+    written(&pathdiff::diff_paths(&file, real(folder)).unwrap_or(file))
 }
 
 /// As a scene names it.
 pub(crate) fn written(path: &Path) -> String {
-    let text = path.to_string_lossy();
+    let text = escapes::escape(path);
     // Windows takes forward slashes, but not after the mark of a verbatim path.
-    if cfg!(windows) { text.trim_start_matches(r"\\?\").replace('\\', "/") } else { text.into_owned() }
+    if cfg!(windows) { text.trim_start_matches(r"\\?\").replace('\\', "/") } else { text }
 }
 
 /// `None` if `path` is not valid Unicode.

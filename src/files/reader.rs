@@ -8,7 +8,9 @@ use std::{
     time::SystemTime,
 };
 
-use super::{AssetSource, paths, source::normalize};
+use foldhash::HashMap;
+
+use super::{AssetSource, archive, escapes, paths, source::normalize, unread, zip_reader::Archive};
 use crate::{
     art::{ImageError, Painting, own_mark},
     base::{Diagnostic, diagnostic::nearest},
@@ -52,6 +54,8 @@ pub(crate) struct FileReader {
     /// Whether absolute paths lead to the file system in spite of `source`.
     pub reads_absolute_paths: bool,
     asked_for: Mutex<Vec<FileStamp>>,
+    /// Each is opened once, so that all its files are of one version.
+    archives: Arc<Mutex<HashMap<PathBuf, Arc<Archive>>>>,
 }
 
 /// Why a file could not be used. It is worded only if it is shown, since the hint may list a folder.
@@ -62,13 +66,25 @@ pub(crate) struct FileError {
 
 pub(crate) enum Cause {
     Io(io::Error),
+    /// It is in no format of images at all.
+    NoImage,
     /// What is wrong, and the remedy.
     Content(String, String),
 }
 
 impl FileReader {
     pub fn new(source: Option<Arc<dyn AssetSource>>) -> Self {
-        Self { source, reads_absolute_paths: false, asked_for: Mutex::default() }
+        Self { source, reads_absolute_paths: false, asked_for: Mutex::default(), archives: Arc::default() }
+    }
+
+    /// A reader of the same files. What it reads does not become one of the scene's files.
+    pub fn unwatched(&self) -> Self {
+        Self {
+            source: self.source.clone(),
+            reads_absolute_paths: self.reads_absolute_paths,
+            asked_for: Mutex::default(),
+            archives: self.archives.clone(),
+        }
     }
 
     /// The same for every way to name a file. A link to it counts as another, since its relative paths differ.
@@ -105,16 +121,58 @@ impl FileReader {
     /// Whether nothing has this path. Its arrival then counts as a change.
     pub fn is_missing(&self, path: &Path) -> bool {
         self.note(path);
-        matches!(path.try_exists(), Ok(false))
+        match self.member(path) {
+            Some(found) => {
+                found.is_ok_and(|(archive, member)| !archive.has_file(&member) && archive.list(&member).is_none())
+            }
+            None => matches!(path.try_exists(), Ok(false)),
+        }
     }
 
-    /// A folder's files and folders, without hidden ones.
+    /// On the disk or in an archive. An archive itself is none.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        match archive::around(path).and_then(|_| self.member(path)) {
+            Some(found) => found.is_ok_and(|(archive, member)| archive.list(&member).is_some()),
+            None => path.is_dir(),
+        }
+    }
+
+    /// The first `length` bytes of a regular file. Looking does not make it one of the scene's files.
+    pub fn start(&self, path: &Path, length: u64) -> Option<Vec<u8>> {
+        if let Some(found) = self.member(path) {
+            return found.and_then(|(archive, member)| archive.read(&member, length)).ok();
+        }
+        let mut bytes = Vec::new();
+        open_regular(path)?.take(length).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// Whether we wrote the file as a picture of a scene. Looking does not make it one of the scene's files.
+    pub fn is_own_picture(&self, path: &Path) -> bool {
+        let read_tail = || {
+            if archive::around(path).is_some() {
+                return self.start(path, MAX_BINARY)?.last_chunk().copied();
+            }
+            let mut tail = [0; own_mark::TAIL];
+            let mut file = open_regular(path)?;
+            file.seek(SeekFrom::End(-(tail.len() as i64))).ok()?;
+            file.read_exact(&mut tail).ok().map(|()| tail)
+        };
+        read_tail().is_some_and(|tail| own_mark::is_in(&tail))
+    }
+
+    /// The files and folders in a folder or an archive, without hidden ones.
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError> {
         self.note(folder);
-        let entries =
-            fs::read_dir(folder).and_then(|entries| entries.map(|entry| entry.map(|entry| entry.path())).collect());
-        let mut paths: Vec<PathBuf> =
-            entries.map_err(|error| FileError { path: folder.to_owned(), cause: Cause::Io(error) })?;
+        let failed = |error| FileError { path: folder.to_owned(), cause: Cause::Io(error) };
+        let mut paths: Vec<PathBuf> = if let Some(found) = self.member(folder) {
+            let (archive, member) = found?;
+            let entries = archive.list(&member).ok_or_else(|| failed(io::ErrorKind::NotFound.into()))?;
+            entries.iter().filter_map(|entry| Some(folder.join(entry.file_name()?))).collect()
+        } else {
+            let entries = fs::read_dir(folder).map_err(failed)?;
+            entries.map(|entry| entry.map(|entry| entry.path()).map_err(failed)).collect::<Result<_, _>>()?
+        };
         // Archives from a Mac bring `__MACOSX`, full of files that are named like images and are none.
         paths.retain(|path| {
             path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX")
@@ -123,7 +181,22 @@ impl FileReader {
         Ok(paths)
     }
 
-    fn note(&self, path: &Path) {
+    /// The archive that `path` is or leads through, and the rest of the path. `None` if there is no archive.
+    fn member(&self, path: &Path) -> Option<Result<(Arc<Archive>, PathBuf), FileError>> {
+        let (file, member) = archive::split(path)?;
+        let mut archives = self.archives.lock().unwrap_or_else(PoisonError::into_inner);
+        if !archives.contains_key(file) {
+            match Archive::open(file) {
+                Ok(archive) => archives.insert(file.to_owned(), Arc::new(archive)),
+                Err(fault) => return Some(Err(fault)),
+            };
+        }
+        Some(Ok((archives[file].clone(), member)))
+    }
+
+    /// Makes `path` one of the scene's files, or the archive that holds it.
+    pub fn note(&self, path: &Path) {
+        let path = archive::around(path).unwrap_or(path);
         self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).push(FileStamp::take(path));
     }
 
@@ -142,7 +215,13 @@ impl FileReader {
                 _ => failed(error),
             });
         }
+        let path = &*escapes::resolve(path);
         self.note(path);
+        if let Some(found) = archive::around(path).and_then(|_| self.member(path)) {
+            let (archive, member) = found?;
+            let bytes = archive.read(&member, limit + 1)?;
+            return if bytes.len() as u64 > limit { Err(too_large(path, limit)) } else { Ok(bytes) };
+        }
         let file = fs::metadata(path).map_err(failed)?;
         if file.is_dir() {
             Err(FileError::content(path, "it is a folder", "name a file in it"))
@@ -150,7 +229,7 @@ impl FileReader {
             // Reading a pipe or a device might never end.
             Err(FileError::content(path, "it is not a regular file", "save its content to a file"))
         } else if file.len() > limit {
-            Err(FileError::content(path, format!("it is larger than the limit of {} MB", limit >> 20), "split it up"))
+            Err(too_large(path, limit))
         } else {
             fs::read(path).map_err(failed)
         }
@@ -158,6 +237,7 @@ impl FileReader {
 }
 
 const RELATIVE: &str = "check the path; in a scene, paths are relative to the file that holds them";
+const EXPORT_AGAIN: &str = "export it again, as PNG";
 const NOT_UTF8: &str = "if it is text, save it as UTF-8 rather than UTF-16 (\"Unicode\") or a legacy encoding";
 
 /// The file that `written` names in the file `holder`.
@@ -184,15 +264,13 @@ pub(crate) fn beside(holder: &Path, written: &str) -> Result<PathBuf, FileError>
     }
 }
 
-/// Whether we wrote the file as a picture of a scene. Looking does not make it one of the scene's files.
-pub(crate) fn is_own_picture(path: &Path) -> bool {
-    let read_tail = || {
-        let mut tail = [0; own_mark::TAIL];
-        let mut file = fs::File::open(path)?;
-        file.seek(SeekFrom::End(-(tail.len() as i64)))?;
-        file.read_exact(&mut tail).map(|()| tail)
-    };
-    path.is_file() && read_tail().is_ok_and(|tail| own_mark::is_in(&tail))
+/// Opening a pipe might never end.
+fn open_regular(path: &Path) -> Option<fs::File> {
+    if path.is_file() { fs::File::open(path).ok() } else { None }
+}
+
+fn too_large(path: &Path, limit: u64) -> FileError {
+    FileError::content(path, format!("it is larger than the limit of {} MB", limit >> 20), "split it up")
 }
 
 impl FileError {
@@ -201,17 +279,24 @@ impl FileError {
     }
 
     pub fn image(path: &Path, error: ImageError) -> Self {
+        if error == ImageError::UnknownFormat {
+            return unread::refusal(path).unwrap_or_else(|| Self { path: path.to_owned(), cause: Cause::NoImage });
+        }
         let remedy = match error {
             ImageError::TooLarge(..) => "cut it into parts",
             ImageError::TooManyLayers => "merge or delete some layers",
             _ if Painting::has_known_extension(path) => "save it again, in 8-bit RGB",
-            _ => "export it again, as PNG",
+            _ => EXPORT_AGAIN,
         };
         Self::content(path, error, remedy)
     }
 
     pub fn is_not_found(&self) -> bool {
         matches!(&self.cause, Cause::Io(error) if error.kind() == io::ErrorKind::NotFound)
+    }
+
+    pub fn is_no_image(&self) -> bool {
+        matches!(self.cause, Cause::NoImage)
     }
 
     /// `kind` is what the file was wanted as.
@@ -224,6 +309,7 @@ impl FileError {
             Cause::Io(error) => {
                 Diagnostic::error(format!("cannot read {file}: {error}")).hint("check the path and its permissions")
             }
+            Cause::NoImage => Self::content(&self.path, ImageError::UnknownFormat, EXPORT_AGAIN).diagnostic(kind),
             Cause::Content(what, remedy) => Diagnostic::error(format!("cannot use {file}: {what}")).hint(remedy),
         }
     }
@@ -233,6 +319,9 @@ impl FileError {
 pub(crate) fn suggest(path: &Path) -> String {
     if path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'\\')) {
         return "write paths with forward slashes, not backslashes".to_owned();
+    }
+    if let Some(archive) = archive::around(path) {
+        return format!("the archive `{}` has nothing of that name; letter case counts", archive.display());
     }
     let near_miss = || {
         let missing = path.ancestors().take_while(|part| !part.as_os_str().is_empty() && !part.exists()).last()?;

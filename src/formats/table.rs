@@ -8,12 +8,16 @@ use super::{
     export::{self, Exporter},
     import::{self, FormatImporter},
 };
-use crate::art::{ColorProfiles, Image, Painting, has_extension};
+use crate::{
+    art::{ColorProfiles, Image, Painting, has_extension},
+    files::archive,
+};
 
 static FORMATS: &[FileFormat] = &[
     FileFormat { name: "scene", extensions: &["ron"], reader: Some(Reader::Scene), writer: Some(Writer::Scene) },
     FileFormat { name: "image", extensions: Image::EXTENSIONS, reader: Some(Reader::Image), writer: None },
     FileFormat { name: "paint", extensions: Painting::EXTENSIONS, reader: Some(Reader::Painting), writer: None },
+    FileFormat { name: "archive", extensions: archive::EXTENSIONS, reader: Some(Reader::Folder), writer: None },
     FileFormat {
         name: "Godot",
         extensions: &["tscn"],
@@ -76,6 +80,8 @@ pub(super) enum Reader {
     Image,
     /// As a stack of its layers.
     Painting,
+    /// As a folder of layers.
+    Folder,
     /// By a module of its own under `import`.
     Importer(FormatImporter),
 }

@@ -22,7 +22,7 @@ use crate::{
     build::{self, Built, MissingArt, Reading},
     check::{Checked, Finding},
     document::Document,
-    files::{AssetSource, FileReader, FileStamp, Guard, demo::DemoFiles},
+    files::{AssetSource, FileReader, FileStamp, Guard, demo::DemoFiles, unread},
     scene::Scene,
 };
 
@@ -39,7 +39,7 @@ const EMPTY_SCENE: &str = r##"Scene(
 )
 "##;
 
-/// Opens a scene file, a folder of layers or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
+/// Opens a scene file, a folder or zip archive of layers, or a paint file. Use a [`Loader`] to get the warnings too, or to open it again.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene, Diagnostics> {
     Loader::default().open(&Source::File(path.as_ref().to_owned())).into_result()
 }
@@ -73,6 +73,8 @@ pub struct Opened {
     pub notes: Vec<String>,
     /// Every file that was read or missed: those to watch.
     pub files: Vec<FileStamp>,
+    /// Of a pack that has several sets of layers, the name of each and what opens it. The first is the one that is open.
+    pub(crate) sets: Vec<(String, Source)>,
     pub(crate) origins: Origins,
     /// An imported document is printed only if someone asks.
     printed: OnceLock<String>,
@@ -83,6 +85,14 @@ pub(crate) struct Imported {
     pub document: Result<Document, Diagnostic>,
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    pub sets: Vec<(String, Source)>,
+}
+
+/// What an importer had to choose, as [`Opened`] tells it.
+#[derive(Default)]
+struct Guesses {
+    notes: Vec<String>,
+    sets: Vec<(String, Source)>,
 }
 
 impl Loader {
@@ -123,16 +133,16 @@ impl Loader {
         }
 
         let files = assets.reader();
-        let mut notes = Vec::new();
+        let mut guesses = Guesses::default();
         // A font, an image or a map may trip up the library that reads it, and the window must go on reloading.
         let outcome = panics::catch(|| {
-            let strict = self.build(source, folder, &files, MissingArt::Refuse, &mut notes);
+            let strict = self.build(source, folder, &files, MissingArt::Refuse, &mut guesses);
             if strict.missing_art.is_empty() || assets.missing_art == MissingArt::Refuse {
                 return strict;
             }
             Built {
                 diagnostics: strict.diagnostics,
-                ..self.build(source, folder, &files, MissingArt::StandIn, &mut notes)
+                ..self.build(source, folder, &files, MissingArt::StandIn, &mut guesses)
             }
         });
         let mut built = outcome.unwrap_or_else(|cause| {
@@ -147,7 +157,8 @@ impl Loader {
         Opened {
             scene: built.scene,
             diagnostics: Diagnostics(built.diagnostics),
-            notes: notes.iter().map(|note| printable(note)).collect(),
+            notes: guesses.notes.iter().map(|note| printable(note)).collect(),
+            sets: guesses.sets,
             files: files.into_stamps(),
             origins,
             printed: OnceLock::new(),
@@ -160,7 +171,7 @@ impl Loader {
         folder: &Path,
         files: &FileReader,
         missing_art: MissingArt,
-        notes: &mut Vec<String>,
+        guesses: &mut Guesses,
     ) -> Built {
         let path = source.path();
         let mut warnings = Vec::new();
@@ -170,9 +181,11 @@ impl Loader {
             Ok(self.read(path, EMPTY_SCENE.to_owned()))
         } else if source.is_imported() {
             let imported = self.import(source, folder, files);
-            *notes = imported.notes;
+            *guesses = Guesses { notes: imported.notes, sets: imported.sets };
             warnings = imported.warnings;
             imported.document.map(|document| Reading::of_document(&folder.join("imported"), path, &document))
+        } else if let Some(refusal) = unread::refusal(path).filter(|_| !files.is_missing(path)) {
+            Err(refusal.diagnostic("file"))
         } else {
             files.text(path).map(|text| self.read(path, text)).map_err(|fault| fault.diagnostic("scene"))
         };
@@ -226,7 +239,7 @@ fn failure(fault: Diagnostic) -> Built {
 
 impl Imported {
     fn failed(fault: Diagnostic) -> Self {
-        Self { document: Err(fault), notes: Vec::new(), warnings: Vec::new() }
+        Self { document: Err(fault), notes: Vec::new(), warnings: Vec::new(), sets: Vec::new() }
     }
 }
 

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::formats::is_for_importer;
-use crate::files::{demo, paths};
+use crate::files::{archive, demo, paths};
 
 /// Where a scene comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A folder of layers, or a file of any format that opens: a scene, an image, a paint file, or another tool's.
+    /// A folder or zip archive of layers, or a file of any format that opens: a scene, an image, a paint file, or another tool's.
     File(PathBuf),
     /// Art that has no scene file.
     Art {
@@ -60,6 +60,13 @@ impl Source {
 
     /// The path, less its extension, that files made from this source are named after. They lie beside it.
     pub(crate) fn base(&self) -> PathBuf {
+        // Nothing can be written into an archive.
+        if let Some(archive) = archive::around(self.path()) {
+            let mut base = archive.with_extension("").into_os_string();
+            base.push("-");
+            base.push(self.path().file_stem().unwrap_or_default());
+            return base.into();
+        }
         match self.path() {
             path if !path.is_dir() => path.with_extension(""),
             // `..` and a link lead elsewhere than their text says.

@@ -23,7 +23,8 @@ pub(super) fn import(source: &Source, folder: &Path, files: &FileReader, cache: 
     let mut importer = Importer::new(files, cache, folder);
     let outline = importer.import(request);
     let document = outline.and_then(|outline| outline.into_document(source.path(), importer.color_profiles));
-    Imported { document, notes: importer.notes, warnings: importer.warnings }
+    let sets = importer.sets.into_iter().map(|set| (set.name, Source::from_paths(set.paths))).collect();
+    Imported { document, notes: importer.notes, warnings: importer.warnings, sets }
 }
 
 impl Opened {

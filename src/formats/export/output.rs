@@ -90,7 +90,8 @@ impl<'a> Output<'a> {
             return Ok(None);
         }
         let Some(file) = self.inputs.image_files.get(&image.id()) else { return Ok(None) };
-        let relative = paths::relative(file, folder)?;
+        // No other program could read a file in an archive, or one whose path cannot be written.
+        let Some(relative) = paths::relative(file, folder).ok().filter(|_| file.is_file()) else { return Ok(None) };
         let is_outside = self.root.is_some() && relative.starts_with("../");
         // XML has no way to write most control characters.
         if is_outside || relative.contains(char::is_control) {

@@ -9,6 +9,7 @@ mod level;
 mod outline;
 mod pack;
 mod painting;
+mod speeds;
 mod stack;
 pub(super) mod tiled;
 
@@ -19,11 +20,11 @@ use std::{
 
 use foldhash::HashMap;
 
-pub(crate) use self::outline::Outline;
+pub(crate) use self::{outline::Outline, pack::LayerSet};
 use crate::{
     art::{ColorProfiles, Image, Painting},
     base::Diagnostic,
-    files::{AssetCache, FileError, FileReader, paths, suggest},
+    files::{AssetCache, FileError, FileReader, archive, paths, suggest, unread},
     formats::{
         omissions::{Omissions, listed},
         table::{FileFormat, Reader},
@@ -66,12 +67,23 @@ pub(crate) struct Importer<'a> {
     /// What was guessed and what was left out.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    /// Of a pack that has several, with the one that was opened first.
+    pub sets: Vec<LayerSet>,
 }
 
 /// Whether `path` is for an importer, rather than a scene file.
 pub(crate) fn takes(path: &Path) -> bool {
     let reader = FileFormat::of(path).and_then(|format| format.reader.as_ref());
-    path.is_dir() || matches!(reader, Some(Reader::Image | Reader::Painting | Reader::Importer(_)))
+    is_folder(path) || matches!(reader, Some(Reader::Image | Reader::Painting | Reader::Importer(_)))
+}
+
+/// Whether `path` opens as a folder of layers: it is a folder, an archive, or a folder in one.
+pub(crate) fn is_folder(path: &Path) -> bool {
+    match FileFormat::of(path) {
+        _ if path.is_dir() => true,
+        Some(format) => matches!(format.reader, Some(Reader::Folder)),
+        None => archive::around(path).is_some() && unread::refusal(path).is_none(),
+    }
 }
 
 fn format_importer(path: &Path) -> Option<&'static FormatImporter> {
@@ -91,6 +103,7 @@ impl<'a> Importer<'a> {
             missing_images: BTreeMap::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
+            sets: Vec::new(),
         }
     }
 
@@ -114,7 +127,7 @@ impl<'a> Importer<'a> {
             }
             _ => {
                 let mut stack = match paths {
-                    [path] if path.is_dir() => self.folder(path)?,
+                    [path] if is_folder(path) => self.folder(path)?,
                     [path] if Painting::has_known_extension(path) => self.painting(path)?,
                     paths => self.images(paths)?,
                 };
@@ -130,7 +143,7 @@ impl<'a> Importer<'a> {
     /// The path by which the scene names `file`.
     fn relative_path(&mut self, file: &Path) -> Result<String, Diagnostic> {
         if !self.relative_paths.contains_key(file) {
-            self.relative_paths.insert(file.to_owned(), paths::relative(file, self.folder)?);
+            self.relative_paths.insert(file.to_owned(), paths::relative_or_absolute(file, self.folder));
         }
         Ok(self.relative_paths[file].clone())
     }

@@ -2,7 +2,14 @@
 
 use std::path::Path;
 
-use super::{Importer, pack::is_pixel_art, stack::Stack};
+use rayon::prelude::*;
+
+use super::{
+    Importer,
+    pack::is_pixel_art,
+    speeds,
+    stack::{Stack, Travel},
+};
 use crate::{
     art::{Image, Mix, PaintLayer, Painting, has_extension, painting::undrawn_warning, with_clipped},
     base::Diagnostic,
@@ -23,23 +30,24 @@ impl Importer<'_> {
         let painting = self.cache.painting(self.files, path).map_err(|fault| fault.diagnostic("paint file"))?;
         let file = PaintFile { path, relative_path: self.relative_path(path)?, painting: &painting };
         let layers = self.paint_layers(&file, &painting.layers);
-        let is_pixel_art =
-            has_extension(path, &["aseprite", "ase"]) || is_pixel_art(&self.shown_images(&painting, &layers));
-        Ok(Stack { size: painting.canvas, is_pixel_art, is_clear: true, layers })
+        let images = self.shown_images(&painting, &layers);
+        let shown: Vec<_> = images.iter().flatten().cloned().collect();
+        let is_pixel_art = has_extension(path, &["aseprite", "ase"]) || is_pixel_art(&shown);
+        let speed_ranks = speeds::ranks(&layers, images);
+        Ok(Stack { size: painting.canvas, is_pixel_art, is_clear: true, layers, speed_ranks, travel: Travel::Sideways })
     }
 
-    /// The images of the top-level `nodes` that are visible and no groups.
-    fn shown_images(&self, painting: &Painting, nodes: &[ImportedNode]) -> Vec<Image> {
-        let mut images = Vec::new();
-        for (layers, imported) in with_clipped(&painting.layers).zip(nodes) {
-            if imported.node.visible()
-                && imported.children.is_empty()
-                && let Some(Ok(picture)) = painting.picture(Some(&layers[0].reference), self.color_profiles)
-            {
-                images.push(picture.image);
+    /// For each of the top-level `nodes`, its first frame if it is visible and no group.
+    fn shown_images(&self, painting: &Painting, nodes: &[ImportedNode]) -> Vec<Option<Image>> {
+        let profiles = self.color_profiles;
+        let layers: Vec<_> = with_clipped(&painting.layers).collect();
+        let image = |(layers, imported): (&&[PaintLayer], &ImportedNode)| {
+            if !imported.node.visible() || !imported.children.is_empty() {
+                return None;
             }
-        }
-        images
+            Some(painting.picture(Some(&layers[0].reference), profiles)?.ok()?.first_frame())
+        };
+        layers.par_iter().zip(nodes).with_max_len(1).map(image).collect()
     }
 
     fn paint_layers(&mut self, file: &PaintFile<'_>, layers: &[PaintLayer]) -> Vec<ImportedNode> {

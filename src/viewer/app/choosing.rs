@@ -13,6 +13,7 @@ use crate::{
     art::Painting,
     base::Diagnostic,
     document::Field,
+    files::archive,
     formats::FileFormat,
     viewer::{wording::file_name, workspace::Purpose},
 };
@@ -85,7 +86,10 @@ impl App {
             Purpose::OpenFolder => one(dialog("Open a folder of layers").pick_folder()),
             Purpose::SaveAs | Purpose::SaveAndLeave(_) => save("Save the scene as", &own_file),
             Purpose::Output(path) => save("Write to", path),
-            Purpose::AddLayers => many(dialog("Add layers").add_filter("Images and paint files", &art).pick_files()),
+            Purpose::AddLayers => {
+                let layers = [&art, archive::EXTENSIONS].concat();
+                many(dialog("Add layers").add_filter("Images, paint files and archives", &layers).pick_files())
+            }
             Purpose::AddFolder => one(dialog("Add a folder of layers").pick_folder()),
             Purpose::AddProps => many(dialog("Add props").add_filter("Images", images).pick_files()),
             Purpose::Figure => one(dialog("Choose a sprite for the figure").add_filter("Images", images).pick_file()),

@@ -111,7 +111,8 @@ impl App {
     }
 
     /// Starts afresh with an unrelated scene. Returns what the user is to be told of any edits that were recovered.
-    fn switch_scene(&mut self, source: Source, opened: Opened) -> Option<String> {
+    fn switch_scene(&mut self, source: Source, mut opened: Opened) -> Option<String> {
+        let sets = std::mem::take(&mut opened.sets);
         self.workspace.typing = None;
         self.workspace.editor.forget();
         self.write_journal();
@@ -126,10 +127,11 @@ impl App {
             tell(&format!("note: the scene file `{}` lies beside it", beside.display()));
         }
         let latest = self.workspace.preferences.recent.first().map(|recent| recent.path.clone());
+        let choice_of_sets = self.workspace.choice_of_sets(sets).filter(|_| !self.options.bare);
         self.workspace.offer = match latest {
             _ if has_scene_beside && !self.options.bare => Some(Offer::Beside(beside)),
             Some(latest) if is_first_demo && latest.exists() => Some(Offer::Latest(latest)),
-            _ => None,
+            _ => choice_of_sets,
         };
         recovered
     }

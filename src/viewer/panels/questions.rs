@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, Area, Button, Context, Frame, Grid, Id, Key, Label, Modifiers, Rect, RichText, Ui, vec2};
+use egui::{Align2, Area, Button, ComboBox, Context, Frame, Grid, Id, Key, Label, Modifiers, Rect, RichText, Ui, vec2};
 
 use super::{
     output, search,
@@ -110,6 +110,7 @@ fn offer(ui: &mut Ui, workspace: &mut Workspace) {
             (format!("The scene “{}” lies beside this art.", file_name(&file)), file, "Start afresh (Esc)")
         }
         Some(Offer::Latest(file)) => (format!("You last had “{}” open.", file_name(&file)), file, "Not now (Esc)"),
+        Some(Offer::Sets(sets)) => return choose_set(ui, workspace, &sets),
     };
     ui.horizontal(|ui| {
         ui.label(message);
@@ -124,6 +125,25 @@ fn offer(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.offer = None;
         }
     });
+}
+
+fn choose_set(ui: &mut Ui, workspace: &mut Workspace, sets: &[(String, Source)]) {
+    let shown = sets.iter().position(|(_, source)| workspace.shown.as_ref() == Some(source)).unwrap_or(0);
+    let mut chosen = shown;
+    ui.horizontal(|ui| {
+        ui.label(format!("This pack has {} sets of layers:", sets.len()));
+        ComboBox::from_id_salt("set").show_index(ui, &mut chosen, sets.len(), |index| printable(&sets[index].0));
+        let has_keyboard = workspace.dialog.is_none() && ui.memory(|memory| memory.focused().is_none());
+        if ui.add(main_button("Next (Enter)")).clicked() || has_keyboard && is_pressed(ui, Key::Enter) {
+            chosen = (shown + 1) % sets.len();
+        }
+        if ui.button("Keep this one (Esc)").clicked() {
+            workspace.offer = None;
+        }
+    });
+    if chosen != shown {
+        workspace.leave(Departure::Open(sets[chosen].1.clone()));
+    }
 }
 
 fn missing_art(ui: &mut Ui, workspace: &mut Workspace) {

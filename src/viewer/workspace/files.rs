@@ -9,6 +9,7 @@ use crate::{
     document::{EditError, Field, SpecId},
     editor::Editor,
     files::{Existing, save, save::free_name},
+    formats::import::is_folder,
     open::Source,
     scene::Repeat,
     viewer::wording::{counted, sentence},
@@ -28,6 +29,8 @@ pub(in crate::viewer) enum Offer {
     Beside(PathBuf),
     /// It was open the last time, and now none was named.
     Latest(PathBuf),
+    /// The pack that was opened has these sets of layers, each with its name.
+    Sets(Vec<(String, Source)>),
 }
 
 /// What a file dialog is for.
@@ -92,10 +95,10 @@ impl Workspace {
                 let pixel = self.pointer.filter(|_| !self.is_exploded());
                 self.add(|editor| editor.add_art(&art, pixel));
             }
-            [folder] if folder.is_dir() && is_building && self.editor.is_blank() => {
+            [folder] if is_folder(folder) && is_building && self.editor.is_blank() => {
                 self.add(|editor| editor.add_layers(&files))
             }
-            [folder] if folder.is_dir() && is_building => self.dialog = Some(Dialog::Folder(folder.clone())),
+            [folder] if is_folder(folder) && is_building => self.dialog = Some(Dialog::Folder(folder.clone())),
             _ => self.leave(Departure::Open(Source::from_paths(files))),
         }
     }
@@ -120,6 +123,20 @@ impl Workspace {
         save(&file, &encode_png(&picture)?, Existing::Keep)?;
         self.take_drop(vec![file]);
         Ok(())
+    }
+
+    /// `sets` are those of the pack that has just been opened, the shown one first. Returns the choice to offer.
+    ///
+    /// The choice stays while the user goes from one set to another.
+    pub fn choice_of_sets(&mut self, mut sets: Vec<(String, Source)>) -> Option<Offer> {
+        let shown = self.shown.clone()?;
+        if let Some(Offer::Sets(offered)) = self.offer.take()
+            && offered.iter().any(|(_, source)| *source == shown)
+        {
+            return Some(Offer::Sets(offered));
+        }
+        sets.first_mut()?.1 = shown;
+        Some(Offer::Sets(sets))
     }
 
     /// The one that is to be found first comes first.

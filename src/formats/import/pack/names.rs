@@ -2,70 +2,18 @@
 
 use std::path::Path;
 
-/// How far back things usually are, from 0 (the sky) to 1 (the front).
-const SUBJECTS: &[(f64, &[&str])] = &[
-    (0.0, &["sky", "skybox", "gradient", "backdrop", "space"]),
-    (0.05, &["star", "starfield", "nebula", "galaxy", "aurora"]),
-    (0.1, &["sun", "moon", "planet", "sunset"]),
-    (0.2, &["cloud", "horizon"]),
-    (0.3, &["mountain", "peak", "glacier", "volcano", "skyline", "island", "mesa"]),
-    (0.4, &["city", "building", "tower", "castle", "skyscraper", "cliff"]),
-    (0.45, &["hill", "dune", "valley", "sea", "ocean"]),
-    (0.5, &["fog", "mist", "haze", "lake", "field", "town", "village", "light"]),
-    (0.6, &["rock", "house", "ruin", "forest", "wood", "wall", "water", "river"]),
-    (0.65, &["tree", "pine", "palm", "cactus", "pillar", "trunk"]),
-    (0.75, &["bush", "plant", "shrub", "fence", "lamp"]),
-    (0.85, &["grass", "flower", "vine", "leaves", "foliage"]),
-    (0.9, &["ground", "floor", "road", "street", "highway", "path", "platform", "terrain", "land"]),
-];
-const DISTANCES: &[(f64, &[&str])] = &[
-    (0.0, &["farthest", "furthest", "backmost"]),
-    (0.1, &["back", "background", "bg", "rear"]),
-    (0.2, &["far", "farther", "further", "distant", "distance", "behind", "deep"]),
-    (0.5, &["mid", "middle", "midground", "middleground", "mg", "medium"]),
-    (0.8, &["near", "nearer", "close", "closer"]),
-    (0.95, &["front", "fore", "foreground", "fg"]),
-    (1.0, &["nearest", "closest", "frontmost", "overlay"]),
-];
-const ORDINALS: [[&str; 2]; 10] = [
-    ["first", "one"],
-    ["second", "two"],
-    ["third", "three"],
-    ["fourth", "four"],
-    ["fifth", "five"],
-    ["sixth", "six"],
-    ["seventh", "seven"],
-    ["eighth", "eight"],
-    ["ninth", "nine"],
-    ["tenth", "ten"],
-];
-/// Words for a picture of the whole pack: those that are never anything else, and those that mean it only on an opaque image.
-const PREVIEWS: &[&str] = &["preview", "mockup", "screenshot", "thumbnail", "thumb", "logo", "license", "licence"];
-const COMPOSITES: &[&str] = &[
-    "full",
-    "all",
-    "complete",
-    "composite",
-    "combined",
-    "merged",
-    "flattened",
-    "final",
-    "orig",
-    "original",
-    "example",
-    "sample",
-    "demo",
-    "cover",
-    "banner",
-    "promo",
-];
+use super::words::{self, DISTANCES, Depths, HORIZON, ORDINALS, SUBJECTS};
 
-pub(super) struct Name {
+#[derive(Clone)]
+pub(in crate::formats::import) struct Name {
     pub stem: String,
-    /// Sorts `layer2` before `layer10`.
-    pub sort_key: Vec<Token>,
+    /// They sort `layer2` before `layer10`.
+    pub(super) tokens: Vec<Token>,
     /// Without what all the pack's names have in common.
     distinct: Vec<Token>,
+    /// The usual depth of what it shows, and the depth that a word such as `far` gives it. Both run from 0 at the back to 1.
+    pub subject: Option<f64>,
+    pub distance: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,28 +23,31 @@ pub(super) enum Token {
 }
 
 impl Name {
-    pub fn new(path: &Path) -> Self {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    pub fn of_file(path: &Path) -> Self {
+        Self::new(&path.file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    pub fn of_folder(path: &Path) -> Self {
+        Self::new(&path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    pub fn new(stem: &str) -> Self {
         let letters: Vec<char> = stem.chars().collect();
         let belong_together = |a: &char, b: &char| {
             a.is_ascii_digit() && b.is_ascii_digit()
                 || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
         };
-        let token = |letters: &[char]| {
-            let word = String::from_iter(letters).to_lowercase();
-            let ordinal = ORDINALS.iter().position(|forms| forms.contains(&&*word)).map(|index| index as u64 + 1);
-            match word.parse().ok().or(ordinal) {
-                Some(number) => Token::Number(number),
-                None => Token::Word(word),
-            }
-        };
-        let sort_key: Vec<_> =
-            letters.chunk_by(belong_together).filter(|part| part[0].is_alphanumeric()).map(token).collect();
-        Self { stem, distinct: sort_key.clone(), sort_key }
+        let parts = letters.chunk_by(belong_together).filter(|part| part[0].is_alphanumeric());
+        let tokens: Vec<_> = parts.flat_map(|part| Token::all_in(&String::from_iter(part).to_lowercase())).collect();
+        let mut name = Self { stem: stem.to_owned(), distinct: tokens.clone(), tokens, subject: None, distance: None };
+        name.look_up_depths();
+        name
     }
 
     /// Drops the pack's own name from the start and the end of each.
     pub fn drop_shared(names: &mut [&mut Self]) {
+        let length = |names: &[&mut Self]| names.first().map(|name| name.distinct.len());
+        let length_before = length(names);
         // The first round trims the ends, and the second, with the tokens reversed, the starts.
         for _ in 0..2 {
             while let [first, others @ ..] = names
@@ -112,63 +63,118 @@ impl Name {
                 name.distinct.reverse();
             }
         }
+        if length(names) != length_before {
+            for name in names {
+                name.look_up_depths();
+            }
+        }
     }
 
     pub fn starts_with_number(&self) -> bool {
         matches!(self.distinct.first(), Some(Token::Number(_)))
     }
 
-    /// Its numbers, the first of which counts most.
+    /// Its numbers, the first of which counts most. A lone letter counts as one.
     pub fn numbers(&self) -> Vec<u64> {
-        self.distinct
-            .iter()
-            .filter_map(|token| if let Token::Number(number) = token { Some(*number) } else { None })
-            .collect()
+        match &self.distinct[..] {
+            [Token::Word(letter)] if letter.len() == 1 => letter.bytes().map(u64::from).collect(),
+            tokens => tokens.iter().filter_map(Token::number).collect(),
+        }
     }
 
     pub fn words(&self) -> Vec<&str> {
-        self.distinct
-            .iter()
-            .filter_map(|token| if let Token::Word(word) = token { Some(&**word) } else { None })
-            .collect()
+        self.distinct.iter().filter_map(Token::word).collect()
     }
 
-    /// The usual depth of what it shows.
-    pub fn subject_depth(&self) -> Option<f64> {
-        self.look_up(SUBJECTS)
+    /// Whether it has one of `known`, or its plural.
+    pub fn says(&self, known: &[&str]) -> bool {
+        self.words().iter().any(|word| known.iter().any(|known| is_form_of(word, known)))
+    }
+
+    pub fn is_in_sky(&self) -> bool {
+        self.subject.is_some_and(|depth| depth < HORIZON)
     }
 
     /// From 0 at the back to 1 at the front.
     pub fn depth(&self) -> Option<f64> {
-        match (self.look_up(DISTANCES), self.subject_depth()) {
+        match (self.distance, self.subject) {
             // Near clouds are still behind far trees.
-            (Some(distance), Some(subject)) if subject < 0.25 => Some(subject + (distance - 0.5) * 0.1),
-            (Some(distance), Some(subject)) => Some(0.55 * distance + 0.45 * subject),
+            (Some(distance), Some(subject)) if self.is_in_sky() => Some(subject + (distance - 0.5) * 0.1),
+            (Some(distance), Some(subject)) => Some(0.6 * distance + 0.4 * subject),
             (distance, subject) => distance.or(subject),
         }
     }
 
-    pub fn says_preview(&self, is_opaque: bool) -> bool {
-        self.words().iter().any(|word| PREVIEWS.contains(word) || is_opaque && COMPOSITES.contains(word))
+    /// Its tokens without the mark of a copy or of a scale, as in `sky - Copy (2)` and `sky@2x`.
+    pub(super) fn original(&self) -> Vec<Token> {
+        let is_scale =
+            |suffix: &str| suffix.strip_suffix(['x', 'X']).is_some_and(|factor| factor.parse::<f64>().is_ok());
+        if let Some((original, suffix)) = self.stem.rsplit_once('@')
+            && is_scale(suffix)
+        {
+            return Self::new(original).tokens;
+        }
+        let is_mark = |token: &Token| token.word().is_some_and(|word| words::COPIES.contains(&word));
+        match self.tokens.iter().position(is_mark) {
+            // `Copy of sky`
+            Some(0) => self.tokens.iter().skip(2).cloned().collect(),
+            Some(mark) if self.tokens[mark..].iter().all(|token| is_mark(token) || token.number().is_some()) => {
+                self.tokens[..mark].to_vec()
+            }
+            _ => self.tokens.clone(),
+        }
     }
 
-    /// The mean for the words that `table` has. Plurals count, and so does one typo in a long word.
-    fn look_up(&self, table: &[(f64, &[&str])]) -> Option<f64> {
-        let means = |word: &str, known: &str| {
-            let forms = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
-            forms
-                .into_iter()
-                .flatten()
-                .any(|form| form == known || known.len() > 7 && strsim::damerau_levenshtein(form, known) == 1)
-        };
-        let value =
-            |word: &str| table.iter().find(|(_, words)| words.iter().any(|known| means(word, known))).map(|row| row.0);
-        let values: Vec<_> = self.words().into_iter().filter_map(value).collect();
-        if values.is_empty() { None } else { Some(values.iter().sum::<f64>() / values.len() as f64) }
+    fn look_up_depths(&mut self) {
+        self.subject = self.mean_depth(SUBJECTS);
+        self.distance = self.mean_depth(DISTANCES);
+    }
+
+    fn mean_depth(&self, table: Depths) -> Option<f64> {
+        let depths: Vec<_> = self.words().into_iter().filter_map(|word| depth_of(word, table)).collect();
+        if depths.is_empty() { None } else { Some(depths.iter().sum::<f64>() / depths.len() as f64) }
     }
 }
 
-pub(super) fn suggests_layers(folder: &Path) -> bool {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    ["layer", "parallax", "separate", "background"].iter().any(|word| name.contains(word))
+impl Token {
+    /// Two for known words that are run together, as in `farclouds`.
+    fn all_in(text: &str) -> Vec<Self> {
+        let ordinal = ORDINALS.iter().position(|forms| forms.contains(&text)).map(|index| index as u64 + 1);
+        if let Some(number) = text.parse().ok().or(ordinal) {
+            return vec![Self::Number(number)];
+        }
+        let is_known = |word: &str| {
+            let mut known = SUBJECTS.iter().chain(DISTANCES).flat_map(|row| row.1).chain(words::LAYERS);
+            known.any(|known| is_form_of(word, known))
+        };
+        let mut halves = (2..text.len()).filter_map(|middle| text.split_at_checked(middle));
+        match halves.find(|&(first, second)| is_known(first) && is_known(second)) {
+            Some((first, second)) if !is_known(text) => {
+                vec![Self::Word(first.to_owned()), Self::Word(second.to_owned())]
+            }
+            _ => vec![Self::Word(text.to_owned())],
+        }
+    }
+
+    pub fn number(&self) -> Option<u64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+}
+
+/// A long word may have one typo.
+fn depth_of(word: &str, table: Depths) -> Option<f64> {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    let means = |known: &&str| {
+        let may_be_typo = known.len() > 7 && known.len().abs_diff(singular.len()) <= 1;
+        is_form_of(word, known) || may_be_typo && strsim::osa_distance(singular, known) == 1
+    };
+    table.iter().find(|(_, words)| words.iter().any(means)).map(|row| row.0)
+}
+
+fn is_form_of(word: &str, known: &str) -> bool {
+    matches!(word.strip_prefix(known), Some("" | "s" | "es"))
 }

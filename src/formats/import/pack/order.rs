@@ -1,88 +1,189 @@
 //! Which layer lies behind which.
 //!
-//! Words and pixels give each layer a depth. Numbers, where a pack has them, are trusted for the
-//! order, and the depths then only tell which way they run.
+//! Each kind of evidence puts a cost on one layer lying behind another, and the order is the cheapest that is found.
 
-use glam::Vec4Swizzles;
+use glam::{Vec4, Vec4Swizzles};
+use rayon::prelude::*;
 
 use super::{
-    place::{Arrangement, PlacedLayer},
+    arrangement::{Arrangement, PlacedLayer},
+    names::Name,
     samples::{SOLID_ALPHA, same_color},
 };
 
-/// How much a name that tells a depth counts against the pixels.
+/// What it costs to go against each kind of evidence. A guess at two depths costs their difference, which is up to 1.
+const PREVIEW_COST: f64 = 1000.0;
+const NUMBER_COST: f64 = 20.0;
+const HIDING_COST: f64 = 3.0;
+const DEPTH_WORD_COST: f64 = 2.0;
+/// How much a name that tells a depth counts against the pixels, in a guess.
 const NAME_WEIGHT: f64 = 0.75;
-/// So far back that it alone decides which way the numbers run.
-const BACKDROP_DEPTH: f64 = -100.0;
-/// Added to a depth for each step along a series, so that equal depths keep its order.
-const TIE_BREAK: f64 = 1e-9;
+
+/// `self.0[a][b]` is the cost of `a` lying behind `b`.
+struct Costs(Vec<Vec<f64>>);
 
 /// Sorts the layers from the back to the front, and tells by what evidence.
 pub(super) fn sort(arrangement: &mut Arrangement) -> &'static str {
-    let mut depths = depths(arrangement);
+    let depths = guess_depths(arrangement);
+    let mut costs = Costs::of(arrangement, &depths);
+    let is_previewed = costs.0.iter().flatten().any(|&cost| cost >= PREVIEW_COST);
     let all_series = numbered_series(&arrangement.layers);
     for series in &all_series {
-        follow_numbers(series, &mut depths);
-    }
-    if arrangement.has_backdrop {
-        depths[0] = f64::NEG_INFINITY;
+        costs.follow_numbers(series, arrangement.has_backdrop);
     }
     let mut order: Vec<_> = (0..depths.len()).collect();
-    order.sort_by(|&a, &b| depths[a].total_cmp(&depths[b]));
-
-    // Neighbours trade places where the pixels leave no doubt.
-    let are_in_one_series = |a, b| all_series.iter().any(|series| series.contains(&a) && series.contains(&b));
-    let first_movable = if arrangement.has_backdrop { 1 } else { 0 };
-    for _ in 0..order.len() {
-        let mut is_settled = true;
-        for place in first_movable + 1..order.len() {
-            let back = order[place - 1];
-            let front = order[place];
-            if !are_in_one_series(back, front)
-                && should_swap(arrangement, &arrangement.layers[back], &arrangement.layers[front])
-            {
-                order.swap(place - 1, place);
-                is_settled = false;
-            }
-        }
-        if is_settled {
-            break;
-        }
-    }
+    let movable = &mut order[usize::from(arrangement.has_backdrop)..];
+    movable.sort_by(|&a, &b| depths[a].total_cmp(&depths[b]));
+    costs.improve(movable);
 
     let is_numbered = all_series.iter().any(|series| series.len() + 1 >= order.len());
     let is_worded = arrangement.layers.iter().any(|placed| placed.layer.name.depth().is_some());
     let mut layers: Vec<_> = arrangement.layers.drain(..).map(Some).collect();
     arrangement.layers = order.into_iter().filter_map(|index| layers[index].take()).collect();
-    match (is_numbered, is_worded) {
-        (true, _) => "the numbers in the names, and the pixels",
-        (false, true) => "the names and the pixels",
-        (false, false) => "the pixels alone",
+    match (is_previewed, is_numbered, is_worded) {
+        (true, ..) => "the preview",
+        (false, true, _) => "the numbers in the names, and the pixels",
+        (false, false, true) => "the names and the pixels",
+        (false, false, false) => "the pixels alone",
     }
 }
 
+impl Costs {
+    fn of(arrangement: &Arrangement, depths: &[f64]) -> Self {
+        let layers = &arrangement.layers;
+        let for_pairs = |measure: &(dyn Fn(&PlacedLayer, &PlacedLayer) -> f64 + Sync)| -> Vec<Vec<f64>> {
+            layers.par_iter().map(|a| layers.iter().map(|b| measure(a, b)).collect()).collect()
+        };
+        let covered = for_pairs(&|a, b| a.rough_share(|at, _| b.color(at).w > SOLID_ALPHA));
+        let shown = for_pairs(&|a, b| share_shown_over(arrangement, a, b));
+        let cost = |a: usize, b: usize| {
+            let mut cost = (depths[a] - depths[b]).max(0.0);
+            if is_called_nearer(&layers[a].layer.name, &layers[b].layer.name) {
+                cost += DEPTH_WORD_COST;
+            }
+            // A layer whose place is a guess can be raised to show instead.
+            let are_in_place = layers[a].is_in_place() && layers[b].is_in_place();
+            if covered[a][b] > 0.97 && covered[b][a] < covered[a][b] {
+                cost += if are_in_place { HIDING_COST } else { HIDING_COST / 20.0 };
+            }
+            if shown[a][b] > 0.01 && shown[a][b] > shown[b][a] * 4.0 {
+                cost += PREVIEW_COST * (1.0 + shown[a][b]);
+            }
+            cost
+        };
+        Self((0..layers.len()).map(|a| (0..layers.len()).map(|b| cost(a, b)).collect()).collect())
+    }
+
+    /// Numbers give an order, but not which way it runs. That is told by the backdrop's number, or else by the costs.
+    fn follow_numbers(&mut self, series: &[usize], has_backdrop: bool) {
+        let pairs = || {
+            series.iter().enumerate().flat_map(|(place, &low)| series[place + 1..].iter().map(move |&high| (low, high)))
+        };
+        let is_backdrop = |end: Option<&usize>| has_backdrop && end == Some(&0);
+        let rising: f64 = pairs().map(|(low, high)| self.0[low][high]).sum();
+        let falling: f64 = pairs().map(|(low, high)| self.0[high][low]).sum();
+        // `0 sky` may be followed by layers that count from the front.
+        let is_plain = (rising - falling).abs() >= HIDING_COST * series.len() as f64;
+        let rises = match (is_backdrop(series.first()), is_backdrop(series.last())) {
+            (true, _) if !is_plain => true,
+            (_, true) if !is_plain => false,
+            _ => rising <= falling,
+        };
+        for (low, high) in pairs() {
+            let (behind, in_front) = if rises { (low, high) } else { (high, low) };
+            self.0[in_front][behind] += NUMBER_COST;
+        }
+    }
+
+    /// Moves one layer at a time to where it costs least, until none gains by that.
+    fn improve(&self, order: &mut [usize]) {
+        for _ in 0..order.len() {
+            let mut is_settled = true;
+            for from in 0..order.len() {
+                let to = self.best_place(order, from);
+                if to < from {
+                    order[to..=from].rotate_right(1);
+                } else {
+                    order[from..=to].rotate_left(1);
+                }
+                is_settled &= to == from;
+            }
+            if is_settled {
+                break;
+            }
+        }
+    }
+
+    fn best_place(&self, order: &[usize], from: usize) -> usize {
+        let layer = order[from];
+        let gain_in_front_of = |place: usize| self.0[layer][order[place]] - self.0[order[place]][layer];
+        let mut best = (1e-9, from);
+        let mut gain = 0.0;
+        for place in from + 1..order.len() {
+            gain += gain_in_front_of(place);
+            if gain > best.0 {
+                best = (gain, place);
+            }
+        }
+        gain = 0.0;
+        for place in (0..from).rev() {
+            gain -= gain_in_front_of(place);
+            if gain > best.0 {
+                best = (gain, place);
+            }
+        }
+        best.1
+    }
+}
+
+/// The share of `a` that the preview shows although `b` is solid there too.
+fn share_shown_over(arrangement: &Arrangement, a: &PlacedLayer, b: &PlacedLayer) -> f64 {
+    let Some(preview) = &arrangement.preview else { return 0.0 };
+    if !a.is_in_place() || !b.is_in_place() || a.is_absent || b.is_absent {
+        return 0.0;
+    }
+    // Neighbours may differ by less than a preview's noise, so the nearer colour decides.
+    a.rough_share(|at, color| {
+        let other = b.color(at);
+        let is_nearer =
+            |seen: Vec4| same_color(seen, color) && seen.distance(color) * 2.0 + 0.01 < seen.distance(other);
+        color.w > SOLID_ALPHA && other.w > SOLID_ALPHA && preview.color(at).is_some_and(is_nearer)
+    })
+}
+
+/// Words such as `far` count among the things of the sky, and among those on the ground. Plain `hills` lie between
+/// `far hills` and `near hills`.
+fn is_called_nearer(a: &Name, b: &Name) -> bool {
+    let are_one_thing = a.subject.is_some() && a.subject == b.subject;
+    let distance = |name: &Name| name.distance.or(are_one_thing.then_some(0.5));
+    let is_nearer = distance(a).zip(distance(b)).is_some_and(|(a, b)| a > b + 0.12);
+    is_nearer && a.is_in_sky() == b.is_in_sky()
+}
+
 /// From about 0 at the back to 1 at the front.
-fn depths(arrangement: &Arrangement) -> Vec<f64> {
+fn guess_depths(arrangement: &Arrangement) -> Vec<f64> {
     let backdrop = if arrangement.has_backdrop { arrangement.layers.first() } else { None };
-    let mean = |placed: &PlacedLayer, measure: &dyn Fn(glam::DVec2, glam::Vec4) -> f64| {
-        let solid = &placed.layer.sampled.solid;
-        solid.iter().map(|&(at, color)| measure(at + placed.offset, color)).sum::<f64>() / solid.len().max(1) as f64
+    let mean = |placed: &PlacedLayer, measure: &dyn Fn(glam::DVec2, Vec4) -> f64| {
+        let paint = &placed.layer.sampled.paint;
+        paint.iter().map(|&(at, color)| measure(at + placed.offset, color)).sum::<f64>() / paint.len().max(1) as f64
     };
     // Haze draws far things towards the colour of the sky, which is light if we do not have it.
-    let contrast = |at, color: glam::Vec4| {
-        let sky = backdrop.map(|backdrop| backdrop.color(at)).filter(|sky| sky.w > 0.0).unwrap_or(glam::Vec4::ONE);
-        f64::from(color.xyz().distance(sky.xyz()))
+    let contrast = |at, color: Vec4| {
+        let sky = backdrop.map(|backdrop| backdrop.color(at)).filter(|sky| sky.w > 0.0).unwrap_or(Vec4::ONE);
+        f64::from(color.xyz().distance(sky.xyz() * color.w))
     };
     let contrasts: Vec<_> = arrangement.layers.iter().map(|placed| mean(placed, &contrast)).collect();
     let strongest = contrasts.iter().copied().fold(1e-6, f64::max);
     let depth = |(index, placed): (usize, &PlacedLayer)| {
-        // Near things stand low in the picture, and what floats is in the sky.
+        let sampled = &placed.layer.sampled;
+        // Near things stand low in the picture or leave most of it open, and what floats is in the sky.
         let lowness = 1.0 - mean(placed, &|at, _| at.y / arrangement.size.y);
-        let stands = placed.layer.sampled.bottom_coverage > 0.05 && placed.offset.y == 0.0
-            || placed.layer.sampled.top_coverage > 0.5;
-        let by_pixels = (0.5 * contrasts[index] / strongest + 0.5 * lowness) * if stands { 1.0 } else { 0.3 };
+        let openness = 1.0 - sampled.coverage * (sampled.size().y / arrangement.size.y).min(1.0);
+        let stands = sampled.spans || sampled.bottom_coverage > 0.05 || sampled.top_coverage > 0.5;
+        let nearness = 0.4 * contrasts[index] / strongest + 0.35 * lowness + 0.25 * openness;
+        let by_pixels = nearness * if stands && !placed.floats() { 1.0 } else { 0.3 };
         match placed.layer.name.depth() {
-            _ if index == 0 && arrangement.has_backdrop => BACKDROP_DEPTH,
+            _ if index == 0 && arrangement.has_backdrop => 0.0,
             Some(by_name) => NAME_WEIGHT * by_name + (1.0 - NAME_WEIGHT) * by_pixels,
             None => by_pixels,
         }
@@ -99,40 +200,17 @@ fn numbered_series(layers: &[PlacedLayer]) -> Vec<Vec<usize>> {
     let mut numbered: Vec<_> = (0..layers.len()).filter(|&index| !name(index).numbers().is_empty()).collect();
     numbered.sort_by_key(|&index| name(index).numbers());
     let has_duplicates = numbered.windows(2).any(|pair| name(pair[0]).numbers()[0] == name(pair[1]).numbers()[0]);
-    if !has_duplicates || numbered.iter().all(|&index| name(index).starts_with_number()) {
+    // The 2 of `hills2` beside `hills` counts the hills, and not the layers.
+    let is_second_of_kind = |&index: &usize| {
+        let is_first = |other: &PlacedLayer| {
+            other.layer.name.numbers().is_empty() && other.layer.name.words() == name(index).words()
+        };
+        name(index).subject.is_some() && layers.iter().any(is_first)
+    };
+    let counts_kinds = has_duplicates || numbered.iter().any(is_second_of_kind);
+    if !counts_kinds || numbered.iter().all(|&index| name(index).starts_with_number()) {
         return vec![numbered];
     }
     numbered.sort_by_key(|&index| name(index).words());
     numbered.chunk_by(|&a, &b| name(a).words() == name(b).words()).map(<[usize]>::to_vec).collect()
-}
-
-/// Reassigns the series' depths in the order of its numbers, up or down as the depths suggest.
-fn follow_numbers(series: &[usize], depths: &mut [f64]) {
-    let middle = (series.len() as f64 - 1.0) / 2.0;
-    let trend: f64 = series.iter().enumerate().map(|(place, &index)| (place as f64 - middle) * depths[index]).sum();
-    let mut sorted: Vec<_> = series.iter().map(|&index| depths[index]).collect();
-    sorted.sort_by(f64::total_cmp);
-    for (place, depth) in sorted.into_iter().enumerate() {
-        let index = if trend < 0.0 { series[series.len() - 1 - place] } else { series[place] };
-        depths[index] = depth + place as f64 * TIE_BREAK;
-    }
-}
-
-/// Whether `back` belongs in front of `front`: the preview shows it so, or it could not be seen otherwise.
-fn should_swap(arrangement: &Arrangement, back: &PlacedLayer, front: &PlacedLayer) -> bool {
-    let overlap = |a: &PlacedLayer, b: &PlacedLayer| a.share(|at, _| b.color(at).w > SOLID_ALPHA);
-    // The share of `a` that the preview shows although `b` is solid there too.
-    let wins = |a: &PlacedLayer, b: &PlacedLayer| {
-        a.share(|at, color| {
-            b.color(at).w > SOLID_ALPHA
-                && !same_color(color, b.color(at))
-                && arrangement.previewed(at).is_some_and(|seen| same_color(seen, color))
-        })
-    };
-    let back_wins = wins(back, front);
-    let front_wins = wins(front, back);
-    if back_wins > 0.02 && front_wins < back_wins / 4.0 {
-        return true;
-    }
-    front_wins <= 0.02 && overlap(back, front) > 0.97 && overlap(front, back) < 0.9
 }

@@ -2,30 +2,126 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use super::{
-    Candidate,
+    Candidate, LayerSet,
     names::Name,
-    samples::{SampledImage, same_color},
+    preview::Preview,
+    samples::SampledImage,
+    sets, strips, tallest, twins,
+    words::{self, HORIZON},
 };
 
+/// The [`support`] from which images set the pack's size, and that from which they leave no doubt of it.
+const SOME_SUPPORT: usize = 2;
+const FULL_SUPPORT: usize = 6;
+
+#[derive(Default)]
 pub(super) struct Selection {
     pub layers: Vec<Candidate>,
     /// Whether the first layer is the opaque one behind all others.
     pub has_backdrop: bool,
-    /// The pack as its artist put it together.
-    pub preview: Option<SampledImage>,
+    /// Those that may show the layers put together.
+    pub pictures: Vec<SampledImage>,
     /// Each with the reason.
     pub left_out: Vec<(PathBuf, &'static str)>,
+    /// Those in the folder that we wrote.
+    pub own_pictures: Vec<PathBuf>,
+    /// If the folder has several. The first is `layers`.
+    pub sets: Vec<LayerSet>,
 }
 
 impl Selection {
+    /// Of images that the user has named, and so wants if they can be layers at all.
+    pub fn of_named(images: Vec<Candidate>) -> Self {
+        let mut selection = Self::of_distinct(images);
+        selection.keep_layers();
+        selection
+    }
+
+    /// Of whatever lies in a folder.
+    pub fn of_folder(images: Vec<Candidate>) -> Self {
+        let mut selection = Self::of_distinct(images);
+        let mut first = None;
+        for (name, layers) in sets::split(&selection.layers) {
+            let mut set = Self { layers, ..Self::default() };
+            set.keep_scenery();
+            selection.sets.push(LayerSet { name, paths: set.layers.iter().map(|layer| layer.path.clone()).collect() });
+            first.get_or_insert(set);
+        }
+        if let Some(first) = first {
+            selection.layers = first.layers;
+            selection.has_backdrop = first.has_backdrop;
+            selection.left_out.extend(first.left_out);
+        } else {
+            selection.keep_scenery();
+        }
+        selection
+    }
+
     pub fn is_whole(&self) -> bool {
-        self.has_backdrop && self.layers.iter().any(|layer| !layer.sampled.is_opaque)
+        self.has_backdrop && self.scenery_count() > 1
+    }
+
+    /// The layers that are surely no sprites: they run from side to side, or have the backdrop's size.
+    pub fn scenery_count(&self) -> usize {
+        let is_as_large =
+            |layer: &Candidate| self.has_backdrop && layer.sampled.size() == self.layers[0].sampled.size();
+        self.layers.iter().filter(|layer| layer.sampled.spans || is_as_large(layer)).count()
+    }
+
+    /// Without what is empty, twice there, or a picture of the others.
+    fn of_distinct(images: Vec<Candidate>) -> Self {
+        let mut selection = Self { layers: images, ..Self::default() };
+        selection.leave_out("empty", |index, all| all[index].sampled.image.paint_bounds().size.x == 0);
+        let mut pictures = selection.leave_out("a preview", |index, all| {
+            let Candidate { name, sampled, .. } = &all[index];
+            name.says(words::PREVIEWS) || sampled.is_opaque && name.says(words::COMPOSITES) && is_spare(index, all)
+        });
+        selection.leave_out("an advert", |index, all| all[index].name.says(words::ADVERTS));
+        selection.leave_out("a copy", twins::is_copy);
+        strips::cut(&mut selection.layers);
+        pictures.extend(selection.leave_out("a preview", shows_the_others));
+        selection.pictures = pictures.into_iter().map(|picture| picture.sampled).collect();
+        selection
+    }
+
+    fn keep_scenery(&mut self) {
+        self.leave_out("a sprite", is_named_as_sprite);
+        self.leave_out("a sprite", is_sprite);
+        let supported = self.layers.iter().map(|layer| (support(layer, &self.layers), layer));
+        if let Some((support, model)) =
+            supported.rev().max_by_key(|&(support, layer)| (support, layer.sampled.is_opaque))
+            && support >= SOME_SUPPORT
+        {
+            let model = model.clone();
+            self.leave_out("of another size", |index, all| !goes_with(&all[index], &model, support));
+        }
+        self.keep_layers();
+    }
+
+    fn keep_layers(&mut self) {
+        self.leave_out("a sprite", is_sprite);
+        self.leave_out("another frame or a variant", twins::is_variant);
+        if let Some(backdrop) = choose_backdrop(&self.layers) {
+            self.layers[..=backdrop].rotate_right(1);
+            self.has_backdrop = true;
+            self.leave_out("it would hide all behind it", |index, all| {
+                let is_as_large = all[index].sampled.is_opaque && all[index].sampled.size() == all[0].sampled.size();
+                index > 0 && (covers_all(&all[index], all) || is_as_large)
+            });
+        }
     }
 
     /// Removes and returns the layers that are unwanted among them all, unless that is every one.
-    fn leave_out(&mut self, reason: &'static str, is_unwanted: impl Fn(usize, &[Candidate]) -> bool) -> Vec<Candidate> {
-        let verdicts: Vec<_> = (0..self.layers.len()).map(|index| is_unwanted(index, &self.layers)).collect();
+    fn leave_out(
+        &mut self,
+        reason: &'static str,
+        is_unwanted: impl Fn(usize, &[Candidate]) -> bool + Sync,
+    ) -> Vec<Candidate> {
+        let verdicts: Vec<_> =
+            (0..self.layers.len()).into_par_iter().map(|index| is_unwanted(index, &self.layers)).collect();
         let keeps_one = verdicts.contains(&false);
         let mut removed = Vec::new();
         for (layer, is_unwanted) in std::mem::take(&mut self.layers).into_iter().zip(verdicts) {
@@ -42,44 +138,30 @@ impl Selection {
     }
 }
 
-pub(super) fn select(layers: Vec<Candidate>) -> Selection {
-    let mut selection = Selection { layers, has_backdrop: false, preview: None, left_out: Vec::new() };
-    selection.leave_out("empty", |index, all| all[index].sampled.image.paint_bounds().size.x == 0);
-    let mut previews =
-        selection.leave_out("a preview", |index, all| all[index].name.says_preview(all[index].sampled.is_opaque));
-    previews.extend(selection.leave_out("a preview", shows_the_others));
-    let fitting = previews.into_iter().map(|preview| (likeness(&preview.sampled, &selection.layers), preview.sampled));
-    selection.preview =
-        fitting.filter(|(likeness, _)| *likeness > 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1);
-
-    selection.leave_out("a sprite", is_sprite);
-    selection.leave_out("another frame or a copy", |index, all| {
-        all[..index].iter().any(|earlier| are_alike(earlier, &all[index]))
-    });
-    if let Some(backdrop) = choose_backdrop(&selection.layers) {
-        selection.layers[..=backdrop].rotate_right(1);
-        selection.has_backdrop = true;
-        selection.leave_out("it would hide all behind it", |index, all| index > 0 && covers_all(&all[index], all));
-    }
-    selection
+/// Whether the pack can do without this opaque image, since it has another or this is named as no backdrop.
+fn is_spare(index: usize, all: &[Candidate]) -> bool {
+    all.iter().filter(|layer| layer.sampled.is_opaque).count() > 1 || !all[index].name.is_in_sky()
 }
 
-/// A preview that is not named so: an opaque image that shows the other layers, as the true backdrop does not.
+/// A preview that is not named so. The only opaque image may be a backdrop that has one layer painted in.
 fn shows_the_others(index: usize, all: &[Candidate]) -> bool {
-    let likeness = |candidate: &Candidate| likeness(&candidate.sampled, all);
-    let own = likeness(&all[index]);
-    own > 0.6 && all.iter().any(|other| other.sampled.is_opaque && likeness(other) < own - 0.2)
+    let picture = &all[index].sampled;
+    if !picture.is_opaque || is_small(picture, all) {
+        return false;
+    }
+    let is_the_only_one = all.iter().filter(|layer| layer.sampled.is_opaque).count() == 1;
+    Preview::compare(picture, all)
+        .is_some_and(|preview| preview.likeness.shows_several() || preview.likeness.shows_any() && !is_the_only_one)
 }
 
-/// The most that an opaque `picture` shows of any layer, whether that spans its width or is at its own scale.
-fn likeness(picture: &SampledImage, layers: &[Candidate]) -> f64 {
-    if !picture.is_opaque {
-        return 0.0;
-    }
-    let shown =
-        |layer: &SampledImage, scale: f64| layer.share(|at, color| same_color(color, picture.color(at * scale)));
-    let layers = layers.iter().map(|layer| &layer.sampled).filter(|layer| !layer.is_opaque);
-    layers.map(|layer| shown(layer, 1.0).max(shown(layer, picture.size().x / layer.size().x))).fold(0.0, f64::max)
+/// A layer of the backdrop's size may well be called `props`, and a strip that runs from side to side `ground_tile`.
+fn is_named_as_sprite(index: usize, all: &[Candidate]) -> bool {
+    let Candidate { name, sampled, frames, .. } = &all[index];
+    let is_as_large = |other: &Candidate| {
+        other.sampled.size() == sampled.size() && other.sampled.spans && !other.name.says(words::SPRITES)
+    };
+    let is_strip = sampled.spans && name.depth().is_some() && sampled.size().x >= tallest(all) * 0.5;
+    name.says(words::SPRITES) && *frames == 1 && !is_strip && !all.iter().any(is_as_large)
 }
 
 /// Small, not cut to tile sideways, and not named as scenery.
@@ -93,31 +175,55 @@ pub(super) fn is_small(sampled: &SampledImage, all: &[Candidate]) -> bool {
     sampled.size().x < height * 0.8 && sampled.size().y < height * 0.5 && !tiles_sideways
 }
 
-/// Neighbouring layers may have one shape, but not one colour too.
-fn are_alike(a: &Candidate, b: &Candidate) -> bool {
-    let agree = |a: &SampledImage, b: &SampledImage| a.share(|at, color| color.abs_diff_eq(b.color(at), 0.01)) > 0.85;
-    let is_textured = a.sampled.share(|_, color| same_color(color, a.sampled.solid[0].1)) < 0.95;
-    a.sampled.size() == b.sampled.size()
-        && a.name.words() == b.name.words()
-        && agree(&a.sampled, &b.sampled)
-        && agree(&b.sampled, &a.sampled)
-        && (is_textured || a.name.stem == b.name.stem)
+/// How many sides `model` has in common with the see-through images that could lie over it.
+fn support(model: &Candidate, all: &[Candidate]) -> usize {
+    let could_lie_over = |layer: &&Candidate| {
+        let are_scenery = model.sampled.is_opaque || model.sampled.spans && layer.sampled.spans;
+        !layer.sampled.is_opaque && layer.path != model.path && are_scenery
+    };
+    all.iter().filter(could_lie_over).map(|layer| shared_sides(layer, model)).sum()
 }
 
+fn shared_sides(a: &Candidate, b: &Candidate) -> usize {
+    let misfit = (a.sampled.size() / b.sampled.size() - 1.0).abs();
+    misfit.to_array().into_iter().filter(|&misfit| misfit < 0.02).count()
+}
+
+/// Whether `layer` is of the pack whose size `model` sets, with this much `support`.
+fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
+    let is_numbered_alike = layer.name.words() == model.name.words();
+    let is_named = layer.name.depth().is_some();
+    let height = layer.sampled.size().y / model.sampled.size().y;
+    if shared_sides(layer, model) > 0 || is_numbered_alike {
+        true
+    } else if layer.sampled.is_opaque {
+        // A backdrop for a pack that lacks one, or a strip of ground.
+        !model.sampled.is_opaque || is_named && height < 0.5
+    } else if layer.sampled.spans {
+        height <= 1.0 || support < FULL_SUPPORT && is_named
+    } else {
+        is_named && height <= 1.0
+    }
+}
+
+/// Of several, the one that most layers fit, then the farthest by its name, then the one that is numbered next to them.
 fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
-    let is_backdrop = |layer: &Candidate| {
-        let is_swatch = layer.sampled.is_opaque && layer.name.depth().is_some_and(|depth| depth <= 0.1);
-        is_swatch || covers_all(layer, all)
+    let is_far = |layer: &Candidate| layer.name.depth().is_some_and(|depth| depth < HORIZON);
+    let is_sure = |layer: &Candidate| covers_all(layer, all) || layer.sampled.is_opaque && is_far(layer);
+    let may_be_short_sky = |layer: &Candidate| {
+        layer.sampled.is_opaque && layer.name.depth().is_none() && layer.sampled.size().y >= tallest(all) * 0.25
     };
-    let backdrops = all.iter().enumerate().filter(|(_, layer)| is_backdrop(layer));
-    let depth = |layer: &Candidate| layer.name.depth().unwrap_or(0.5);
-    backdrops.min_by(|a, b| depth(a.1).total_cmp(&depth(b.1))).map(|(index, _)| index)
+    let has_sure_one = all.iter().any(is_sure);
+    let is_backdrop = |&index: &usize| if has_sure_one { is_sure(&all[index]) } else { may_be_short_sky(&all[index]) };
+    let rank = |&index: &usize| {
+        let depth = (all[index].name.depth().unwrap_or(0.5) * 100.0) as u32;
+        let see_through = (0..all.len()).filter(|&other| !all[other].sampled.is_opaque);
+        let gap = see_through.map(|other| other.abs_diff(index)).min();
+        (support(&all[index], all) == 0, depth, gap)
+    };
+    (0..all.len()).filter(is_backdrop).min_by_key(rank)
 }
 
 fn covers_all(layer: &Candidate, all: &[Candidate]) -> bool {
     layer.sampled.is_opaque && layer.sampled.size().y >= tallest(all) * 0.75
-}
-
-pub(super) fn tallest(all: &[Candidate]) -> f64 {
-    all.iter().map(|layer| layer.sampled.size().y).fold(0.0, f64::max)
 }

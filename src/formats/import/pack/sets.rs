@@ -1,0 +1,73 @@
+//! Several sets of layers in one folder, such as `day1`, `day2`, `night1` and `night2`.
+
+use super::{Candidate, names::Token, tallest};
+
+/// What sets a backdrop's name apart from those of the others.
+#[derive(PartialEq)]
+enum Mark<'a> {
+    Word(&'a str),
+    /// A number means a set only in its place, so this is the name up to it.
+    Start(&'a [Token]),
+    /// The plain one, as `sky` is beside `sky_night`.
+    None,
+}
+
+/// Each set with its name, or nothing if there is only one. A layer that no set claims belongs to all.
+pub(super) fn split(all: &[Candidate]) -> Vec<(String, Vec<Candidate>)> {
+    let backdrops: Vec<_> = all.iter().filter(|layer| layer.sampled.is_opaque).collect();
+    let Some(first) = backdrops.first() else { return Vec::new() };
+    let is_shared = |&place: &usize| {
+        backdrops.iter().all(|backdrop| backdrop.name.tokens.get(place) == first.name.tokens.get(place))
+    };
+    let place = (0..first.name.tokens.len()).take_while(is_shared).count();
+    let mut marks: Vec<_> = backdrops.iter().map(|backdrop| Mark::at(&backdrop.name.tokens, place)).collect();
+    marks.dedup();
+
+    let is_unmarked = |layer: &Candidate| !marks.iter().any(|mark| mark.is_on(layer));
+    let members = |mark: &Mark<'_>| -> Vec<Candidate> {
+        let belongs = |layer: &&Candidate| if *mark == Mark::None { is_unmarked(layer) } else { mark.is_on(layer) };
+        all.iter().filter(belongs).cloned().collect()
+    };
+    let mut sets: Vec<_> = marks.iter().map(|mark| (mark.name(), members(mark))).collect();
+    sets.retain(|(_, layers)| is_whole(layers));
+    if sets.len() < 2 {
+        return Vec::new();
+    }
+    if !marks.contains(&Mark::None) {
+        for (_, layers) in &mut sets {
+            layers.extend(all.iter().filter(|layer| is_unmarked(layer)).cloned());
+        }
+    }
+    sets
+}
+
+fn is_whole(layers: &[Candidate]) -> bool {
+    let is_backdrop = |layer: &Candidate| layer.sampled.is_opaque && layer.sampled.size().y >= tallest(layers) * 0.75;
+    layers.iter().any(is_backdrop) && layers.iter().any(|layer| !layer.sampled.is_opaque && layer.sampled.spans)
+}
+
+impl<'a> Mark<'a> {
+    fn at(tokens: &'a [Token], place: usize) -> Self {
+        match tokens.get(place) {
+            Some(Token::Word(word)) => Self::Word(word),
+            Some(Token::Number(_)) => Self::Start(&tokens[..=place]),
+            None => Self::None,
+        }
+    }
+
+    fn is_on(&self, layer: &Candidate) -> bool {
+        match self {
+            Self::Word(word) => layer.name.tokens.iter().any(|token| token.word() == Some(word)),
+            Self::Start(start) => layer.name.tokens.starts_with(start),
+            Self::None => false,
+        }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Word(word) => (*word).to_owned(),
+            Self::Start([.., Token::Number(number)]) => format!("set {number}"),
+            Self::Start(_) | Self::None => "plain".to_owned(),
+        }
+    }
+}
