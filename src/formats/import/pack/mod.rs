@@ -129,11 +129,13 @@ impl Importer<'_> {
 
             let worth =
                 |selection: &Selection| (selection.is_whole(), selection.scenery_count(), selection.layers.len());
-            let is_whole = selection.is_whole();
-            if worth(&selection) > best.as_ref().map(|best| worth(&best.selection)).unwrap_or_default() {
+            // Two square images may as well be tiles.
+            let is_square = selection.layers.first().is_some_and(|first| first.sampled.size().x == first.sampled.size().y);
+            let is_sure = selection.is_whole() && (selection.scenery_count() > 2 || !is_square);
+            if is_sure || worth(&selection) > best.as_ref().map(|best| worth(&best.selection)).unwrap_or_default() {
                 best = Some(Found { folder, selection });
             }
-            if is_whole {
+            if is_sure {
                 break;
             }
         }

@@ -70,8 +70,8 @@ impl Name {
         }
     }
 
-    pub fn starts_with_number(&self) -> bool {
-        matches!(self.distinct.first(), Some(Token::Number(_)))
+    pub fn before_number(&self) -> Vec<&str> {
+        self.distinct.iter().map_while(Token::word).collect()
     }
 
     /// Its numbers, the first of which counts most. A lone letter counts as one.

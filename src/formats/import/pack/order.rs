@@ -14,6 +14,8 @@ use super::{
 /// What it costs to go against each kind of evidence. A guess at two depths costs their difference, which is up to 1.
 const PREVIEW_COST: f64 = 1000.0;
 const NUMBER_COST: f64 = 20.0;
+/// Of words such as `far`, between two layers of the same thing.
+const SAME_THING_COST: f64 = 5.0;
 const HIDING_COST: f64 = 3.0;
 const DEPTH_WORD_COST: f64 = 2.0;
 /// How much a name that tells a depth counts against the pixels, in a guess.
@@ -58,9 +60,7 @@ impl Costs {
         let shown = for_pairs(&|a, b| share_shown_over(arrangement, a, b));
         let cost = |a: usize, b: usize| {
             let mut cost = (depths[a] - depths[b]).max(0.0);
-            if is_called_nearer(&layers[a].layer.name, &layers[b].layer.name) {
-                cost += DEPTH_WORD_COST;
-            }
+            cost += depth_word_cost(&layers[a].layer.name, &layers[b].layer.name);
             // A layer whose place is a guess can be raised to show instead.
             let are_in_place = layers[a].is_in_place() && layers[b].is_in_place();
             if covered[a][b] > 0.97 && covered[b][a] < covered[a][b] {
@@ -151,13 +151,19 @@ fn share_shown_over(arrangement: &Arrangement, a: &PlacedLayer, b: &PlacedLayer)
     })
 }
 
-/// Words such as `far` count among the things of the sky, and among those on the ground. Plain `hills` lie between
+/// Of `a` lying behind `b`. Words such as `far` count among the things of the sky, and among those on the ground. Plain `hills` lie between
 /// `far hills` and `near hills`.
-fn is_called_nearer(a: &Name, b: &Name) -> bool {
+fn depth_word_cost(a: &Name, b: &Name) -> f64 {
     let are_one_thing = a.subject.is_some() && a.subject == b.subject;
     let distance = |name: &Name| name.distance.or(are_one_thing.then_some(0.5));
     let is_nearer = distance(a).zip(distance(b)).is_some_and(|(a, b)| a > b + 0.12);
-    is_nearer && a.is_in_sky() == b.is_in_sky()
+    if !is_nearer || a.is_in_sky() != b.is_in_sky() {
+        0.0
+    } else if are_one_thing {
+        SAME_THING_COST
+    } else {
+        DEPTH_WORD_COST
+    }
 }
 
 /// From about 0 at the back to 1 at the front.
@@ -193,7 +199,7 @@ fn guess_depths(arrangement: &Arrangement) -> Vec<f64> {
 
 /// Runs of layers that are numbered as one series, each in the order of its numbers.
 ///
-/// That is all numbered ones if no first number comes twice. Otherwise the numbers count within
+/// That is all numbered ones if they start alike, or no first number comes twice. Otherwise the numbers count within
 /// each kind of thing, as in `clouds1`, `clouds2`, `rocks1`, `rocks2`.
 fn numbered_series(layers: &[PlacedLayer]) -> Vec<Vec<usize>> {
     let name = |index: usize| &layers[index].layer.name;
@@ -208,7 +214,7 @@ fn numbered_series(layers: &[PlacedLayer]) -> Vec<Vec<usize>> {
         name(index).subject.is_some() && layers.iter().any(is_first)
     };
     let counts_kinds = has_duplicates || numbered.iter().any(is_second_of_kind);
-    if !counts_kinds || numbered.iter().all(|&index| name(index).starts_with_number()) {
+    if !counts_kinds || numbered.windows(2).all(|pair| name(pair[0]).before_number() == name(pair[1]).before_number()) {
         return vec![numbered];
     }
     numbered.sort_by_key(|&index| name(index).words());

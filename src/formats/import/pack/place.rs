@@ -77,7 +77,7 @@ fn design_size(layers: &[Candidate], has_backdrop: bool, preview: Option<&Previe
     let first = layers[0].sampled.size();
     let as_high = layers.iter().filter(|layer| layer.sampled.size().y == first.y).count();
     let height = if has_backdrop && as_high * 2 > layers.len() { first.y } else { tallest(layers) };
-    let previewed = preview.map(Preview::size).filter(|size| size.y == height).map(|size| size.x);
+    let previewed = preview.map(Preview::size).filter(|size| size.y == height && size.x >= height).map(|size| size.x);
     let full_height = layers.iter().map(|layer| &layer.sampled).filter(|sampled| sampled.size().y == height);
     let usual = most_common(full_height.clone().map(|sampled| sampled.image.size().x)).map(f64::from);
     // Narrow layers of several widths are tiles of a wide view.

@@ -69,10 +69,6 @@ impl Likeness {
     pub fn shows_several(self) -> bool {
         self.shows_most() && self.shown > 1
     }
-
-    pub fn shows_any(self) -> bool {
-        self.plainly_shown > 0
-    }
 }
 
 impl Preview {

@@ -15,7 +15,7 @@ use super::{
 
 /// The [`support`] from which images set the pack's size, and that from which they leave no doubt of it.
 const SOME_SUPPORT: usize = 2;
-const FULL_SUPPORT: usize = 6;
+const FULL_SUPPORT: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -151,7 +151,7 @@ fn shows_the_others(index: usize, all: &[Candidate]) -> bool {
     }
     let is_the_only_one = all.iter().filter(|layer| layer.sampled.is_opaque).count() == 1;
     Preview::compare(picture, all)
-        .is_some_and(|preview| preview.likeness.shows_several() || preview.likeness.shows_any() && !is_the_only_one)
+        .is_some_and(|preview| preview.likeness.shows_several() || preview.likeness.shows_most() && !is_the_only_one)
 }
 
 /// A layer of the backdrop's size may well be called `props`, and a strip that runs from side to side `ground_tile`.
@@ -164,9 +164,11 @@ fn is_named_as_sprite(index: usize, all: &[Candidate]) -> bool {
     name.says(words::SPRITES) && *frames == 1 && !is_strip && !all.iter().any(is_as_large)
 }
 
-/// Small, not cut to tile sideways, and not named as scenery.
+/// Not named as scenery, and either tiny, or small and not cut to tile sideways.
 fn is_sprite(index: usize, all: &[Candidate]) -> bool {
-    is_small(&all[index].sampled, all) && all[index].name.depth().is_none()
+    let Candidate { name, sampled, .. } = &all[index];
+    let is_tiny = sampled.size().max_element() < tallest(all) * 0.2;
+    (is_tiny || is_small(sampled, all)) && name.depth().is_none()
 }
 
 pub(super) fn is_small(sampled: &SampledImage, all: &[Candidate]) -> bool {
@@ -191,18 +193,20 @@ fn shared_sides(a: &Candidate, b: &Candidate) -> usize {
 
 /// Whether `layer` is of the pack whose size `model` sets, with this much `support`.
 fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
-    let is_numbered_alike = layer.name.words() == model.name.words();
-    let is_named = layer.name.depth().is_some();
-    let height = layer.sampled.size().y / model.sampled.size().y;
-    if shared_sides(layer, model) > 0 || is_numbered_alike {
+    let Candidate { name, sampled, .. } = layer;
+    let is_named = name.depth().is_some();
+    let size = sampled.size() / model.sampled.size();
+    let is_ground_tile = is_named && size.y < 0.5 && sampled.bottom_coverage > 0.9;
+    if shared_sides(layer, model) > 0 || name.words() == model.name.words() || is_ground_tile {
         true
-    } else if layer.sampled.is_opaque {
-        // A backdrop for a pack that lacks one, or a strip of ground.
-        !model.sampled.is_opaque || is_named && height < 0.5
-    } else if layer.sampled.spans {
-        height <= 1.0 || support < FULL_SUPPORT && is_named
+    } else if sampled.is_opaque {
+        // A backdrop for a pack that lacks one.
+        !model.sampled.is_opaque
+    } else if sampled.spans {
+        let is_strip = sampled.size().x >= sampled.size().y * 2.0;
+        size.x >= 0.4 && (size.y <= 1.0 || is_strip || is_named && support < FULL_SUPPORT)
     } else {
-        is_named && height <= 1.0
+        is_named && size.y <= 1.0
     }
 }
 
