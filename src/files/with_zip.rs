@@ -110,11 +110,12 @@ fn folders_of(files: &BTreeMap<PathBuf, usize>) -> BTreeMap<PathBuf, BTreeSet<Pa
 }
 
 fn describe(error: ZipError) -> String {
-    match error {
-        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => "it needs a password".to_owned(),
-        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
-            format!("it is packed in a way that cannot be read ({error})")
-        }
-        _ => format!("it is damaged or only partly written ({error})"),
-    }
+    let is_unsupported = match &error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => return "it needs a password".to_owned(),
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => true,
+        ZipError::Io(error) => error.kind() == io::ErrorKind::Unsupported,
+        _ => false,
+    };
+    let what = if is_unsupported { "packed in a way that cannot be read" } else { "damaged or only partly written" };
+    format!("it is {what} ({error})")
 }

@@ -1,9 +1,14 @@
 //! Art that has no scene file.
 
+mod archives;
 mod aseprite;
+mod pack_motion;
 mod packs;
 mod paint_files;
+mod previews;
 mod samples;
+mod speeds;
+mod strays;
 pub mod writers;
 
 use image::RgbaImage;
@@ -38,4 +43,10 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> u32 {
     let weighted = |[r, g, b, a]: [u8; 4]| [r, g, b, 255].map(|channel| u32::from(channel) * u32::from(a) / 255);
     let channels = a.pixels().zip(b.pixels()).flat_map(|(a, b)| weighted(a.0).into_iter().zip(weighted(b.0)));
     channels.map(|(a, b)| a.abs_diff(b)).max().unwrap()
+}
+
+/// The scene file that `convert` writes for `path`.
+fn converted(folder: &Folder, path: &str) -> String {
+    folder.stdout(&["convert", path, "-o", "converted.ron", "--force"]);
+    std::fs::read_to_string(folder.path("converted.ron")).unwrap()
 }

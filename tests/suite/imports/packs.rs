@@ -8,20 +8,20 @@ use super::{difference, layers, order, picture, told};
 use crate::support::Folder;
 
 /// Depth 0 is the sky. Each further one is a lower, darker ridge.
-fn layer(depth: u32, x: u32, y: u32) -> [u8; 4] {
+pub fn layer(depth: u32, x: u32, y: u32) -> [u8; 4] {
     let crest = 16 + depth * 5 + (x + depth * 13) / 4 % 6;
     let [r, g, b] = [190, 210, 240].map(|channel| (channel - depth * 16 - y / 8) as u8);
     [r, g, b, if depth == 0 || y > crest { 255 } else { 0 }]
 }
 
 /// Writes layers of these names, from the back to the front.
-fn pack(folder: &Folder, place: &str, names: &[&str]) {
+pub fn pack(folder: &Folder, place: &str, names: &[&str]) {
     for (name, depth) in names.iter().zip(0..) {
         folder.paint(&format!("{place}/{name}.png"), 160, 90, |x, y| layer(depth, x, y));
     }
 }
 
-fn composite(count: u32) -> RgbaImage {
+pub fn composite(count: u32) -> RgbaImage {
     RgbaImage::from_fn(160, 90, |x, y| {
         (0..count).map(|depth| layer(depth, x, y)).rfind(|pixel| pixel[3] > 0).unwrap().into()
     })
@@ -187,4 +187,97 @@ fn a_layer_whose_name_has_control_characters_opens_and_exports() {
         assert!(output.status.success() && !text.contains(['\u{1b}', '\u{202e}']), "{args:?}: {text:?}");
     }
     assert_eq!(difference(&picture(&folder, &["a.tmx"]), &composite(2)), 0);
+}
+
+/// Solid below a wave of this height above the bottom, which `phase` shifts.
+pub fn ridge(height: f64, phase: f64, color: [u8; 3]) -> impl Fn(u32, u32) -> [u8; 4] + Copy {
+    move |x, y| {
+        let angle = f64::from(x) / 160.0 * std::f64::consts::TAU + phase;
+        let crest = 90.0 - height - 7.0 * angle.sin() - 3.0 * (angle * 5.0 + phase).sin();
+        [color[0], color[1], color[2], if f64::from(y) > crest { 255 } else { 0 }]
+    }
+}
+
+#[test]
+fn depth_words_outrank_things_and_pixels() {
+    for names in [
+        &["sky", "far-mountains", "middle-mountains", "near-trees"][..],
+        &["sky", "far-clouds", "near-clouds", "far-mountains", "mountains", "trees"],
+        &["sky", "farTrees", "nearMountains"],
+        &["cielo", "nubes", "montañas", "arboles", "suelo"],
+        &["sky", "backhills", "fronthills"],
+    ] {
+        let folder = Folder::new();
+        folder.paint(&format!("{}.png", names[0]), 160, 90, |x, y| layer(0, x, y));
+        // The nearer ones are the paler, so their colours speak for the opposite order.
+        for (name, depth) in names[1..].iter().zip(0..) {
+            let paint = ridge(40.0 - f64::from(depth), f64::from(depth) * 1.3, [20 + depth * 30, 60, 90]);
+            folder.paint(&format!("{name}.png"), 160, 90, paint);
+        }
+        assert_eq!(order(&folder, &["."]), names);
+    }
+}
+
+#[test]
+fn no_layer_ends_up_hidden() {
+    for [low, high] in [["far-trees", "middle-mountains"], ["2", "3"], ["clouds", "grass"]] {
+        let folder = Folder::new();
+        folder.paint("1 sky.png", 160, 90, |x, y| layer(0, x, y));
+        folder.paint(&format!("{low}.png"), 160, 90, ridge(15.0, 0.0, [0, 90, 0]));
+        folder.paint(&format!("{high}.png"), 160, 90, ridge(55.0, 2.0, [90, 0, 0]));
+        assert_eq!(order(&folder, &["."]), ["1 sky", high, low]);
+    }
+}
+
+#[test]
+fn a_short_backdrop_hangs_from_the_top_if_the_rest_is_covered() {
+    let folder = Folder::new();
+    folder.paint("dusk.png", 160, 62, |x, y| layer(0, x, y));
+    folder.paint("lake.png", 160, 90, ridge(42.0, 0.0, [0, 90, 200]));
+    let shown = picture(&folder, &["."]);
+    assert!((0..30).all(|y| shown[(7, y)].0 == layer(0, 7, y)));
+
+    // With a gap below it, it has to fill the view.
+    folder.paint("lake.png", 160, 90, ridge(12.0, 0.0, [0, 90, 200]));
+    assert!(picture(&folder, &["."]).pixels().all(|pixel| pixel.0 != [0, 0, 0, 255]));
+}
+
+#[test]
+fn of_several_sets_the_first_opens_and_the_others_are_named() {
+    let folder = Folder::new();
+    pack(&folder, "apart/PNG/Forest 1/layers", &["1", "2", "3"]);
+    pack(&folder, "apart/PNG/Forest 2/layers", &["4", "5"]);
+    assert_eq!(order(&folder, &["apart"]), ["1", "2", "3"]);
+    assert!(told(&folder, "apart").contains("also has: PNG/Forest 2/layers"));
+
+    for (place, first, second, name) in [
+        ("words", ["day1", "day2"], ["night1", "night2"], "night"),
+        ("numbers", ["bg1_layer1", "bg1_layer2"], ["bg2_layer1", "bg2_layer2"], "set 2"),
+        ("plain", ["sky", "hills"], ["sky_red", "hills_red"], "red"),
+    ] {
+        pack(&folder, place, &first);
+        folder.paint(&format!("{place}/{}.png", second[0]), 160, 90, |_, y| [y as u8, 0, 40, 255]);
+        folder.paint(&format!("{place}/{}.png", second[1]), 160, 90, ridge(30.0, 0.0, [90, 0, 0]));
+        assert_eq!(order(&folder, &[place]), first);
+        assert!(told(&folder, place).contains(&format!("also has: {name}\n")), "{place}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf_8_open_convert_and_export() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    let folder = Folder::new();
+    pack(&folder, "p", &["1", "2"]);
+    let name = OsStr::from_bytes(b"caf\xe9 100%");
+    fs::rename(folder.path("p/2.png"), folder.path("p").join(OsStr::from_bytes(b"2 for\xeat.png"))).unwrap();
+    fs::rename(folder.path("p"), folder.path("").join(name)).unwrap();
+    for written in ["a.ron", "a.tmx"] {
+        let output = folder.command(&["convert", "-o", written]).arg(name).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        assert_eq!(difference(&picture(&folder, &[written]), &composite(2)), 0);
+    }
+    assert!(fs::read_to_string(folder.path("a.ron")).unwrap().contains("\"caf%E9 100%/2 for%EAt.png\""));
+    assert!(folder.path("a-art").is_dir());
 }

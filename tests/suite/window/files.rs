@@ -10,7 +10,7 @@ use super::{
     opening::drop_file,
     studio::{SCENE, Studio, answer, has_panels, line, middle, with_dialog},
 };
-use crate::support::Folder;
+use crate::{imports::writers::zipped, support::Folder};
 
 fn paint_pack(folder: &Folder) {
     folder.paint("pack/sky.png", 320, 180, |_, _| BLUE);
@@ -156,4 +156,58 @@ fn letters_are_commands_on_other_layouts() {
         until_unsaved(&studio.viewer, false);
         assert!(line(&text(&studio.folder), "green").contains("ratio: 0.51"), "{layout:?}");
     }
+}
+
+#[test]
+fn of_several_sets_the_user_chooses_one() {
+    let folder = Folder::new();
+    for (set, sky) in [("day", BLUE), ("dusk", RED)] {
+        folder.paint(&format!("pack/{set}/sky.png"), 320, 180, |_, _| sky);
+        folder.paint(&format!("pack/{set}/hills.png"), 320, 180, |_, y| if y > 120 { GREEN } else { [0; 4] });
+    }
+    let viewer = Viewer::start(&folder, &["pack", "--size", "960x540"], &[]);
+    viewer.until_color(BLUE);
+    for (title, sky) in [("dusk", RED), ("pack", BLUE), ("dusk", RED)] {
+        viewer.act("key Return");
+        until_title(&viewer, title);
+        viewer.until_color(sky);
+    }
+    viewer.act("key Escape Return ctrl+s");
+    until_title(&viewer, "dusk.ron");
+    assert!(fs::read_to_string(folder.path("pack/dusk.ron")).unwrap().contains("\"dusk/sky.png\""));
+}
+
+#[test]
+fn a_zip_reloads_and_its_scene_is_saved_beside_it() {
+    let folder = Folder::new();
+    let write_zip = |color| {
+        folder.paint("sky.png", 320, 180, |_, _| color);
+        folder.write("pack.zip", zipped(&[("art/sky.png", fs::read(folder.path("sky.png")).unwrap())]));
+    };
+    write_zip(BLUE);
+    let viewer = Viewer::start(&folder, &["pack.zip", "--bare"], &[]);
+    viewer.until_color(BLUE);
+    write_zip(RED);
+    viewer.until_color(RED);
+    viewer.act("key ctrl+s");
+    until_title(&viewer, "pack.ron");
+    assert!(fs::read_to_string(folder.path("pack.ron")).unwrap().contains("\"pack.zip/art/sky.png\""));
+    write_zip(GREEN);
+    viewer.until_color(GREEN);
+}
+
+#[test]
+fn a_scene_in_a_zip_keeps_its_edits_until_it_is_saved_outside() {
+    let folder = Folder::new();
+    folder.write("game.zip", zipped(&[("scene.ron", SCENE.into())]));
+    answer(&folder, &["mine.ron"]);
+    let viewer = with_dialog(&folder, &["game.zip/scene.ron"]);
+    viewer.act("key Tab");
+    viewer.until("the panels", has_panels);
+    viewer.act("key Next Delete ctrl+s");
+    poll(|| viewer.told().contains("lies in the archive `game.zip`").then_some(())).unwrap();
+    until_unsaved(&viewer, true);
+    viewer.act("key ctrl+shift+s");
+    until_title(&viewer, "mine.ron");
+    assert!(fs::read_to_string(folder.path("mine.ron")).unwrap().len() < SCENE.len());
 }

@@ -13,7 +13,7 @@ use super::{
     samples::is_pixel_art,
 };
 use crate::{
-    base::Diagnostic,
+    base::{Blend, Diagnostic},
     scene::{Action, Layer, Node, Repeat},
 };
 
@@ -129,6 +129,9 @@ impl Arrangement {
             let enlarged = layer.sampled.size() * if is_pixel_art { fit.ceil() } else { fit };
             node.set_size(enlarged);
             offset.y = (self.size.y - enlarged.y).round();
+        }
+        if layer.is_light {
+            node.set_blend(Blend::Screen);
         }
         if layer.frames > 1 {
             node.set_region(Some(layer.sampled.image.whole()));

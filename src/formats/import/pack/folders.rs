@@ -10,7 +10,10 @@ use glam::UVec2;
 use super::{MAX_IMAGES, most_common, names::Name, words};
 use crate::{
     art::{Image, has_extension},
-    files::{FileError, FileReader, paths::ART_MANIFEST},
+    files::{
+        FileError, FileReader,
+        paths::{self, ART_MANIFEST},
+    },
 };
 
 /// At most this many folders are looked into, down to this depth.
@@ -86,8 +89,7 @@ impl Folder {
     pub fn is_further_set(&self, size: UVec2) -> bool {
         let height = most_common(self.large_sizes().map(|size| size.y));
         let as_high = self.large_sizes().filter(|size| Some(size.y) == height).count();
-        let has_its_shape = |other: UVec2| other.y == size.y || other.x * size.y == other.y * size.x;
-        let is_like_the_first = self.large_sizes().filter(|&other| has_its_shape(other)).count() > 1;
+        let is_like_the_first = self.large_sizes().filter(|&other| are_alike(size, other)).count() > 1;
         let is_named_so = Name::of_folder(&self.path).says(words::LAYERS);
         self.is_promising() && (is_like_the_first || is_named_so && as_high > 1)
     }
@@ -97,17 +99,19 @@ impl Folder {
     }
 }
 
-/// The images that may be previews of the layers in `folder`: those one or two folders up, and in a folder of previews.
-pub(super) fn pictures_near(files: &FileReader, folder: &Path) -> Vec<PathBuf> {
+/// The images that may be previews of the layers of `size` in `folder`: those one or two folders up, and in a folder of previews.
+pub(super) fn pictures_near(files: &FileReader, folder: &Path, size: UVec2) -> Vec<PathBuf> {
     let files = files.unwatched();
     let says_preview = |name: Name| name.says(words::PREVIEWS) || name.says(words::COMPOSITES);
     let mut pictures = Vec::new();
     // The second step up is for the likes of `PNG/Layers`. Above a pack with a name of its own lie other things.
     let steps = if Name::of_folder(folder).says(words::LAYERS) { 3 } else { 2 };
-    for (steps_up, path) in crate::files::paths::real(folder).ancestors().take(steps).enumerate() {
+    for (steps_up, path) in paths::real(folder).ancestors().take(steps).enumerate() {
         let Ok(above) = Folder::read(&files, path, 0) else { break };
         let has_few = steps_up == 1 && above.images.len() <= MAX_PICTURES_NEARBY;
-        let is_likely = |image: &PathBuf| steps_up > 0 && (has_few || says_preview(Name::of_file(image)));
+        let has_pack_shape = |image: &Path| measure(&files, image).is_some_and(|other| are_alike(size, other));
+        let is_likely =
+            |image: &PathBuf| steps_up > 0 && says_preview(Name::of_file(image)) || has_few && has_pack_shape(image);
         pictures.extend(above.images.into_iter().filter(is_likely));
         for previews in above.inner.iter().filter(|inner| says_preview(Name::of_folder(inner))) {
             pictures.extend(Folder::read(&files, previews, 0).map(|previews| previews.images).unwrap_or_default());
@@ -116,6 +120,12 @@ pub(super) fn pictures_near(files: &FileReader, folder: &Path) -> Vec<PathBuf> {
     pictures.retain(|picture| !files.is_own_picture(picture));
     pictures.truncate(MAX_PICTURES_NEARBY);
     pictures
+}
+
+/// Of one height, or of one shape.
+fn are_alike(a: UVec2, b: UVec2) -> bool {
+    let scale = a.as_dvec2() / b.as_dvec2();
+    a.y == b.y || (scale.x / scale.y - 1.0).abs() < 0.01
 }
 
 /// From the start of its file.

@@ -26,7 +26,12 @@ pub(super) use self::{
     samples::{FAINT_ALPHA, SampledImage, is_pixel_art},
 };
 use super::{Importer, listed, stack::Stack};
-use crate::{art::Image, base::Diagnostic, files::unread, formats::table::FileFormat};
+use crate::{
+    art::Image,
+    base::{Color, Diagnostic},
+    files::unread,
+    formats::table::FileFormat,
+};
 
 /// More images than this in one folder are no pack of layers.
 const MAX_IMAGES: usize = 128;
@@ -51,6 +56,8 @@ struct Candidate {
     sampled: SampledImage,
     outline: Outline,
     frames: u16,
+    /// Whether it is specks of light on black, such as stars, which `sampled` has without the black.
+    is_light: bool,
 }
 
 /// The folder that holds the layers.
@@ -63,7 +70,25 @@ impl Candidate {
     fn new(path: PathBuf, image: Image) -> Self {
         let name = Name::of_file(&path);
         let sampled = SampledImage::new(image);
-        Self { path, original_name: name.original(), name, outline: Outline::of(&sampled), sampled, frames: 1 }
+        Self {
+            path,
+            original_name: name.original(),
+            name,
+            outline: Outline::of(&sampled),
+            sampled,
+            frames: 1,
+            is_light: false,
+        }
+    }
+
+    /// If it is nearly all black.
+    fn take_black_as_clear(&mut self) {
+        let black = self.sampled.share(|_, color| color == Color::BLACK.to_vec4());
+        if self.sampled.is_opaque && (0.85..1.0).contains(&black) {
+            let image = &self.sampled.image;
+            self.sampled = SampledImage::new(image.keyed(image, Color::BLACK));
+            self.is_light = true;
+        }
     }
 }
 
@@ -130,7 +155,8 @@ impl Importer<'_> {
             let worth =
                 |selection: &Selection| (selection.is_whole(), selection.scenery_count(), selection.layers.len());
             // Two square images may as well be tiles.
-            let is_square = selection.layers.first().is_some_and(|first| first.sampled.size().x == first.sampled.size().y);
+            let is_square =
+                selection.layers.first().is_some_and(|first| first.sampled.size().x == first.sampled.size().y);
             let is_sure = selection.is_whole() && (selection.scenery_count() > 2 || !is_square);
             if is_sure || worth(&selection) > best.as_ref().map(|best| worth(&best.selection)).unwrap_or_default() {
                 best = Some(Found { folder, selection });
@@ -190,13 +216,14 @@ impl Importer<'_> {
             return None;
         }
         let unwatched = self.files.unwatched();
+        let size = selection.layers[0].sampled.image.size();
         let nearby = |path: PathBuf| {
             let image = self.cache.image(&unwatched, &path, self.color_profiles).ok()?;
             let picture = Some(SampledImage::new(image)).filter(|picture| picture.is_opaque)?;
             Preview::best(&[picture], &selection.layers).inspect(|_| self.files.note(&path))
         };
         Preview::best(&selection.pictures, &selection.layers)
-            .or_else(|| folders::pictures_near(self.files, folder).into_iter().find_map(nearby))
+            .or_else(|| folders::pictures_near(self.files, folder, size).into_iter().find_map(nearby))
     }
 
     /// `others` are what else is to be named as left out.

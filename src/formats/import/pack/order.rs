@@ -18,6 +18,7 @@ const NUMBER_COST: f64 = 20.0;
 const SAME_THING_COST: f64 = 5.0;
 const HIDING_COST: f64 = 3.0;
 const DEPTH_WORD_COST: f64 = 2.0;
+const NEARLY_HIDING_COST: f64 = 0.15;
 /// How much a name that tells a depth counts against the pixels, in a guess.
 const NAME_WEIGHT: f64 = 0.75;
 
@@ -64,7 +65,7 @@ impl Costs {
             // A layer whose place is a guess can be raised to show instead.
             let are_in_place = layers[a].is_in_place() && layers[b].is_in_place();
             if covered[a][b] > 0.97 && covered[b][a] < covered[a][b] {
-                cost += if are_in_place { HIDING_COST } else { HIDING_COST / 20.0 };
+                cost += if are_in_place && covered[a][b] > 0.995 { HIDING_COST } else { NEARLY_HIDING_COST };
             }
             if shown[a][b] > 0.01 && shown[a][b] > shown[b][a] * 4.0 {
                 cost += PREVIEW_COST * (1.0 + shown[a][b]);
@@ -217,6 +218,7 @@ fn numbered_series(layers: &[PlacedLayer]) -> Vec<Vec<usize>> {
     if !counts_kinds || numbered.windows(2).all(|pair| name(pair[0]).before_number() == name(pair[1]).before_number()) {
         return vec![numbered];
     }
-    numbered.sort_by_key(|&index| name(index).words());
-    numbered.chunk_by(|&a, &b| name(a).words() == name(b).words()).map(<[usize]>::to_vec).collect()
+    let mut all: Vec<_> = (0..layers.len()).collect();
+    all.sort_by_key(|&index| (name(index).words(), name(index).numbers()));
+    all.chunk_by(|&a, &b| name(a).words() == name(b).words()).map(<[usize]>::to_vec).collect()
 }

@@ -97,7 +97,7 @@ fn travel(layers: &[Candidate], size: DVec2) -> Travel {
         let has_floor_or_roof = sampled.bottom_coverage.max(sampled.top_coverage) > 0.75 || !sampled.joins_vertically();
         is_strip || !sampled.is_opaque && has_floor_or_roof
     });
-    let is_dark_all_over = |layer: &Candidate| layer.sampled.mean_color().truncate().max_element() < 0.35;
+    let is_dark_all_over = |layer: &Candidate| layer.sampled.mean_color.truncate().max_element() < 0.35;
     let is_space = layers.iter().all(|layer| {
         let is_earthly = layer.name.subject.is_some_and(|depth| depth > 0.1);
         !is_earthly && (!layer.sampled.is_opaque || layer.sampled.joins_vertically() && is_dark_all_over(layer))

@@ -7,6 +7,7 @@ use super::{
     Candidate, most_common,
     outline::Probe,
     samples::{SampledImage, same_color},
+    select::is_small,
 };
 
 /// The share of its outline from which a layer counts as shown, and that from which it is not looked for further.
@@ -81,6 +82,9 @@ impl Preview {
     /// `picture` at the scale at which it is most like the see-through ones of `layers`.
     pub fn compare(picture: &SampledImage, layers: &[Candidate]) -> Option<Self> {
         let mut compared: Vec<_> = layers.iter().filter(|layer| !layer.sampled.is_opaque).collect();
+        if compared.iter().any(|layer| !is_small(&layer.sampled, layers)) {
+            compared.retain(|layer| !is_small(&layer.sampled, layers));
+        }
         compared.sort_by_key(|layer| !layer.sampled.spans);
         compared.truncate(MOST_COMPARED);
         let width = most_common(compared.iter().map(|layer| layer.sampled.image.size().x))?;
@@ -118,7 +122,7 @@ impl Preview {
         if best.0 < PLAINLY_SHOWN && room > 0.0 {
             let anywhere = search.best_of(search.columns(), search.rows(room));
             // Among so many places, a weak match is chance.
-            if anywhere.0 > best.0.max(SHOWN) * 1.5 {
+            if anywhere.0 > (best.0 * 1.5).max(SHOWN * 1.2) {
                 best = anywhere;
             }
         }

@@ -27,6 +27,7 @@ pub(in crate::formats::import) struct SampledImage {
     pub paint: Vec<(DVec2, Vec4)>,
     /// The share of the image that has paint.
     pub coverage: f64,
+    pub mean_color: Vec4,
     /// Whether nothing shows through it.
     pub is_opaque: bool,
     /// Whether its paint runs off both sides at the same height, as that of scenery does.
@@ -42,6 +43,7 @@ impl SampledImage {
             image,
             paint: Vec::new(),
             coverage: 0.0,
+            mean_color: Vec4::ZERO,
             is_opaque: false,
             spans: false,
             bottom_coverage: 0.0,
@@ -58,6 +60,8 @@ impl SampledImage {
         if sampled.paint.len() < FEW_SAMPLES {
             sampled.paint = sampled.specks();
         }
+        sampled.mean_color =
+            sampled.paint.iter().map(|&(_, color)| color).sum::<Vec4>() / sampled.paint.len().max(1) as f32;
         // A little way in, since an exported edge is often ragged.
         sampled.bottom_coverage = sampled.row(size.y * 0.01).map(|color| color.w).sum::<f32>() / LINE_SAMPLES as f32;
         sampled.top_coverage = sampled.row(size.y * 0.99).map(|color| color.w).sum::<f32>() / LINE_SAMPLES as f32;
@@ -101,10 +105,6 @@ impl SampledImage {
         let mean = |y| self.row(y).sum::<Vec4>() / LINE_SAMPLES as f32;
         let tolerance = if self.is_opaque { 0.06 } else { 0.25 };
         mean(0.5).abs_diff_eq(mean(self.size().y - 0.5), tolerance)
-    }
-
-    pub fn mean_color(&self) -> Vec4 {
-        self.paint.iter().map(|&(_, color)| color).sum::<Vec4>() / self.paint.len().max(1) as f32
     }
 
     fn row(&self, y: f64) -> impl Iterator<Item = Vec4> {

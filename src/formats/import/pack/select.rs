@@ -107,9 +107,11 @@ impl Selection {
         if let Some(backdrop) = choose_backdrop(&self.layers) {
             self.layers[..=backdrop].rotate_right(1);
             self.has_backdrop = true;
-            self.leave_out("it would hide all behind it", |index, all| {
-                let is_as_large = all[index].sampled.is_opaque && all[index].sampled.size() == all[0].sampled.size();
-                index > 0 && (covers_all(&all[index], all) || is_as_large)
+            for layer in &mut self.layers[1..] {
+                layer.take_black_as_clear();
+            }
+            self.leave_out("another backdrop", |index, all| {
+                index > 0 && all[index].sampled.is_opaque && !is_ground(&all[index], all)
             });
         }
     }
@@ -206,7 +208,7 @@ fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
         let is_strip = sampled.size().x >= sampled.size().y * 2.0;
         size.x >= 0.4 && (size.y <= 1.0 || is_strip || is_named && support < FULL_SUPPORT)
     } else {
-        is_named && size.y <= 1.0
+        is_named && size.y <= 1.0 && (name.is_in_sky() || support < FULL_SUPPORT)
     }
 }
 
@@ -226,6 +228,16 @@ fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
         (support(&all[index], all) == 0, depth, gap)
     };
     (0..all.len()).filter(is_backdrop).min_by_key(rank)
+}
+
+/// For an opaque image in front of the backdrop, which is the first of `all`.
+fn is_ground(layer: &Candidate, all: &[Candidate]) -> bool {
+    let size = layer.sampled.size();
+    let is_low = !covers_all(layer, all) && size != all[0].sampled.size();
+    match layer.name.depth() {
+        Some(depth) => is_low && depth >= HORIZON,
+        None => is_low && (size.x >= size.y * 2.0 || !layer.name.numbers().is_empty()),
+    }
 }
 
 fn covers_all(layer: &Candidate, all: &[Candidate]) -> bool {

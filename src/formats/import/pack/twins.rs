@@ -42,7 +42,7 @@ fn aspect(sampled: &SampledImage) -> f64 {
 
 /// At whatever scale. Flat colour does not count for much, so the same size must match all but exactly.
 fn are_one_picture(a: &SampledImage, b: &SampledImage) -> bool {
-    if !a.mean_color().abs_diff_eq(b.mean_color(), 0.03) {
+    if !a.mean_color.abs_diff_eq(b.mean_color, 0.03) {
         return false;
     }
     let agree = |a: &SampledImage, b: &SampledImage| {
