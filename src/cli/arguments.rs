@@ -16,7 +16,7 @@ const EXAMPLES: &str = "Examples:
   multiplane                                  open the demo
   multiplane new lake                         write the demo to a folder
   multiplane lake/demo.ron                    open it; every save shows at once
-  multiplane my-pack/                         open a folder of layers, or a paint file
+  multiplane my-pack/                         open a folder or .zip of layers, or a paint file
   multiplane convert my-pack/ -o pack.ron     write a scene file for it
   multiplane render lake/demo.ron -o lake.png --size 1920x1080 --camera 400,0
   multiplane check lake/demo.ron              find its gaps and seams

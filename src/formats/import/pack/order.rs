@@ -2,7 +2,7 @@
 //!
 //! Each kind of evidence puts a cost on one layer lying behind another, and the order is the cheapest that is found.
 
-use glam::{Vec4, Vec4Swizzles};
+use glam::{DVec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::{
@@ -21,6 +21,8 @@ const DEPTH_WORD_COST: f64 = 2.0;
 const NEARLY_HIDING_COST: f64 = 0.15;
 /// How much a name that tells a depth counts against the pixels, in a guess.
 const NAME_WEIGHT: f64 = 0.75;
+/// Pairs of more layers than this are compared with the preview at fewer places.
+const MOST_COMPARED_CLOSELY: usize = 20;
 
 /// `self.0[a][b]` is the cost of `a` lying behind `b`.
 struct Costs(Vec<Vec<f64>>);
@@ -67,7 +69,7 @@ impl Costs {
             if covered[a][b] > 0.97 && covered[b][a] < covered[a][b] {
                 cost += if are_in_place && covered[a][b] > 0.995 { HIDING_COST } else { NEARLY_HIDING_COST };
             }
-            if shown[a][b] > 0.01 && shown[a][b] > shown[b][a] * 4.0 {
+            if shown[a][b] > 0.001 && shown[a][b] > shown[b][a] * 4.0 {
                 cost += PREVIEW_COST * (1.0 + shown[a][b]);
             }
             cost
@@ -143,13 +145,20 @@ fn share_shown_over(arrangement: &Arrangement, a: &PlacedLayer, b: &PlacedLayer)
     if !a.is_in_place() || !b.is_in_place() || a.is_absent || b.is_absent {
         return 0.0;
     }
-    // Neighbours may differ by less than a preview's noise, so the nearer colour decides.
-    a.rough_share(|at, color| {
+    let is_shown = |at: DVec2, color: Vec4| {
         let other = b.color(at);
-        let is_nearer =
-            |seen: Vec4| same_color(seen, color) && seen.distance(color) * 2.0 + 0.01 < seen.distance(other);
-        color.w > SOLID_ALPHA && other.w > SOLID_ALPHA && preview.color(at).is_some_and(is_nearer)
-    })
+        if color.w <= SOLID_ALPHA || other.w <= SOLID_ALPHA {
+            return false;
+        }
+        let Some(seen) = preview.color(at).filter(|&seen| same_color(seen, color)) else { return false };
+        // Layers may differ by less than a preview's noise, so `a` must have the nearest colour of them all.
+        let is_further_off = |rival: &PlacedLayer| seen.distance(color) * 2.0 + 0.01 < seen.distance(rival.color(at));
+        is_further_off(b) && arrangement.layers.iter().all(|rival| std::ptr::eq(rival, a) || is_further_off(rival))
+    };
+    if arrangement.layers.len() > MOST_COMPARED_CLOSELY {
+        return a.rough_share(is_shown);
+    }
+    a.layer.sampled.share(|at, color| is_shown(at + a.offset, color))
 }
 
 /// Of `a` lying behind `b`. Words such as `far` count among the things of the sky, and among those on the ground. Plain `hills` lie between
@@ -170,7 +179,7 @@ fn depth_word_cost(a: &Name, b: &Name) -> f64 {
 /// From about 0 at the back to 1 at the front.
 fn guess_depths(arrangement: &Arrangement) -> Vec<f64> {
     let backdrop = if arrangement.has_backdrop { arrangement.layers.first() } else { None };
-    let mean = |placed: &PlacedLayer, measure: &dyn Fn(glam::DVec2, Vec4) -> f64| {
+    let mean = |placed: &PlacedLayer, measure: &dyn Fn(DVec2, Vec4) -> f64| {
         let paint = &placed.layer.sampled.paint;
         paint.iter().map(|&(at, color)| measure(at + placed.offset, color)).sum::<f64>() / paint.len().max(1) as f64
     };

@@ -1,0 +1,151 @@
+//! Finding the layers of a pack among its folders, with its preview and its further sets.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    super::{Importer, listed, stack::Stack},
+    LayerSet, MAX_IMAGES, Name, SampledImage, Strays,
+    folders::{self, Folder},
+    preview::Preview,
+    select::Selection,
+};
+use crate::{base::Diagnostic, files::unread, formats::table::FileFormat};
+
+/// The images of at most this many folders are decoded.
+const MAX_TRIED: usize = 32;
+
+/// The folder that holds the layers.
+struct Found<'a> {
+    folder: &'a Folder,
+    selection: Selection,
+}
+
+/// What becomes of the renders, screenshots and recordings that we wrote.
+#[derive(Clone, Copy, PartialEq)]
+enum OwnPictures {
+    Skip,
+    Take,
+}
+
+impl Importer<'_> {
+    /// What we wrote into a pack is no part of it. A folder that holds nothing else was made of our pictures on purpose.
+    pub(in crate::formats::import) fn folder(&mut self, top: &Path) -> Result<Stack, Diagnostic> {
+        let folders = Folder::all_in(self.files, top).map_err(|fault| fault.diagnostic("folder"))?;
+        let found = match self.search(&folders, OwnPictures::Skip)? {
+            Some(found) => Some(found),
+            None => self.search(&folders, OwnPictures::Take)?,
+        };
+        let Some(Found { folder, mut selection }) = found else { return Err(no_layers(top, &folders)) };
+
+        if folder.depth > 0 {
+            self.notes.push(format!("the layers are those in {}/", shown(top, &folder.path)));
+        }
+        let size = selection.layers[0].sampled.image.size();
+        let further: Vec<_> =
+            folders.iter().filter(|other| other.path != folder.path && other.is_further_set(size)).collect();
+        self.list_sets(top, folder, std::mem::take(&mut selection.sets), &further);
+
+        let is_used = |other: &&Folder| further.iter().chain([&folder]).any(|set| set.path.starts_with(&other.path));
+        let unused = folders.iter().filter(|other| other.depth == 1 && !is_used(other));
+        let mut others: Vec<_> = folders[0].others.iter().map(|file| shown(top, file)).collect();
+        if folder.depth > 0 {
+            others.extend(folders[0].images.iter().chain(&folder.others).map(|file| shown(top, file)));
+        }
+        others.extend(unused.map(|folder| shown(top, &folder.path) + "/"));
+        let preview = self.find_preview(&selection, &folder.path);
+        self.arrange(selection, preview, others)
+    }
+
+    /// Takes the first folder that holds a whole pack, or else the one with the most scenery.
+    fn search<'a>(
+        &mut self,
+        folders: &'a [Folder],
+        own_pictures: OwnPictures,
+    ) -> Result<Option<Found<'a>>, Diagnostic> {
+        let mut likeliest: Vec<_> = folders.iter().collect();
+        likeliest.sort_by_key(|folder| (folder.depth > 0, !folder.is_promising(), folder.images.is_empty()));
+        let mut best: Option<Found<'_>> = None;
+        for folder in likeliest.into_iter().take(MAX_TRIED) {
+            self.files.note(&folder.path);
+            let is_skipped = |image: &PathBuf| own_pictures == OwnPictures::Skip && self.files.is_own_picture(image);
+            let (ours, images): (Vec<_>, Vec<_>) = folder.images.iter().cloned().partition(is_skipped);
+            if images.len() > MAX_IMAGES {
+                let note =
+                    format!("{} has more than {MAX_IMAGES} images, so it was passed over", folder.path.display());
+                if !self.notes.contains(&note) {
+                    self.notes.push(note);
+                }
+                continue;
+            }
+            let (candidates, no_images) = self.candidates(&images, Strays::PassOver)?;
+            let mut selection = Selection::of_folder(candidates);
+            selection.left_out.extend(no_images.into_iter().map(|file| (file, "no image")));
+            selection.own_pictures = ours;
+
+            let worth =
+                |selection: &Selection| (selection.is_whole(), selection.scenery_count(), selection.layers.len());
+            // Two square images may as well be tiles.
+            let is_square =
+                selection.layers.first().is_some_and(|first| first.sampled.size().x == first.sampled.size().y);
+            let is_sure = selection.is_whole() && (selection.scenery_count() > 2 || !is_square);
+            if is_sure || worth(&selection) > best.as_ref().map(|best| worth(&best.selection)).unwrap_or_default() {
+                best = Some(Found { folder, selection });
+            }
+            if is_sure {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// `own_sets` are those within the `chosen` folder, and each of the `further` folders is one more.
+    fn list_sets(&mut self, top: &Path, chosen: &Folder, own_sets: Vec<LayerSet>, further: &[&Folder]) {
+        let as_set = |folder: &Folder| {
+            let name = if folder.depth == 0 { Name::of_folder(top).stem } else { shown(top, &folder.path) };
+            LayerSet { name, paths: vec![folder.path.clone()] }
+        };
+        self.sets = own_sets;
+        if self.sets.is_empty() && !further.is_empty() {
+            self.sets.push(as_set(chosen));
+        }
+        self.sets.extend(further.iter().copied().map(as_set));
+        if let [first, others @ ..] = &self.sets[..] {
+            let others: Vec<_> = others.iter().map(|set| &set.name).collect();
+            self.notes.push(format!("this is the set {}; the pack also has: {}", first.name, listed(&others)));
+        }
+    }
+
+    /// Among the layers, or else near their `folder`. Only a picture that shows them becomes one of the scene's files.
+    fn find_preview(&self, selection: &Selection, folder: &Path) -> Option<Preview> {
+        if selection.layers.len() < 2 {
+            return None;
+        }
+        let unwatched = self.files.unwatched();
+        let size = selection.layers[0].sampled.image.size();
+        let nearby = |path: PathBuf| {
+            let image = self.cache.image(&unwatched, &path, self.color_profiles).ok()?;
+            let picture = Some(SampledImage::new(image)).filter(|picture| picture.is_opaque)?;
+            Preview::best(&[picture], &selection.layers).inspect(|_| self.files.note(&path))
+        };
+        Preview::best(&selection.pictures, &selection.layers)
+            .or_else(|| folders::pictures_near(self.files, folder, size).into_iter().find_map(nearby))
+    }
+}
+
+/// As the notes name it.
+fn shown(top: &Path, path: &Path) -> String {
+    path.strip_prefix(top).unwrap_or(path).display().to_string()
+}
+
+fn no_layers(top: &Path, folders: &[Folder]) -> Diagnostic {
+    let others = || folders.iter().flat_map(|folder| &folder.others);
+    let message = format!("found no layers in the folder `{}`", top.display());
+    if let Some(file) = others().find(|path| FileFormat::of(path).is_some_and(FileFormat::reads)) {
+        return Diagnostic::error(message).hint(format!("did you mean to open `{}`?", file.display()));
+    }
+    match others().find_map(|path| unread::refusal(path)).map(|refusal| refusal.diagnostic("file")) {
+        Some(refusal) => Diagnostic { message: format!("{message}, and {}", refusal.message), ..refusal },
+        None => Diagnostic::error(message)
+            .hint(format!("a pack is a folder of up to {MAX_IMAGES} PNG, JPEG or WebP images, one for each layer")),
+    }
+}
