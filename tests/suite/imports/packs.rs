@@ -281,3 +281,28 @@ fn names_that_are_not_utf_8_open_convert_and_export() {
     assert!(fs::read_to_string(folder.path("a.ron")).unwrap().contains("\"caf%E9 100%/2 for%EAt.png\""));
     assert!(folder.path("a-art").is_dir());
 }
+
+#[test]
+fn a_painted_backdrop_is_taken_before_a_flat_one() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["mars background", "mars foreground"]);
+    folder.paint("sky.png", 160, 90, |_, _| [60, 50, 50, 255]);
+    assert_eq!(order(&folder, &["."]), ["mars background", "mars foreground"]);
+}
+
+#[test]
+fn a_layer_of_a_far_larger_scale_is_shrunk() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["sky", "hills"]);
+    folder.paint("front.png", 640, 360, |x, y| layer(2, x / 4, y / 4));
+    assert_eq!(difference(&picture(&folder, &["."]), &composite(3)), 0);
+}
+
+#[test]
+fn a_thing_of_the_sky_floats_clear_of_the_ground() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["sky", "hills"]);
+    folder.paint("redmoon.png", 10, 10, |x, y| [255, 0, 0, u8::from(x.abs_diff(5) + y.abs_diff(5) < 5) * 255]);
+    assert_eq!(order(&folder, &["."]), ["sky", "redmoon", "hills"]);
+    assert!(picture(&folder, &["."]).pixels().filter(|pixel| pixel.0 == [255, 0, 0, 255]).count() >= 20);
+}

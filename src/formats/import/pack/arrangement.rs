@@ -90,8 +90,9 @@ impl Arrangement {
             (Alignment::AsPreviewed, "as in the preview"),
             (Alignment::Lifted, "raised to show"),
         ];
-        let places: Vec<_> =
+        let mut places: Vec<_> =
             ways.into_iter().filter_map(|(way, how)| describe(how, &|placed| placed.alignment == way)).collect();
+        places.extend(describe("shrunk to the full height", &|placed| placed.layer.is_shrunk));
         let mut notes = Vec::new();
         if !places.is_empty() {
             notes.push(format!("placed: {}", places.join("; ")));
@@ -129,6 +130,9 @@ impl Arrangement {
             let enlarged = layer.sampled.size() * if is_pixel_art { fit.ceil() } else { fit };
             node.set_size(enlarged);
             offset.y = (self.size.y - enlarged.y).round();
+        }
+        if layer.is_shrunk {
+            node.set_size(layer.sampled.size());
         }
         if layer.is_light {
             node.set_blend(Blend::Screen);

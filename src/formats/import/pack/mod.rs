@@ -54,6 +54,8 @@ struct Candidate {
     frames: u16,
     /// Whether it is specks of light on black, such as stars, which `sampled` has without the black.
     is_light: bool,
+    /// Whether `sampled` is smaller than its file's image.
+    is_shrunk: bool,
 }
 
 impl Candidate {
@@ -68,6 +70,7 @@ impl Candidate {
             sampled,
             frames: 1,
             is_light: false,
+            is_shrunk: false,
         }
     }
 

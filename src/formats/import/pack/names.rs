@@ -165,14 +165,17 @@ impl Token {
     }
 }
 
-/// A long word may have one typo.
+/// A long word may have one typo, and a thing may end a longer word, as in `redmoon`.
 fn depth_of(word: &str, table: Depths) -> Option<f64> {
     let singular = word.strip_suffix('s').unwrap_or(word);
     let means = |known: &&str| {
         let may_be_typo = known.len() > 7 && known.len().abs_diff(singular.len()) <= 1;
         is_form_of(word, known) || may_be_typo && strsim::osa_distance(singular, known) == 1
     };
-    table.iter().find(|(_, words)| words.iter().any(means)).map(|row| row.0)
+    // `background` and `underground` are no ground.
+    let ends_it = |known: &&str| known.len() > 3 && *known != "ground" && singular.ends_with(known);
+    let exact = table.iter().find(|(_, words)| words.iter().any(means));
+    exact.or_else(|| table.iter().find(|(_, words)| table == SUBJECTS && words.iter().any(ends_it))).map(|row| row.0)
 }
 
 fn is_form_of(word: &str, known: &str) -> bool {

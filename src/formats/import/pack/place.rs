@@ -7,19 +7,25 @@ use super::{
     Candidate,
     arrangement::{Alignment, Arrangement, PlacedLayer},
     most_common,
+    outline::Outline,
     preview::{Preview, Sighting},
-    samples::{SOLID_ALPHA, same_color, scatter},
+    samples::{SOLID_ALPHA, SampledImage, scatter},
     select::is_small,
     tallest,
 };
 
 /// The least of a cropped layer that should show past those in front of it.
 const MIN_VISIBLE_SHARE: f64 = 0.15;
+/// Of a layer's height to the design's.
+const OVERSIZED: f64 = 1.9;
 /// Stars cover less of their image than this.
 const SPARSE: f64 = 0.1;
 
-pub(super) fn place(layers: Vec<Candidate>, has_backdrop: bool, preview: Option<Preview>) -> Arrangement {
+pub(super) fn place(mut layers: Vec<Candidate>, has_backdrop: bool, preview: Option<Preview>) -> Arrangement {
     let size = design_size(&layers, has_backdrop, preview.as_ref());
+    for layer in &mut layers {
+        shrink_if_oversized(layer, size.y);
+    }
     let travel = travel(&layers, size);
     let small: Vec<_> = layers.iter().map(|layer| is_small(&layer.sampled, &layers)).collect();
     let mut arrangement = Arrangement { size, layers: Vec::new(), has_backdrop, preview, travel };
@@ -33,6 +39,18 @@ pub(super) fn place(layers: Vec<Candidate>, has_backdrop: bool, preview: Option<
         arrangement.layers.push(placed);
     }
     arrangement
+}
+
+/// One that is far higher than the others was painted at another scale.
+fn shrink_if_oversized(layer: &mut Candidate, height: f64) {
+    let size = layer.sampled.size();
+    if size.y >= height * OVERSIZED && layer.frames == 1 {
+        let image = &layer.sampled.image;
+        let shrunk = (size * height / size.y).round().max(DVec2::ONE).as_uvec2();
+        layer.sampled = SampledImage::new(image.cut(image.whole(), shrunk));
+        layer.outline = Outline::of(&layer.sampled);
+        layer.is_shrunk = true;
+    }
 }
 
 /// Where a layer lies by its own looks.
@@ -125,16 +143,15 @@ pub(super) fn fit_backdrop(arrangement: &mut Arrangement) {
     }
     let sampled = &backdrop.layer.sampled;
     let below = arrangement.size.with_y(arrangement.size.y - sampled.size().y);
-    let is_flat = sampled.rough_share(|_, color| same_color(color, sampled.paint[0].1)) > 0.999;
     if scatter().all(|at| is_covered(others, at * below)) {
         backdrop.alignment = Alignment::Top;
         backdrop.offset.y = below.y;
-    } else if sampled.joins_vertically() && (is_flat || sampled.size().x < arrangement.size.x) {
+    } else if sampled.joins_vertically() && (sampled.is_flat() || sampled.size().x < arrangement.size.x) {
         backdrop.alignment = Alignment::Tiled;
     }
 }
 
-/// Raises each cropped layer that those in front of it would hide, as far as its lower edge stays covered.
+/// Raises each cropped layer that those in front of it would hide. One that stands keeps its lower edge covered.
 pub(super) fn lift_hidden(arrangement: &mut Arrangement) {
     let size = arrangement.size;
     let step = (size.y / 100.0).ceil();
@@ -142,6 +159,12 @@ pub(super) fn lift_hidden(arrangement: &mut Arrangement) {
         let (placed, in_front) = arrangement.layers[index..].split_first_mut().expect("the index is in range");
         let is_row_covered =
             |y: f64| (0..256).all(|x| is_covered(in_front, DVec2::new(f64::from(x) / 256.0 * size.x, y)));
+        while placed.floats()
+            && placed.rough_share(|at, _| is_covered(in_front, at)) > 0.5
+            && placed.offset.y + step + placed.layer.sampled.size().y <= size.y
+        {
+            placed.offset.y += step;
+        }
         while matches!(placed.alignment, Alignment::Bottom | Alignment::Lifted)
             && placed.rough_share(|at, _| !is_covered(in_front, at)) < MIN_VISIBLE_SHARE
             && placed.offset.y + step + placed.layer.sampled.size().y <= size.y

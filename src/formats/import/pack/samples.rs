@@ -107,6 +107,11 @@ impl SampledImage {
         mean(0.5).abs_diff_eq(mean(self.size().y - 0.5), tolerance)
     }
 
+    /// Whether all its paint has one colour.
+    pub fn is_flat(&self) -> bool {
+        self.paint.iter().all(|&(_, color)| same_color(color, self.mean_color))
+    }
+
     fn row(&self, y: f64) -> impl Iterator<Item = Vec4> {
         along_line().map(move |x| self.color(DVec2::new(x * self.size().x, y)))
     }

@@ -212,7 +212,7 @@ fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
     }
 }
 
-/// Of several, the one that most layers fit, then the farthest by its name, then the one that is numbered next to them.
+/// Of several, one that the layers fit and are numbered with. Then a painted one, the farthest by its name, the next in order.
 fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
     let is_far = |layer: &Candidate| layer.name.depth().is_some_and(|depth| depth < HORIZON);
     let is_sure = |layer: &Candidate| covers_all(layer, all) || layer.sampled.is_opaque && is_far(layer);
@@ -222,10 +222,15 @@ fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
     let has_sure_one = all.iter().any(is_sure);
     let is_backdrop = |&index: &usize| if has_sure_one { is_sure(&all[index]) } else { may_be_short_sky(&all[index]) };
     let rank = |&index: &usize| {
-        let depth = (all[index].name.depth().unwrap_or(0.5) * 100.0) as u32;
+        let Candidate { name, sampled, .. } = &all[index];
+        let depth = (name.depth().unwrap_or(0.5) * 100.0) as u32;
         let see_through = (0..all.len()).filter(|&other| !all[other].sampled.is_opaque);
-        let gap = see_through.map(|other| other.abs_diff(index)).min();
-        (support(&all[index], all) == 0, depth, gap)
+        let gap = see_through.clone().map(|other| other.abs_diff(index)).min();
+        let is_numbered = |name: &Name| !name.numbers().is_empty();
+        let mut numbered = see_through.map(|other| &all[other].name).filter(|other| is_numbered(other));
+        let is_in_series = is_numbered(name) && numbered.any(|other| other.before_number() == name.before_number());
+        let is_poor = name.says(words::SPRITES) || sampled.is_flat() && !is_in_series;
+        (support(&all[index], all) == 0, !is_in_series, is_poor, depth, gap)
     };
     (0..all.len()).filter(is_backdrop).min_by_key(rank)
 }
@@ -236,7 +241,7 @@ fn is_ground(layer: &Candidate, all: &[Candidate]) -> bool {
     let is_low = !covers_all(layer, all) && size != all[0].sampled.size();
     match layer.name.depth() {
         Some(depth) => is_low && depth >= HORIZON,
-        None => is_low && (size.x >= size.y * 2.0 || !layer.name.numbers().is_empty()),
+        None => is_low && (size.x >= size.y * 2.0 || size.x >= all[0].sampled.size().x),
     }
 }
 
