@@ -76,8 +76,7 @@ impl Candidate {
 
     /// If it is nearly all black.
     fn take_black_as_clear(&mut self) {
-        let black = self.sampled.share(|_, color| color == Color::BLACK.to_vec4());
-        if self.sampled.is_opaque && (0.85..1.0).contains(&black) {
+        if self.sampled.is_light_on_black() {
             let image = &self.sampled.image;
             self.sampled = SampledImage::new(image.keyed(image, Color::BLACK));
             self.is_light = true;

@@ -109,7 +109,12 @@ impl SampledImage {
 
     /// Whether all its paint has one colour.
     pub fn is_flat(&self) -> bool {
-        self.paint.iter().all(|&(_, color)| same_color(color, self.mean_color))
+        self.paint.iter().all(|&(_, color)| color.abs_diff_eq(self.mean_color, 0.01))
+    }
+
+    /// Opaque, and black but for a few lights such as stars.
+    pub fn is_light_on_black(&self) -> bool {
+        self.is_opaque && (0.85..1.0).contains(&self.share(|_, color| color == Color::BLACK.to_vec4()))
     }
 
     fn row(&self, y: f64) -> impl Iterator<Item = Vec4> {

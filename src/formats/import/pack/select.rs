@@ -204,11 +204,14 @@ fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
     } else if sampled.is_opaque {
         // A backdrop for a pack that lacks one.
         !model.sampled.is_opaque
+    } else if support >= FULL_SUPPORT {
+        let is_strip = sampled.size().x >= sampled.size().y * 2.0 && size.x >= 0.4;
+        let is_in_sky = name.is_in_sky() && size.max_element() <= 0.5;
+        is_in_sky || is_strip && (sampled.spans || is_named)
     } else if sampled.spans {
-        let is_strip = sampled.size().x >= sampled.size().y * 2.0;
-        size.x >= 0.4 && (size.y <= 1.0 || is_strip || is_named && support < FULL_SUPPORT)
+        size.x >= 0.4 && (size.y <= 1.0 || is_named)
     } else {
-        is_named && size.y <= 1.0 && (name.is_in_sky() || support < FULL_SUPPORT)
+        is_named && size.y <= 1.0
     }
 }
 
@@ -230,7 +233,7 @@ fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
         let mut numbered = see_through.map(|other| &all[other].name).filter(|other| is_numbered(other));
         let is_in_series = is_numbered(name) && numbered.any(|other| other.before_number() == name.before_number());
         let is_poor = name.says(words::SPRITES) || sampled.is_flat() && !is_in_series;
-        (support(&all[index], all) == 0, !is_in_series, is_poor, depth, gap)
+        (support(&all[index], all) == 0, !is_in_series, sampled.is_light_on_black(), is_poor, depth, gap)
     };
     (0..all.len()).filter(is_backdrop).min_by_key(rank)
 }
