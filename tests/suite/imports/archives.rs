@@ -110,3 +110,13 @@ fn a_damaged_locked_or_huge_archive_is_refused() {
     folder.write("many.zip", zipped(&names.iter().map(|name| (name.as_str(), Vec::new())).collect::<Vec<_>>()));
     assert!(told(&folder, "many.zip").contains("more than the limit of 65536 files"));
 }
+
+#[test]
+fn images_that_would_fill_the_memory_are_not_decoded() {
+    let mut header = Vec::new();
+    drop(png::Encoder::new(&mut header, 16_000, 16_000).write_header().unwrap());
+    let folder = Folder::new();
+    folder.write("big.zip", zipped(&["1.png", "2.png", "3.png", "4.png", "5.png"].map(|name| (name, header.clone()))));
+    let told = told(&folder, "big.zip");
+    assert!(told.contains("past the limit of a billion pixels") && told.contains("found no layers"), "{told}");
+}

@@ -122,6 +122,12 @@ pub(super) fn pictures_near(files: &FileReader, folder: &Path, size: UVec2) -> V
     pictures
 }
 
+/// Of those whose size can be told without decoding them.
+pub(super) fn pixel_count(files: &FileReader, images: &[PathBuf]) -> u64 {
+    let sizes = images.iter().filter_map(|image| measure(files, image));
+    sizes.map(|size| size.as_u64vec2().element_product()).fold(0, u64::saturating_add)
+}
+
 /// Of one height, or of one shape.
 fn are_alike(a: UVec2, b: UVec2) -> bool {
     let scale = a.as_dvec2() / b.as_dvec2();

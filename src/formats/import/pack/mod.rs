@@ -136,7 +136,7 @@ impl Importer<'_> {
     ) -> Result<Stack, Diagnostic> {
         let Selection { layers, has_backdrop, mut left_out, own_pictures, .. } = selection;
         let mut arrangement = place::place(layers, has_backdrop, preview);
-        let adverts = arrangement.layers.extract_if(1.., |placed| is_advert(placed));
+        let adverts = arrangement.layers.extract_if(usize::from(has_backdrop).., |placed| is_advert(placed));
         left_out.extend(adverts.map(|placed| (placed.layer.path, "not in the preview")));
         let evidence = order::sort(&mut arrangement);
         place::lift_hidden(&mut arrangement);

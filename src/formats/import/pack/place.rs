@@ -101,8 +101,8 @@ fn design_size(layers: &[Candidate], has_backdrop: bool, preview: Option<&Previe
     // Narrow layers of several widths are tiles of a wide view.
     let is_upright = full_height.clone().all(|sampled| Some(sampled.size().x) == usual);
     let shapes = if is_upright { 0.4..=4.0 } else { 1.0..=4.0 };
-    let mut widths =
-        [previewed, Some(first.x).filter(|_| first.y == height || first.x > height), usual].into_iter().flatten();
+    let of_backdrop = Some(first.x).filter(|_| first.y == height);
+    let mut widths = [previewed, of_backdrop, usual, Some(first.x)].into_iter().flatten();
     let width = widths.find(|width| shapes.contains(&(width / height)));
     DVec2::new(width.unwrap_or((height * 16.0 / 9.0).round()), height)
 }

@@ -19,6 +19,8 @@ const FEWEST_PROBES: usize = 8;
 const PATIENCE: usize = 14;
 /// The search steps by this share of the picture's height, and then looks closely around the best place.
 const STEP: f64 = 1.0 / 300.0;
+/// A layer that could lie at more places than this is looked for only along its row and its column.
+const MOST_PLACES: f64 = 1e6;
 /// A picture is compared with at most this many layers.
 const MOST_COMPARED: usize = 12;
 /// The least that the picture's colour changes across an outline.
@@ -119,7 +121,8 @@ impl Preview {
     pub fn locate(&self, layer: &Candidate, usual: DVec2, room: f64) -> Sighting {
         let Some(search) = Search::new(self, layer) else { return Sighting::Unknown };
         let mut best = search.along_lines(usual, room);
-        if best.0 < PLAINLY_SHOWN && room > 0.0 {
+        let places = (search.period / search.step) * (room / search.step);
+        if best.0 < PLAINLY_SHOWN && room > 0.0 && places < MOST_PLACES {
             let anywhere = search.best_of(search.columns(), search.rows(room));
             // Among so many places, a weak match is chance.
             if anywhere.0 > (best.0 * 1.5).max(SHOWN * 1.2) {

@@ -13,6 +13,8 @@ use crate::{base::Diagnostic, files::unread, formats::table::FileFormat};
 
 /// The images of at most this many folders are decoded.
 const MAX_TRIED: usize = 32;
+/// Of all the images that are decoded. A small archive can hold far more than fit in memory.
+const MAX_PIXELS: u64 = 1 << 30;
 
 /// The folder that holds the layers.
 struct Found<'a> {
@@ -65,18 +67,20 @@ impl Importer<'_> {
         let mut likeliest: Vec<_> = folders.iter().collect();
         likeliest.sort_by_key(|folder| (folder.depth > 0, !folder.is_promising(), folder.images.is_empty()));
         let mut best: Option<Found<'_>> = None;
+        let mut pixels_left = MAX_PIXELS;
         for folder in likeliest.into_iter().take(MAX_TRIED) {
             self.files.note(&folder.path);
             let is_skipped = |image: &PathBuf| own_pictures == OwnPictures::Skip && self.files.is_own_picture(image);
             let (ours, images): (Vec<_>, Vec<_>) = folder.images.iter().cloned().partition(is_skipped);
             if images.len() > MAX_IMAGES {
-                let note =
-                    format!("{} has more than {MAX_IMAGES} images, so it was passed over", folder.path.display());
-                if !self.notes.contains(&note) {
-                    self.notes.push(note);
-                }
+                self.pass_over(folder, &format!("more than {MAX_IMAGES} images"));
                 continue;
             }
+            let Some(rest) = pixels_left.checked_sub(folders::pixel_count(self.files, &images)) else {
+                self.pass_over(folder, "images past the limit of a billion pixels in all");
+                continue;
+            };
+            pixels_left = rest;
             let (candidates, no_images) = self.candidates(&images, Strays::PassOver)?;
             let mut selection = Selection::of_folder(candidates);
             selection.left_out.extend(no_images.into_iter().map(|file| (file, "no image")));
@@ -96,6 +100,13 @@ impl Importer<'_> {
             }
         }
         Ok(best)
+    }
+
+    fn pass_over(&mut self, folder: &Folder, what_it_has: &str) {
+        let note = format!("{} has {what_it_has}, so it was passed over", folder.path.display());
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// `own_sets` are those within the `chosen` folder, and each of the `further` folders is one more.

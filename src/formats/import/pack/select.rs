@@ -206,8 +206,9 @@ fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
         !model.sampled.is_opaque
     } else if support >= FULL_SUPPORT {
         let is_strip = sampled.size().x >= sampled.size().y * 2.0 && size.x >= 0.4;
-        let is_in_sky = name.is_in_sky() && size.max_element() <= 0.5;
-        is_in_sky || is_strip && (sampled.spans || is_named)
+        let is_in_sky = name.is_in_sky() && size.x <= 1.0 && size.y <= 0.5;
+        let is_called_a_layer = sampled.spans && name.distance.is_some() && name.subject.is_none() && size.y <= 1.0;
+        is_in_sky || is_called_a_layer || is_strip && (sampled.spans || is_named)
     } else if sampled.spans {
         size.x >= 0.4 && (size.y <= 1.0 || is_named)
     } else {
@@ -233,7 +234,16 @@ fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
         let mut numbered = see_through.map(|other| &all[other].name).filter(|other| is_numbered(other));
         let is_in_series = is_numbered(name) && numbered.any(|other| other.before_number() == name.before_number());
         let is_poor = name.says(words::SPRITES) || sampled.is_flat() && !is_in_series;
-        (support(&all[index], all) == 0, !is_in_series, sampled.is_light_on_black(), is_poor, depth, gap)
+        let is_called_near = name.distance.is_some_and(|distance| distance > HORIZON);
+        (
+            support(&all[index], all) == 0,
+            is_called_near,
+            !is_in_series,
+            sampled.is_light_on_black(),
+            is_poor,
+            depth,
+            gap,
+        )
     };
     (0..all.len()).filter(is_backdrop).min_by_key(rank)
 }
