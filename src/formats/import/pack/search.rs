@@ -37,7 +37,7 @@ impl Importer<'_> {
             Some(found) => Some(found),
             None => self.search(&folders, OwnPictures::Take)?,
         };
-        let Some(Found { folder, mut selection }) = found else { return Err(no_layers(top, &folders)) };
+        let Some(Found { folder, mut selection }) = found else { return Err(no_layers(top, &folders, &self.notes)) };
 
         if folder.depth > 0 {
             self.notes.push(format!("the layers are those in {}/", shown(top, &folder.path)));
@@ -148,9 +148,13 @@ fn shown(top: &Path, path: &Path) -> String {
     path.strip_prefix(top).unwrap_or(path).display().to_string()
 }
 
-fn no_layers(top: &Path, folders: &[Folder]) -> Diagnostic {
+/// `passed_over` are the notes on folders past a limit. No note is shown beside an error.
+fn no_layers(top: &Path, folders: &[Folder], passed_over: &[String]) -> Diagnostic {
     let others = || folders.iter().flat_map(|folder| &folder.others);
     let message = format!("found no layers in the folder `{}`", top.display());
+    if let Some(note) = passed_over.first() {
+        return Diagnostic::error(format!("{message}: {note}")).hint("name the images that are its layers");
+    }
     if let Some(file) = others().find(|path| FileFormat::of(path).is_some_and(FileFormat::reads)) {
         return Diagnostic::error(message).hint(format!("did you mean to open `{}`?", file.display()));
     }
