@@ -3,7 +3,8 @@
 use glam::{DQuat, DVec2};
 
 use super::{
-    Field, NodeSpec, field_types::*, fields::Owner, layer_records::*, parse, print::literals::widen, records::*, rules,
+    Field, NodeSpec, field_types::*, fields::Owner, layer_records::*, parse, polygon::PolygonRecord,
+    print::literals::widen, records::*, rules,
 };
 use crate::{
     art::{Align, ColorProfiles, Param, Region},
@@ -313,6 +314,13 @@ rows! {
         form.count("Copies before", &mut copies.before);
         form.count("Copies after", &mut copies.after);
         form.numbers("Counted from", copies.from.as_mut());
+    };
+    PolygonRecord => |polygon, form| {
+        if polygon.colors.len() <= 1 {
+            let mut color = polygon.colors.first().copied().unwrap_or(Color::WHITE);
+            form.color("Colour", &mut color);
+            polygon.colors = vec![color];
+        }
     };
     LimitsRecord => |limits, form| form.bounds(limits);
     ParamsRecord => |params, form| params.iter_mut().for_each(|(name, param)| form.param(name, param));

@@ -133,6 +133,7 @@ fields! {
     /// An outline that is filled with colours, or with the node's image.
     Polygon {
         "polygon": PolygonRecord = "(points: [(0, 0), (200, 0), (80, 120)], colors: [\"#406050\"])", on Node, export Kept;
+        shown "Outline" in Art as Other;
         get |spec| spec.extras().polygon.clone();
         set |spec, polygon| spec.extras_mut().polygon = Some(polygon);
     }
