@@ -4,12 +4,12 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use glam::DVec2;
+use glam::{BVec2, DVec2};
 
 use super::{RawFinding, Remedy, Spot, Witness, at_least, coverage::PlaneCoverage, edges::Side, model::WindowModel};
 use crate::{
     base::Rect,
-    scene::{Copies, FindingKind, Scene, Slot},
+    scene::{Copies, FindingKind, Node, Scene, Slot},
 };
 
 /// A change of colour that can just be seen.
@@ -18,6 +18,8 @@ const FAINT: f32 = 5.0 / 255.0;
 const SAMPLES: u32 = 12;
 /// In periods from the start, each way. The far ones are for copies that fall behind the view.
 const TRAVELS: [f64; 6] = [0.0, 0.5, 1.0, 2.0, 8.0, 32.0];
+/// Across the view.
+const MOST_COPIES: f64 = 128.0;
 /// Only this many layers are searched.
 const MOST_LAYERS: usize = 256;
 
@@ -53,9 +55,14 @@ struct Row {
 }
 
 impl Search {
-    /// Makes the repeats of `scene` endless.
+    /// Makes the repeats of `scene` endless, but for those that are so fine that they cannot be meant to fill the view.
     pub fn new(scene: &mut Scene) -> Self {
-        let layers: Vec<_> = scene.node_ids().filter(|&id| scene[id].copies().is_some()).collect();
+        let finest = scene.settings().design_size / MOST_COPIES;
+        let is_coarse = |node: &Node| {
+            let repeats = BVec2::from(node.layer().unwrap_or_default().repeat.axes());
+            !(repeats & (node.size() * node.scale()).abs().cmplt(finest)).any()
+        };
+        let layers: Vec<_> = scene.node_ids().filter(|&id| scene[id].copies().is_some() && is_coarse(&scene[id])).collect();
         let drawn = (!layers.is_empty()).then(|| scene.duplicate());
         for id in layers {
             scene.edit_in_place(id, |node| node.set_copies(None)).expect("any repeat may be endless");
@@ -67,7 +74,10 @@ impl Search {
         let Some(drawn) = &mut self.drawn else { return };
         drawn.set_window(model.start().size);
         model.at_start();
-        let has_end = |coverage: &&PlaneCoverage| drawn.node_at(coverage.plane.owner).copies().is_some();
+        let has_end = |coverage: &&PlaneCoverage| {
+let owner = coverage.plane.owner;
+drawn.node_at(owner).copies() != model.scene.node_at(owner).copies()
+};
         let layers = model.coverages.iter().filter(has_end).take(MOST_LAYERS);
         let rows: Vec<_> = layers.flat_map(|layer| (0..2).filter_map(|axis| Row::of(model, layer, axis))).collect();
         for row in rows {

@@ -8,7 +8,16 @@ use crate::support::{Folder, repository};
 
 #[test]
 fn a_scene_with_every_field_of_format_1_opens_as_it_did() {
-    let (folder, stored) = (Folder::new(), |name: &str| repository(&format!("tests/stored/format-1/{name}")));
+    assert_opens_as_it_did("format-1");
+}
+
+#[test]
+fn a_scene_with_few_copies_limits_and_shapes_opens_as_it_did() {
+    assert_opens_as_it_did("format-1-layers");
+}
+
+fn assert_opens_as_it_did(scene: &str) {
+    let (folder, stored) = (Folder::new(), |name: &str| repository(&format!("tests/stored/{scene}/{name}")));
     fs::read_dir(stored("")).unwrap().map(Result::unwrap).for_each(|file| {
         fs::copy(file.path(), folder.path(file.file_name().to_str().unwrap())).unwrap();
     });

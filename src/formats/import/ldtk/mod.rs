@@ -83,16 +83,15 @@ fn first_level_with_tiles(
     count: usize,
     read_level: impl Fn(usize) -> Result<LevelData, Diagnostic>,
 ) -> Result<(usize, LevelData), Diagnostic> {
-    if count == 0 {
-        return Err(damaged(path, "LDtk", "it has no levels"));
-    }
+    let mut first = None;
     for index in 0..count {
         let data = read_level(index)?;
         if data.layer_instances.iter().flatten().any(LayerData::has_tiles) {
             return Ok((index, data));
         }
+        first.get_or_insert((index, data));
     }
-    Ok((0, read_level(0)?))
+    first.ok_or_else(|| damaged(path, "LDtk", "it has no levels"))
 }
 
 /// By its name, or else by its index.
@@ -153,6 +152,7 @@ fn layer(
         None => int_grid_tiles(data, definition),
     };
     let map = map.map_err(|error| Diagnostic::error(format!("in `{}`, {error}", path.display())))?;
+    // An IntGrid layer with a tileset shows only what its rules place, which may be nothing.
     if map.grid.bounds.is_none() {
         return Ok(None);
     }

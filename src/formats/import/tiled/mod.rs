@@ -96,7 +96,9 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
         let stated = Rect { min: DVec2::ZERO, max: size };
         let bounds = if map.infinite { level.tile_bounds().unwrap_or(stated) } else { stated };
         let middle = (origin != DVec2::ZERO).then_some(level.origin);
-        let largest_view = largest_view(importer, path, &leaves);
+        let backdrop = Backdrop::find(importer, path, &leaves);
+        importer.notes.extend(backdrop.iter().flat_map(Backdrop::notes));
+        let largest_view = backdrop.map_or(LARGEST_VIEW, |backdrop| backdrop.largest_view());
         level.settings(bounds, largest_view, middle, model::color(&map.backgroundcolor).unwrap_or(Color::CLEAR))
     });
     Ok(level.outline(settings))
@@ -150,28 +152,41 @@ fn note_properties(importer: &mut Importer<'_>, leaves: &[(&model::Layer, Effect
     }
 }
 
-/// The largest view that the game can have. A map does not say, but an opaque picture that stands still behind all else
-/// is as large as the screen, on each axis on which it does.
-fn largest_view(importer: &mut Importer<'_>, path: &Path, leaves: &[(&model::Layer, Effective)]) -> DVec2 {
-    let Some((layer, effective)) = leaves.iter().find(|(_, effective)| effective.visible) else { return LARGEST_VIEW };
-    let is_fixed = effective.factor.cmpeq(DVec2::ZERO) & !BVec2::new(layer.repeatx, layer.repeaty);
-    if layer.image.is_empty() || !is_fixed.any() {
-        return LARGEST_VIEW;
-    }
-    // A fault in the image is told when its layer is built.
-    let Ok(image) = importer.image(&path.with_file_name(&layer.image)) else { return LARGEST_VIEW };
-    if !image.is_opaque(image.whole()) {
-        return LARGEST_VIEW;
-    }
-    importer.notes.push(format!("the view has the size of `{}`, which stands still behind the map", layer.name));
-    let size = image.size().as_dvec2();
-    for (axis, letter) in ["X", "Y"].into_iter().enumerate() {
-        if is_fixed.test(axis) && effective.offset[axis] == 0.0 {
-            let remedy = format!("add {} to the map's Parallax Origin {letter}", size[axis] / 2.0);
-            importer.notes.push(format!("it starts at the view's centre, as in Tiled; to fill the view, {remedy}"));
+/// An opaque picture that stands still behind all else. A map does not say how large the screen is, but this does.
+struct Backdrop<'a> {
+    name: &'a str,
+    size: DVec2,
+    offset: DVec2,
+    is_fixed: BVec2,
+}
+
+impl<'a> Backdrop<'a> {
+    fn find(importer: &Importer<'_>, path: &Path, leaves: &[(&'a model::Layer, Effective)]) -> Option<Self> {
+        let (layer, effective) = leaves.iter().find(|(_, effective)| effective.visible)?;
+        let is_fixed = effective.factor.cmpeq(DVec2::ZERO) & !BVec2::new(layer.repeatx, layer.repeaty);
+        if layer.image.is_empty() || !is_fixed.any() {
+            return None;
         }
+        // A fault in the image is told when its layer is built.
+        let image = importer.image(&path.with_file_name(&layer.image)).ok()?;
+        let backdrop = Self { name: &layer.name, size: image.size().as_dvec2(), offset: effective.offset, is_fixed };
+        image.is_opaque(image.whole()).then_some(backdrop)
     }
-    DVec2::select(is_fixed, size, LARGEST_VIEW)
+
+    fn largest_view(&self) -> DVec2 {
+        DVec2::select(self.is_fixed, self.size, LARGEST_VIEW)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = vec![format!("the view has the size of `{}`, which stands still behind the map", self.name)];
+        for (axis, letter) in ["X", "Y"].into_iter().enumerate() {
+            if self.is_fixed.test(axis) && self.offset[axis] == 0.0 {
+                let remedy = format!("add {} to the map's Parallax Origin {letter}", self.size[axis] / 2.0);
+                notes.push(format!("it starts at the view's centre, as in Tiled; to fill the view, {remedy}"));
+            }
+        }
+        notes
+    }
 }
 
 fn blend(importer: &mut Importer<'_>, layer: &model::Layer) -> Blend {

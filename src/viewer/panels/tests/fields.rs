@@ -10,7 +10,8 @@ fn every_plain_field_has_a_control() {
 
     let scene = r##"(children: [(name: "world", layers: [(name: "sky", image: "a.png", repeat: X, shader: "a.wgsl", params: (glow: 1))]),
         (name: "fill", fill: "#ffffff", size: (1, 1), marks: [Top]), (name: "words", text: "a", layout: (target: "fill")),
-        (name: "shade", gradient: (top: "#ffffff", bottom: "#000000"), size: (1, 1)), (name: "other", include: "b.ron")])"##;
+        (name: "shade", gradient: (top: "#ffffff", bottom: "#000000"), size: (1, 1)), (polygon: (points: [(0, 0), (1, 0), (0, 1)])),
+        (name: "other", include: "b.ron")])"##;
     let mut panels = Panels::open_with(scene, [1280.0, 720.0], |folder| {
         image::RgbaImage::new(4, 4).save(folder.path().join("a.png")).unwrap();
         fs::write(folder.path().join("a.wgsl"), "fn shade(uv: vec2f) -> vec4f { return vec4f(params.glow); }").unwrap();
