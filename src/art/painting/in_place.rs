@@ -60,7 +60,9 @@ impl<'a> InPlace<'a> {
                 }
             }
         }
-        let depends_on_others = found.changes_backdrop() || !found.on_layer.is_empty() || light == Light::Linear;
+        // A paint program stops a sum at white before the layer's alpha is applied, and a GPU after.
+        let differs_from_node = light == Light::Linear || layers[0].mix.blend() == Blend::Add;
+        let depends_on_others = differs_from_node || found.changes_backdrop() || !found.on_layer.is_empty();
         if depends_on_others && layers[0].opacity > 0.0 { Some(found) } else { None }
     }
 

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
-use image::GrayImage;
+use image::{GrayImage, RgbaImage};
 
 use super::{Light, Mix, compositor::Compositor};
 use crate::{
     art::{Image, Region},
     base::Blend,
 };
+
+/// From this deviation on, in pixels, box filters come close to a Gaussian. Their time does not grow with it.
+const MIN_FAST_BLUR: f32 = 4.0;
 
 #[derive(Clone)]
 pub(crate) struct PaintLayer {
@@ -182,6 +185,30 @@ impl Paint {
 }
 
 impl Cel {
+    /// Where it may have paint once it is [blurred](Self::blurred): a corner and a size. The canvas's edges hold it in.
+    pub fn blurred_bounds(&self, deviation: f32, canvas: UVec2) -> (IVec2, UVec2) {
+        let paint = self.image.paint_bounds();
+        let start = self.origin.saturating_add_unsigned(paint.origin);
+        let end = start.saturating_add_unsigned(paint.size);
+        let reach = IVec2::splat((3.0 * deviation).ceil() as i32);
+        let start = start.saturating_sub(reach).max(start.min(IVec2::ZERO));
+        let end = end.saturating_add(reach).min(end.max(canvas.as_ivec2()));
+        (start, end.saturating_sub(start).as_uvec2())
+    }
+
+    /// By a Gaussian of this `deviation`, in pixels, which must be a normal positive number.
+    pub fn blurred(&self, deviation: f32, canvas: UVec2) -> Self {
+        let (origin, size) = self.blurred_bounds(deviation, canvas);
+        let in_image = |x, y| origin.wrapping_sub(self.origin).as_uvec2().wrapping_add(UVec2::new(x, y));
+        let sharp = RgbaImage::from_fn(size.x, size.y, |x, y| self.image.pixel(in_image(x, y)).into());
+        let soft = if deviation < MIN_FAST_BLUR {
+            image::imageops::blur(&sharp, deviation)
+        } else {
+            image::imageops::fast_blur(&sharp, deviation)
+        };
+        Self { image: Image::from_premultiplied(size, soft.as_chunks().0.to_vec()), origin }
+    }
+
     pub(super) fn id(&self) -> CelId {
         CelId { image: self.image.id(), origin: self.origin }
     }

@@ -19,10 +19,16 @@ use super::{
     pixel_format::PixelFormat,
     tiles::{Tiles, Unpacked},
 };
-use crate::art::{
-    ColorProfiles, Image, ImageError,
-    painting::{Cel, Mask, Mix, Paint, PaintLayer},
+use crate::{
+    art::{
+        ColorProfiles, Image, ImageError,
+        painting::{Cel, Mask, Mix, Paint, PaintLayer},
+    },
+    base::Color,
 };
+
+/// The most that Krita's dialog allows, in pixels.
+const MAX_BLUR_RADIUS: f32 = 1000.0;
 
 type Result<T> = std::result::Result<T, ImageError>;
 
@@ -120,9 +126,9 @@ impl File<'_> {
     }
 
     fn read_fill(&self, element: Node<'_, '_>, layer: &mut PaintLayer) -> Result<()> {
-        let settings = self.archive.read_text(&self.path(&format!("{}.filterconfig", filename(element))));
         let is_plain = element.attribute("generatorname") == Some("color");
-        let Some([r, g, b]) = settings.ok().filter(|_| is_plain).and_then(|text| self.fill_color(&text)) else {
+        let Some([r, g, b]) = self.settings(element).filter(|_| is_plain).and_then(|text| self.fill_color(&text))
+        else {
             layer.undrawn.push("a fill other than a plain colour");
             return Ok(());
         };
@@ -131,11 +137,13 @@ impl File<'_> {
         self.read_selection(element, IVec2::ZERO, layer)
     }
 
-    /// The setting's text is XML again, with an element that is named after the colour's model.
+    /// The setting is XML again, with an element that is named after the colour's model. Old files have `#rrggbb`.
     fn fill_color(&self, settings: &str) -> Option<[u8; 3]> {
-        let settings = parse_xml("", settings).ok()?;
-        let setting = settings.descendants().find(|node| node.attribute("name") == Some("color"))?;
-        let color = parse_xml("", setting.text()?).ok()?;
+        let text = setting(settings, "color")?;
+        if let Ok(Color([r, g, b, _])) = text.parse() {
+            return Some([r, g, b]);
+        }
+        let color = parse_xml("", &text).ok()?;
         let color = color.root_element().first_element_child()?;
         let (model, channels) = match color.tag_name().name() {
             "RGB" | "sRGB" => (Model::Rgb, &["r", "g", "b"][..]),
@@ -201,17 +209,49 @@ impl File<'_> {
     }
 
     fn read_masks(&self, element: Node<'_, '_>, shift: IVec2, layer: &mut PaintLayer) -> Result<()> {
-        let masks = child(element, "masks").into_iter().flat_map(|list| list.children());
+        let masks = child(element, "masks").into_iter().flat_map(|list| list.children().rev());
         for mask in masks.filter(|mask| is_visible(*mask)) {
             match kind(mask) {
                 "transparencymask" => self.read_selection(mask, shift, layer)?,
-                "filtermask" => layer.undrawn.push("a filter mask"),
+                "filtermask" => self.apply_filter(mask, layer)?,
                 "transformmask" => layer.undrawn.push("a transform mask"),
                 "colorizemask" => layer.undrawn.push("a colorize mask"),
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Only an even blur of a whole still layer is drawn, which is what gives a background its depth.
+    fn apply_filter(&self, mask: Node<'_, '_>, layer: &mut PaintLayer) -> Result<()> {
+        match (self.blur_deviation(mask), &mut layer.paint) {
+            (Some(deviation), Paint::Cels(cels)) if cels.len() == 1 && layer.masks.is_empty() => {
+                if let Some(cel) = cels[0].as_mut().filter(|cel| cel.image.paint_bounds().pixel_count() > 0) {
+                    self.budget.spend(cel.blurred_bounds(deviation, self.canvas).1)?;
+                    *cel = cel.blurred(deviation, self.canvas);
+                }
+            }
+            _ => layer.undrawn.push("a filter mask"),
+        }
+        Ok(())
+    }
+
+    /// `None` unless the filter `mask` is such a blur.
+    fn blur_deviation(&self, mask: Node<'_, '_>) -> Option<f32> {
+        let selection = self.path(&format!("{}.pixelselection", filename(mask)));
+        let has_no_tiles = self.archive.read_start(&selection, 256).ends_with(b"DATA 0\n");
+        let is_everywhere = has_no_tiles && self.default_pixel(&selection) == [u8::MAX];
+        let settings = self.settings(mask)?;
+        let radius = |name| setting(&settings, name)?.parse::<f32>().ok();
+        let radius = radius("horizRadius").filter(|&across| radius("vertRadius") == Some(across))?;
+        let is_blur =
+            mask.attribute("filtername") == Some("gaussian blur") && radius > 0.0 && radius <= MAX_BLUR_RADIUS;
+        if is_blur && is_everywhere { Some(0.3 * radius + 0.3) } else { None }
+    }
+
+    /// The XML that configures a fill or a filter.
+    fn settings(&self, element: Node<'_, '_>) -> Option<String> {
+        self.archive.read_text(&self.path(&format!("{}.filterconfig", filename(element)))).ok()
     }
 
     /// Adds the selection of a mask or a fill layer to the masks of `layer`.
@@ -263,6 +303,11 @@ fn fade(group: &mut PaintLayer, outer_opacity: f32) {
             }
         }
     }
+}
+
+fn setting(settings: &str, name: &str) -> Option<String> {
+    let settings = parse_xml("", settings).ok()?;
+    Some(settings.descendants().find(|node| node.attribute("name") == Some(name))?.text()?.to_owned())
 }
 
 fn kind<'a>(element: Node<'a, '_>) -> &'a str {

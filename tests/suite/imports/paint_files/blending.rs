@@ -86,6 +86,17 @@ fn every_format_blends_as_krita_does() {
     assert_modes("a.ase", aseprite([width as u16, 1], &[100], &ase_layers), |mode| mode.3.is_some());
 }
 
+#[test]
+fn added_light_stops_at_white_before_its_opacity_is_applied() {
+    let stack = r#"<layer src="glow.png" composite-op="svg:plus" opacity="0.5"/><layer src="sky.png"/>"#;
+    let folder = Folder::new();
+    folder.write(
+        "a.ora",
+        openraster([1, 1], stack, &[("glow.png", [1, 1], WHITE), ("sky.png", [1, 1], [0, 101, 201, 255])]),
+    );
+    assert_row(&picture(&folder, &["a.ora"]), &[[128, 178, 228, 255]]);
+}
+
 /// A sky that stands still, a hill at `x` = 1 that moves, and `top` over both.
 fn scrolled(top: &str) -> [image::RgbaImage; 2] {
     let stack = format!(r#"{top}<layer name="hill" src="hill.png" x="1"/><layer name="sky" src="sky.png"/>"#);

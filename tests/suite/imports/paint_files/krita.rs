@@ -141,6 +141,21 @@ fn fills_shapes_clones_and_the_background_color_are_drawn() {
 }
 
 #[test]
+fn an_old_fill_and_a_blur_are_drawn() {
+    let mut kra = Kra::default();
+    kra.add("fill.filterconfig", r#"<params><param name="color">#0000ff</param></params>"#);
+    kra.mask("fill", "", &[], 255);
+    let fill = r#"<layer nodetype="generatorlayer" generatorname="color" name="fill" filename="fill"/>"#.to_owned();
+    let radii = r#"<param name="horizRadius">2.34</param><param name="vertRadius">2.34</param>"#;
+    kra.add("blur.filterconfig", format!("<params>{radii}</params>"));
+    let blur = kra.mask("blur", r#"filtername="gaussian blur""#, &[], 255).replace("transparencymask", "filtermask");
+    let hill = kra.layer("hill", "", &[RED; 4]).replace("/>", &format!(">{blur}</layer>"));
+    // The deviation is 1 px. The canvas's edges stay sharp.
+    let row = [255, 254, 240, 178, 77, 15, 1, 0].map(|red| [red, 0, 255 - red, 255]);
+    assert_row_within(2, &shown(&kra, 8, &[fill, hill]), &row);
+}
+
+#[test]
 fn an_animation_plays_from_the_frame_that_was_current() {
     let settings = r#"<animation><framerate value="10"/><range from="0" to="3"/><currentTime value="2"/></animation>"#;
     let mut kra = Kra { settings, ..Kra::default() };
