@@ -3,7 +3,7 @@
 //! The frames of an animation share a base, which is flattened without the small cels that change.
 //! Each frame is then flattened only where it has such cels, so it costs their area and not the canvas's.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -13,11 +13,11 @@ use super::{
     in_place::InPlace,
     layer::{CelId, cel_at, split_off_clipped},
     raster::Raster,
+    width,
 };
 use crate::art::{
     Image, ImageError, Region,
     color_space::ColorSpace,
-    decode::check_size,
     frames::{Frame, Frames, Patch},
     pixels::Pixels,
 };
@@ -71,14 +71,7 @@ pub(super) fn picture(
         Subject::Stack(layers) => contents.add_visible(layers),
         Subject::Layer(layers) | Subject::InPlace(InPlace { layers, .. }) => {
             contents.add(&layers[0]);
-            // A layer that is wider than the canvas was painted to be scrolled, so it is kept whole.
-            // Not so in a group whose node repeats at the canvas's width, where it would overlap itself.
-            let widened = contents.widened_to_paint(columns.clone());
-            let fits = u32::try_from(widened.end - widened.start)
-                .is_ok_and(|width| check_size(width, painting.canvas.y).is_ok());
-            if fits && !is_in_split_group(&painting.layers, &layers[0]) {
-                columns = widened;
-            }
+            columns = width::columns(painting, &layers[0], contents.tracks.iter().copied().flatten().flatten());
             let (clipping_group, overlays) = split_off_clipped(layers);
             contents.add_visible(&clipping_group[1..]);
             // A hidden layer is often a sketch, and what it lacks is no loss.
@@ -118,13 +111,6 @@ pub(super) fn picture(
     Ok(Picture { image, cell, frames, warnings })
 }
 
-/// Whether `wanted` has a node within the node of one of `layers`.
-fn is_in_split_group(layers: &[PaintLayer], wanted: &PaintLayer) -> bool {
-    layers.iter().filter(|layer| layer.blends_with_backdrop()).map(PaintLayer::children).any(|children| {
-        children.as_ptr_range().contains(&std::ptr::from_ref(wanted)) || is_in_split_group(children, wanted)
-    })
-}
-
 impl<'a> Contents<'a> {
     fn add(&mut self, layer: &'a PaintLayer) {
         for what in &layer.undrawn {
@@ -144,19 +130,6 @@ impl<'a> Contents<'a> {
             }
             self.add(layer);
         }
-    }
-
-    /// `columns` of the canvas, and any beyond them that a cel has paint in.
-    fn widened_to_paint(&self, mut columns: Range<i64>) -> Range<i64> {
-        for cel in self.tracks.iter().copied().flatten().flatten() {
-            let paint = cel.image.paint_bounds();
-            if paint.size.x > 0 {
-                let left = i64::from(cel.origin.x) + i64::from(paint.origin.x);
-                columns.start = columns.start.min(left);
-                columns.end = columns.end.max(left + i64::from(paint.size.x));
-            }
-        }
-        columns
     }
 }
 

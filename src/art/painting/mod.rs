@@ -7,6 +7,7 @@ mod layer;
 mod modes;
 mod overlays;
 mod raster;
+mod width;
 
 use std::{
     collections::VecDeque,

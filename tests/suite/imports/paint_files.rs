@@ -140,6 +140,14 @@ fn a_layer_wider_than_the_canvas_scrolls_whole() {
 }
 
 #[test]
+fn a_stroke_that_ran_over_the_edge_opens_no_gap_in_a_sky() {
+    let stack = r#"<stack name="sky"><layer src="stroke.png" x="1"/><layer src="sky.png"/></stack>"#;
+    let folder = Folder::new();
+    folder.write("a.ora", openraster([2, 4], stack, &[("sky.png", [2, 4], BLUE), ("stroke.png", [3, 1], BLUE)]));
+    assert!(picture(&folder, &["a.ora", "--size", "8x4"]).pixels().all(|pixel| pixel.0 == BLUE));
+}
+
+#[test]
 fn convert_keeps_any_name_as_text_and_layers_of_one_name_apart() {
     let stack = r#"<layer name="a&quot;), (x: \#/" src="r.png" x="2"/><layer name="same" src="g.png" x="1"/>
         <layer name="same" src="b.png" composite-op="svg:screen" opacity="0.5"/><layer src="r.png" x="3"/>"#;
