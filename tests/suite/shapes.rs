@@ -49,6 +49,8 @@ fn an_svg_is_drawn_at_its_own_size_and_reads_no_other_file() {
     );
     let picture = folder.render(&[]);
     assert_eq!([picture[(20, 20)].0, picture[(2, 2)].0], [[255; 4], [0, 0, 0, 255]]);
+    folder.stdout(&["convert", "scene.ron", "-o", "out.cpp"]);
+    assert!(!std::fs::read_to_string(folder.path("out.cpp")).unwrap().contains(".svg"));
     for (content, cause) in [(svg(90_000, ""), "past the limit"), ("<svg".to_owned(), "damaged")] {
         folder.write("a.svg", content);
         assert!(String::from_utf8_lossy(&folder.run(&["dump", "scene.ron"]).stderr).contains(cause), "{cause}");

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Exported, Inputs, art_folder::ArtFolder};
 use crate::{
-    art::{Image, Region},
+    art::{Image, Region, has_extension},
     base::{Diagnostic, Diagnostics},
     files::{Existing, paths},
     formats::omissions::{Omissions, listed},
@@ -92,6 +92,10 @@ impl<'a> Output<'a> {
         let Some(file) = self.inputs.image_files.get(&image.id()) else { return Ok(None) };
         // No other program could read a file in an archive, or one whose path cannot be written.
         let Some(relative) = paths::relative(file, folder).ok().filter(|_| file.is_file()) else { return Ok(None) };
+        // Few engines draw an SVG, and no two alike.
+        if has_extension(file, &["svg"]) {
+            return Ok(None);
+        }
         let is_outside = self.root.is_some() && relative.starts_with("../");
         // XML has no way to write most control characters.
         if is_outside || relative.contains(char::is_control) {
