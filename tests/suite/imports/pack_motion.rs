@@ -83,3 +83,13 @@ fn stars_on_black_show_what_lies_behind_them() {
         assert_eq!(pixel.0, if star(1, x, y, 255)[3] > 0 { [255; 4] } else { NIGHT });
     }
 }
+
+#[test]
+fn ground_made_of_tiles_is_no_strip() {
+    let folder = Folder::new();
+    pack(&folder, "p", &["sky", "hills"]);
+    let pebble = |x: u32, y: u32| u8::from(x == 40 && y == 8) * 200;
+    folder.paint("p/ground.png", 160, 16, |x, y| [(x % 16 * 12) as u8, 60, pebble(x, y), 255]);
+    let text = converted(&folder, "p");
+    assert!(text.contains("ground.png") && !text.contains("Frames"), "{text}");
+}

@@ -4,7 +4,7 @@ use std::fs;
 
 use image::{RgbaImage, imageops};
 
-use super::{difference, layers, order, picture, told};
+use super::{converted, difference, layers, order, picture, told};
 use crate::support::Folder;
 
 /// Depth 0 is the sky. Each further one is a lower, darker ridge.
@@ -305,4 +305,43 @@ fn a_thing_of_the_sky_floats_clear_of_the_ground() {
     folder.paint("redmoon.png", 10, 10, |x, y| [255, 0, 0, u8::from(x.abs_diff(5) + y.abs_diff(5) < 5) * 255]);
     assert_eq!(order(&folder, &["."]), ["sky", "redmoon", "hills"]);
     assert!(picture(&folder, &["."]).pixels().filter(|pixel| pixel.0 == [255, 0, 0, 255]).count() >= 20);
+}
+
+#[test]
+fn what_stands_on_the_ground_is_before_the_clouds() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["sky"]);
+    folder
+        .paint("clouds.png", 160, 90, |x, y| [255, 255, 255, u8::from((x + 9) % 40 < 25 && y.abs_diff(40) < 15) * 255]);
+    folder.paint("back-candy.png", 160, 90, ridge(45.0, 0.0, [200, 150, 200]));
+    assert_eq!(order(&folder, &["."]), ["sky", "clouds", "back-candy"]);
+}
+
+#[test]
+fn a_large_planet_is_shown_once() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["sky", "hills", "trees"]);
+    let disc = |x: u32, y: u32| (f64::from(x) - 29.5).hypot(f64::from(y) - 29.5) < 30.0;
+    folder.paint("planet.png", 60, 60, |x, y| [255, 0, 0, u8::from(disc(x, y)) * 255]);
+    let text = converted(&folder, ".");
+    assert!(text.lines().any(|line| line.contains("planet.png") && !line.contains("repeat")), "{text}");
+}
+
+#[test]
+fn tiles_of_several_widths_get_a_wide_screen() {
+    for (sky_width, hills_width, hills_height) in [(48, 160, 70), (72, 340, 90)] {
+        let folder = Folder::new();
+        folder.paint("sky.png", sky_width, 90, |x, y| layer(0, x, y));
+        folder.paint("hills.png", hills_width, hills_height, |x, y| layer(1, x, y));
+        assert_eq!(picture(&folder, &["."]).dimensions(), (160, 90));
+    }
+}
+
+#[test]
+fn opaque_water_makes_no_second_set() {
+    let folder = Folder::new();
+    pack(&folder, ".", &["bg-0", "bg-1"]);
+    folder.paint("water-back.png", 160, 30, |x, _| [0, x as u8, 200, 255]);
+    folder.paint("water-front.png", 160, 12, |x, y| [0, 0, 120, u8::from(y > x % 5) * 255]);
+    assert_eq!(order(&folder, &["."]), ["bg-0", "bg-1", "water-back", "water-front"]);
 }

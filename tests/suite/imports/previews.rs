@@ -103,3 +103,63 @@ fn only_a_picture_that_shows_the_layers_is_one_of_the_scenes_files() {
     preview(0).save(folder.path("pack/photo.png")).unwrap();
     assert_eq!(folder.run(&["render", "pack/layers", "-o", "pack/photo.png"]).status.code(), Some(1));
 }
+
+type Paint<'a> = &'a dyn Fn(u32, u32) -> [u8; 4];
+
+/// The sky and `layers`, from the back to the front, and a preview of them.
+fn previewed(layers: &[(&str, Paint<'_>)]) -> Folder {
+    let folder = Folder::new();
+    folder.paint("sky.png", 160, 90, |x, y| layer(0, x, y));
+    let mut preview = RgbaImage::from_fn(160, 90, |x, y| layer(0, x, y).into());
+    for (name, paint) in layers {
+        folder.paint(&format!("{name}.png"), 160, 90, paint);
+        imageops::overlay(&mut preview, &RgbaImage::from_fn(160, 90, |x, y| paint(x, y).into()), 0, 0);
+    }
+    preview.save(folder.path("preview.png")).unwrap();
+    folder
+}
+
+#[test]
+fn a_see_through_cloud_lies_over_the_hills_if_the_preview_has_it_so() {
+    let cloud = |x: u32, y: u32| [255, 255, 255, u8::from(x.abs_diff(80) < 40 && y.abs_diff(45) < 15) * 120];
+    let folder = previewed(&[
+        ("hills", &ridge(50.0, 0.0, [10, 40, 20])),
+        ("cloud", &cloud),
+        ("grass", &ridge(12.0, 1.0, [0, 200, 0])),
+    ]);
+    assert_eq!(order(&folder, &["."]), ["sky", "hills", "cloud", "grass"]);
+}
+
+#[test]
+fn a_layer_whose_outline_is_hidden_is_known_by_its_paint() {
+    let roof = |_, y: u32| [120, 20, 20, u8::from(y < 30) * 255];
+    let wall = |x: u32, y: u32| [20, 20, 120, u8::from(y > 16 + x / 5 % 9 && y < 44 + x / 7 % 5) * 255];
+    let folder = previewed(&[("front", &roof), ("back", &wall), ("grass", &ridge(12.0, 1.0, [0, 200, 0]))]);
+    let order = order(&folder, &["."]);
+    assert!(order.iter().position(|name| name == "front") < order.iter().position(|name| name == "back"), "{order:?}");
+}
+
+#[test]
+fn layers_that_belong_together_pass_others_together() {
+    let cloud = |x: u32, y: u32| [255, 255, 255, u8::from(x.abs_diff(80) / 2 + y.abs_diff(25) < 24) * 255];
+    let moon = |x: u32, y: u32| [255, 200, 0, u8::from(x.abs_diff(80) + y.abs_diff(14) < 7) * 255];
+    let folder = previewed(&[
+        ("hills", &ridge(30.0, 2.0, [70, 100, 90])),
+        ("trees", &|x, y| [10, 40, 20, u8::from(y > 38 && x % 32 < 12) * 255]),
+        ("cloud", &cloud),
+        ("planet", &moon),
+    ]);
+    assert_eq!(order(&folder, &["."]), ["sky", "hills", "trees", "cloud", "planet"]);
+}
+
+#[test]
+fn a_folder_of_previews_is_no_further_set() {
+    for place in ["pack", "pack/Full"] {
+        let folder = pack();
+        fs::create_dir_all(folder.path(place)).unwrap();
+        preview(0).save(folder.path(place).join("Valley 1.png")).unwrap();
+        preview(9).save(folder.path(place).join("Valley 2.png")).unwrap();
+        let told = told(&folder, "pack");
+        assert!(told.contains("guessed from the preview") && !told.contains("also has"), "{told}");
+    }
+}

@@ -108,3 +108,41 @@ fn a_format_that_we_do_not_read_is_named_with_a_way_out() {
     }
     assert!(told(&folder, "gone.xcf").contains("cannot find"));
 }
+
+#[test]
+fn a_title_screen_is_no_scenery() {
+    let folder = Folder::new();
+    pack(&folder, "p", &["sky", "hills"]);
+    folder.paint("p/title-foreground.png", 160, 60, ridge(50.0, 0.0, [255, 0, 0]));
+    assert_eq!(order(&folder, &["p"]), ["sky", "hills"]);
+}
+
+#[test]
+fn a_mirror_image_and_another_take_are_no_further_layers() {
+    let folder = Folder::new();
+    pack(&folder, "p", &["bg1", "bg2"]);
+    let hills = ridge(40.0, 1.0, [0, 90, 0]);
+    folder.paint("p/bg3a.png", 160, 90, hills);
+    folder.paint("p/bg3b.png", 160, 90, ridge(38.0, 1.3, [0, 60, 60]));
+    folder.paint("p/flipped.png", 160, 90, |x, y| hills(159 - x, y));
+    assert_eq!(order(&folder, &["p"]), ["bg1", "bg2", "bg3a"]);
+
+    // A letter may as well count the parts of a layer.
+    folder.paint("p/bg3b.png", 160, 90, ridge(12.0, 1.3, [0, 60, 60]));
+    assert_eq!(order(&folder, &["p"]), ["bg1", "bg2", "bg3a", "bg3b"]);
+}
+
+#[test]
+fn of_two_backdrops_that_of_the_layers_size_is_taken() {
+    let folder = Folder::new();
+    pack(&folder, "p", &NAMES);
+    folder.paint("p/layer001 tall.png", 160, 200, |x, y| [x as u8, y as u8, 0, 255]);
+    assert_eq!(order(&folder, &["p"]), NAMES);
+}
+
+#[test]
+fn images_that_git_lfs_has_not_fetched_are_told_of() {
+    let folder = Folder::new();
+    folder.write("p/sky.png", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
+    assert!(told(&folder, "p").contains("git lfs pull"));
+}

@@ -125,6 +125,16 @@ impl Name {
         }
     }
 
+    /// Its tokens without a lone letter that follows a number, as in `layer4b`.
+    pub(super) fn without_last_letter(&self) -> &[Token] {
+        match &self.distinct[..] {
+            [.., Token::Number(_), Token::Word(letter)] if letter.len() == 1 => {
+                &self.distinct[..self.distinct.len() - 1]
+            }
+            tokens => tokens,
+        }
+    }
+
     fn look_up_depths(&mut self) {
         self.subject = self.mean_depth(SUBJECTS);
         self.distance = self.mean_depth(DISTANCES);

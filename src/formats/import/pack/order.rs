@@ -6,9 +6,11 @@ use glam::{DVec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::{
+    Candidate,
     arrangement::{Arrangement, PlacedLayer},
     names::Name,
     samples::{SOLID_ALPHA, same_color},
+    words::HORIZON,
 };
 
 /// What it costs to go against each kind of evidence. A guess at two depths costs their difference, which is up to 1.
@@ -39,6 +41,7 @@ pub(super) fn sort(arrangement: &mut Arrangement) -> &'static str {
     let mut order: Vec<_> = (0..depths.len()).collect();
     let movable = &mut order[usize::from(arrangement.has_backdrop)..];
     movable.sort_by(|&a, &b| depths[a].total_cmp(&depths[b]));
+    costs.obey_firm_evidence(movable);
     costs.improve(movable);
 
     let is_numbered = all_series.iter().any(|series| series.len() + 1 >= order.len());
@@ -98,6 +101,19 @@ impl Costs {
         }
     }
 
+    /// Fills each place in turn with the first layer that neither the preview nor numbers put before one that is left.
+    /// Moving single layers would not get there, as two that belong together hold each other back.
+    fn obey_firm_evidence(&self, order: &mut [usize]) {
+        for place in 0..order.len() {
+            let left = &mut order[place..];
+            let objections = |&index: &usize| -> u64 {
+                left.iter().map(|&other| (self.0[left[index]][other] / NUMBER_COST) as u64).sum()
+            };
+            let next = (0..left.len()).min_by_key(objections).unwrap_or(0);
+            left[..=next].rotate_right(1);
+        }
+    }
+
     /// Moves one layer at a time to where it costs least, until none gains by that.
     fn improve(&self, order: &mut [usize]) {
         for _ in 0..order.len() {
@@ -139,21 +155,24 @@ impl Costs {
     }
 }
 
-/// The share of `a` that the preview shows although `b` is solid there too.
+/// The share of `a` at which the preview shows it over `b`.
 fn share_shown_over(arrangement: &Arrangement, a: &PlacedLayer, b: &PlacedLayer) -> f64 {
     let Some(preview) = &arrangement.preview else { return 0.0 };
     if !a.is_in_place() || !b.is_in_place() || a.is_absent || b.is_absent {
         return 0.0;
     }
+    let over = |front: Vec4, back: Vec4| front + back * (1.0 - front.w);
     let is_shown = |at: DVec2, color: Vec4| {
         let other = b.color(at);
-        if color.w <= SOLID_ALPHA || other.w <= SOLID_ALPHA {
+        let expected = over(color, other);
+        if expected.w <= SOLID_ALPHA {
             return false;
         }
-        let Some(seen) = preview.color(at).filter(|&seen| same_color(seen, color)) else { return false };
-        // Layers may differ by less than a preview's noise, so `a` must have the nearest colour of them all.
-        let is_further_off = |rival: &PlacedLayer| seen.distance(color) * 2.0 + 0.01 < seen.distance(rival.color(at));
-        is_further_off(b) && arrangement.layers.iter().all(|rival| std::ptr::eq(rival, a) || is_further_off(rival))
+        let Some(seen) = preview.color(at).filter(|&seen| same_color(seen, expected)) else { return false };
+        // Layers may differ by less than a preview's noise, so no other may come near that colour.
+        let is_further_off = |rival: Vec4| seen.distance(expected) * 2.0 + 0.01 < seen.distance(rival);
+        let mut rivals = arrangement.layers.iter().filter(|&rival| !std::ptr::eq(rival, a));
+        is_further_off(over(other, color)) && rivals.all(|rival| is_further_off(rival.color(at)))
     };
     if arrangement.layers.len() > MOST_COMPARED_CLOSELY {
         return a.rough_share(is_shown);
@@ -198,13 +217,20 @@ fn guess_depths(arrangement: &Arrangement) -> Vec<f64> {
         let stands = sampled.spans || sampled.bottom_coverage > 0.05 || sampled.top_coverage > 0.5;
         let nearness = 0.4 * contrasts[index] / strongest + 0.35 * lowness + 0.25 * openness;
         let by_pixels = nearness * if stands && !placed.floats() { 1.0 } else { 0.3 };
-        match placed.layer.name.depth() {
+        match depth_by_name(&placed.layer) {
             _ if index == 0 && arrangement.has_backdrop => 0.0,
             Some(by_name) => NAME_WEIGHT * by_name + (1.0 - NAME_WEIGHT) * by_pixels,
             None => by_pixels,
         }
     };
     arrangement.layers.iter().enumerate().map(depth).collect()
+}
+
+/// What stands on the ground is before the things of the sky, however far back its name puts it.
+fn depth_by_name(layer: &Candidate) -> Option<f64> {
+    let depth = layer.name.depth()?;
+    let is_on_ground = !layer.name.is_in_sky() && layer.sampled.bottom_coverage > 0.05;
+    Some(if is_on_ground { depth.max(HORIZON + depth / 6.0) } else { depth })
 }
 
 /// Runs of layers that are numbered as one series, each in the order of its numbers.

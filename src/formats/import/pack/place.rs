@@ -27,18 +27,29 @@ pub(super) fn place(mut layers: Vec<Candidate>, has_backdrop: bool, preview: Opt
         shrink_if_oversized(layer, size.y);
     }
     let travel = travel(&layers, size);
-    let small: Vec<_> = layers.iter().map(|layer| is_small(&layer.sampled, &layers)).collect();
+    let lone: Vec<_> = layers.iter().map(|layer| is_lone(layer, &layers, size)).collect();
     let mut arrangement = Arrangement { size, layers: Vec::new(), has_backdrop, preview, travel };
-    for (index, (layer, is_small)) in layers.into_iter().zip(small).enumerate() {
+    for (index, (layer, is_lone)) in layers.into_iter().zip(lone).enumerate() {
         let room = size - layer.sampled.size();
-        let (alignment, offset) = usual_place(&arrangement, &layer, is_small);
-        let mut placed = PlacedLayer { layer, offset, alignment, repeats: !is_small, is_absent: false };
+        let (alignment, offset) = usual_place(&arrangement, &layer, is_lone);
+        let mut placed = PlacedLayer { layer, offset, alignment, repeats: !is_lone, is_absent: false };
         if let Some(preview) = arrangement.preview.as_ref().filter(|_| index > 0 || !has_backdrop) {
             follow_preview(&mut placed, preview, room.y.max(0.0));
         }
         arrangement.layers.push(placed);
     }
     arrangement
+}
+
+/// One thing, and no tile: it is small, or narrow in a pack whose scenery is painted at the design size.
+fn is_lone(layer: &Candidate, all: &[Candidate], size: DVec2) -> bool {
+    let sampled = &layer.sampled;
+    let has_full_layers = all.iter().filter(|other| other.sampled.size() == size).count() > 2;
+    // A round thing that fills its image touches both sides too.
+    let is_round =
+        sampled.bottom_coverage.max(sampled.top_coverage) < 0.5 && sampled.size().x <= sampled.size().y * 1.2;
+    let is_narrow = sampled.size().x < size.x * 0.5 && (!sampled.spans || is_round);
+    is_small(sampled, all) || has_full_layers && is_narrow
 }
 
 /// One that is far higher than the others was painted at another scale.
@@ -54,7 +65,7 @@ fn shrink_if_oversized(layer: &mut Candidate, height: f64) {
 }
 
 /// Where a layer lies by its own looks.
-fn usual_place(arrangement: &Arrangement, layer: &Candidate, is_small: bool) -> (Alignment, DVec2) {
+fn usual_place(arrangement: &Arrangement, layer: &Candidate, is_lone: bool) -> (Alignment, DVec2) {
     let sampled = &layer.sampled;
     let room = arrangement.size - sampled.size();
     let is_airborne = match layer.name.subject {
@@ -63,7 +74,7 @@ fn usual_place(arrangement: &Arrangement, layer: &Candidate, is_small: bool) -> 
     };
     // Lone things are not repeated into a row. Each goes where those before it leave room.
     let lone_before = arrangement.layers.iter().filter(|placed| !placed.repeats).count() as f64;
-    let x = if is_small { room.x * (0.7 + lone_before * 0.618).fract() } else { 0.0 };
+    let x = if is_lone { room.x * (0.7 + lone_before * 0.618).fract() } else { 0.0 };
     let (alignment, y) = if room.y == 0.0 {
         (Alignment::Uncropped, 0.0)
     } else if arrangement.has_backdrop && arrangement.layers.is_empty() {
@@ -97,9 +108,13 @@ fn design_size(layers: &[Candidate], has_backdrop: bool, preview: Option<&Previe
     let height = if has_backdrop && as_high * 2 > layers.len() { first.y } else { tallest(layers) };
     let previewed = preview.map(Preview::size).filter(|size| size.y == height && size.x >= height).map(|size| size.x);
     let full_height = layers.iter().map(|layer| &layer.sampled).filter(|sampled| sampled.size().y == height);
-    let usual = most_common(full_height.clone().map(|sampled| sampled.image.size().x)).map(f64::from);
-    // Narrow layers of several widths are tiles of a wide view.
-    let is_upright = full_height.clone().all(|sampled| Some(sampled.size().x) == usual);
+    let widths: Vec<_> = full_height.map(|sampled| sampled.image.size().x).collect();
+    let usual = most_common(widths.iter().copied());
+    // Layers of several widths are tiles, and a width that only one of them has says nothing of the view.
+    let as_wide = widths.iter().filter(|&&width| Some(width) == usual).count();
+    let usual = usual.filter(|_| as_wide > 1 || widths.len() == 1).map(f64::from);
+    let is_within = |layer: &Candidate| usual.is_some_and(|usual| layer.sampled.size().x <= usual * 1.5);
+    let is_upright = as_wide == widths.len() && (as_wide > 1 || layers.iter().all(is_within));
     let shapes = if is_upright { 0.4..=4.0 } else { 1.0..=4.0 };
     let of_backdrop = Some(first.x).filter(|_| first.y == height);
     let mut widths = [previewed, of_backdrop, usual, Some(first.x)].into_iter().flatten();

@@ -13,6 +13,8 @@ use super::{
 /// The share of its outline from which a layer counts as shown, and that from which it is not looked for further.
 const SHOWN: f64 = 0.25;
 const PLAINLY_SHOWN: f64 = 0.55;
+/// By this share of its paint, a layer is seen better at one place than at another.
+const CLEARLY_MORE: f64 = 0.05;
 /// Fewer probes than this could match by chance.
 const FEWEST_PROBES: usize = 8;
 /// A place at which none of this many probes matches is given up.
@@ -129,7 +131,14 @@ impl Preview {
                 best = anywhere;
             }
         }
-        if best.0 < SHOWN { Sighting::Absent } else { Sighting::At(search.refine(best.1, usual, room)) }
+        // An outline may be hidden or too faint, while the paint within it is plain to see.
+        let found = (best.0 >= SHOWN).then(|| search.refine(best.1, usual, room));
+        let at_usual = search.paint_share(usual);
+        match found {
+            Some(place) if at_usual < search.paint_share(place) + CLEARLY_MORE => Sighting::At(place),
+            _ if at_usual >= SHOWN && room == 0.0 => Sighting::At(usual),
+            _ => found.map_or(Sighting::Absent, Sighting::At),
+        }
     }
 
     fn better(self, other: Self) -> Self {
@@ -209,6 +218,15 @@ impl<'a> Search<'a> {
             }
         }
         best.1
+    }
+
+    /// The share of its paint that the picture shows with the layer at `offset`.
+    fn paint_share(&self, offset: DVec2) -> f64 {
+        self.layer.sampled.share(|at, color| self.seen(at + offset).is_some_and(|seen| same_color(seen, color)))
+    }
+
+    fn seen(&self, at: DVec2) -> Option<Vec4> {
+        self.preview.color(at.with_x(at.x.rem_euclid(self.period)))
     }
 
     /// The share of `probes` that the picture shows with the layer at `offset`. Those beyond its width do not count.

@@ -2,19 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::UVec2;
+
 use super::{
     super::{Importer, listed, stack::Stack},
     LayerSet, MAX_IMAGES, Name, SampledImage, Strays,
     folders::{self, Folder},
     preview::Preview,
     select::Selection,
+    words,
 };
-use crate::{base::Diagnostic, files::unread, formats::table::FileFormat};
+use crate::{
+    base::Diagnostic,
+    files::{FileReader, paths, unread},
+    formats::table::FileFormat,
+};
 
 /// The images of at most this many folders are decoded.
 const MAX_TRIED: usize = 32;
 /// Of all the images that are decoded. A small archive can hold far more than fit in memory.
 const MAX_PIXELS: u64 = 1 << 30;
+/// The start of what a repository has in place of an image that was not fetched.
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// The folder that holds the layers.
 struct Found<'a> {
@@ -37,14 +46,15 @@ impl Importer<'_> {
             Some(found) => Some(found),
             None => self.search(&folders, OwnPictures::Take)?,
         };
-        let Some(Found { folder, mut selection }) = found else { return Err(no_layers(top, &folders, &self.notes)) };
+        let Some(Found { folder, mut selection }) = found else {
+            return Err(no_layers(self.files, top, &folders, &self.notes));
+        };
 
         if folder.depth > 0 {
             self.notes.push(format!("the layers are those in {}/", shown(top, &folder.path)));
         }
-        let size = selection.layers[0].sampled.image.size();
-        let further: Vec<_> =
-            folders.iter().filter(|other| other.path != folder.path && other.is_further_set(size)).collect();
+        let (preview, preview_file) = self.find_preview(&selection, &folder.path);
+        let further = further_sets(&folders, folder, selection.layers[0].sampled.image.size(), preview_file.as_deref());
         self.list_sets(top, folder, std::mem::take(&mut selection.sets), &further);
 
         let is_used = |other: &&Folder| further.iter().chain([&folder]).any(|set| set.path.starts_with(&other.path));
@@ -54,7 +64,6 @@ impl Importer<'_> {
             others.extend(folders[0].images.iter().chain(&folder.others).map(|file| shown(top, file)));
         }
         others.extend(unused.map(|folder| shown(top, &folder.path) + "/"));
-        let preview = self.find_preview(&selection, &folder.path);
         self.arrange(selection, preview, others)
     }
 
@@ -126,21 +135,38 @@ impl Importer<'_> {
         }
     }
 
-    /// Among the layers, or else near their `folder`. Only a picture that shows them becomes one of the scene's files.
-    fn find_preview(&self, selection: &Selection, folder: &Path) -> Option<Preview> {
+    /// Among the layers, or else near their `folder`, and then with its file. Only that one becomes one of the scene's files.
+    fn find_preview(&self, selection: &Selection, folder: &Path) -> (Option<Preview>, Option<PathBuf>) {
         if selection.layers.len() < 2 {
-            return None;
+            return (None, None);
+        }
+        if let Some(preview) = Preview::best(&selection.pictures, &selection.layers) {
+            return (Some(preview), None);
         }
         let unwatched = self.files.unwatched();
         let size = selection.layers[0].sampled.image.size();
         let nearby = |path: PathBuf| {
             let image = self.cache.image(&unwatched, &path, self.color_profiles).ok()?;
             let picture = Some(SampledImage::new(image)).filter(|picture| picture.is_opaque)?;
-            Preview::best(&[picture], &selection.layers).inspect(|_| self.files.note(&path))
+            let preview = Preview::best(&[picture], &selection.layers)?;
+            self.files.note(&path);
+            Some((preview, path))
         };
-        Preview::best(&selection.pictures, &selection.layers)
-            .or_else(|| folders::pictures_near(self.files, folder, size).into_iter().find_map(nearby))
+        folders::pictures_near(self.files, folder, size).into_iter().find_map(nearby).unzip()
     }
+}
+
+/// Beside the `chosen` one, whose layers are of `size`. Previews are as large, and lie with the `preview` or above a set.
+fn further_sets<'a>(folders: &'a [Folder], chosen: &Folder, size: UVec2, preview: Option<&Path>) -> Vec<&'a Folder> {
+    let has_preview = |folder: &Folder| preview.and_then(Path::parent) == Some(&paths::real(&folder.path));
+    let sets: Vec<_> =
+        folders.iter().filter(|folder| folder.path == chosen.path || folder.is_further_set(size)).collect();
+    let is_above_layers = |folder: &Folder| {
+        let mut inner = sets.iter().filter(|set| set.path.parent() == Some(&folder.path));
+        inner.any(|set| set.path == chosen.path || Name::of_folder(&set.path).says(words::LAYERS))
+    };
+    let is_further = |folder: &&Folder| folder.path != chosen.path && !is_above_layers(folder) && !has_preview(folder);
+    sets.iter().copied().filter(is_further).collect()
 }
 
 /// As the notes name it.
@@ -149,11 +175,16 @@ fn shown(top: &Path, path: &Path) -> String {
 }
 
 /// `passed_over` are the notes on folders past a limit. No note is shown beside an error.
-fn no_layers(top: &Path, folders: &[Folder], passed_over: &[String]) -> Diagnostic {
+fn no_layers(files: &FileReader, top: &Path, folders: &[Folder], passed_over: &[String]) -> Diagnostic {
     let others = || folders.iter().flat_map(|folder| &folder.others);
     let message = format!("found no layers in the folder `{}`", top.display());
     if let Some(note) = passed_over.first() {
         return Diagnostic::error(format!("{message}: {note}")).hint("name the images that are its layers");
+    }
+    let first_image = folders.iter().find_map(|folder| folder.images.first());
+    if first_image.and_then(|image| files.start(image, LFS_POINTER.len() as u64)).as_deref() == Some(LFS_POINTER) {
+        return Diagnostic::error(format!("{message}: its images are Git LFS pointers"))
+            .hint("fetch them with `git lfs pull`");
     }
     if let Some(file) = others().find(|path| FileFormat::of(path).is_some_and(FileFormat::reads)) {
         return Diagnostic::error(message).hint(format!("did you mean to open `{}`?", file.display()));

@@ -159,11 +159,12 @@ fn shows_the_others(index: usize, all: &[Candidate]) -> bool {
 /// A layer of the backdrop's size may well be called `props`, and a strip that runs from side to side `ground_tile`.
 fn is_named_as_sprite(index: usize, all: &[Candidate]) -> bool {
     let Candidate { name, sampled, frames, .. } = &all[index];
-    let is_as_large = |other: &Candidate| {
-        other.sampled.size() == sampled.size() && other.sampled.spans && !other.name.says(words::SPRITES)
-    };
+    let says_so = |name: &Name| name.says(words::SPRITES) || name.says(words::SCREENS);
+    let is_as_large =
+        |other: &Candidate| other.sampled.size() == sampled.size() && other.sampled.spans && !says_so(&other.name);
     let is_strip = sampled.spans && name.depth().is_some() && sampled.size().x >= tallest(all) * 0.5;
-    name.says(words::SPRITES) && *frames == 1 && !is_strip && !all.iter().any(is_as_large)
+    let is_named_so = says_so(name) && (!is_strip || name.says(words::SCREENS));
+    is_named_so && *frames == 1 && !all.iter().any(is_as_large)
 }
 
 /// Not named as scenery, and either tiny, or small and not cut to tile sideways.
@@ -206,7 +207,7 @@ fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
         !model.sampled.is_opaque
     } else if support >= FULL_SUPPORT {
         let is_strip = sampled.size().x >= sampled.size().y * 2.0 && size.x >= 0.4;
-        let is_in_sky = name.is_in_sky() && size.x <= 1.0 && size.y <= 0.5;
+        let is_in_sky = name.is_in_sky() && size.max_element() <= 1.0 && size.min_element() <= 0.5;
         let is_called_a_layer = sampled.spans && name.distance.is_some() && name.subject.is_none() && size.y <= 1.0;
         is_in_sky || is_called_a_layer || is_strip && (sampled.spans || is_named)
     } else if sampled.spans {
@@ -219,7 +220,12 @@ fn goes_with(layer: &Candidate, model: &Candidate, support: usize) -> bool {
 /// Of several, one that the layers fit and are numbered with. Then a painted one, the farthest by its name, the next in order.
 fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
     let is_far = |layer: &Candidate| layer.name.depth().is_some_and(|depth| depth < HORIZON);
-    let is_sure = |layer: &Candidate| covers_all(layer, all) || layer.sampled.is_opaque && is_far(layer);
+    let has_their_size = |layer: &Candidate| {
+        all.iter().filter(|other| !other.sampled.is_opaque && other.sampled.size() == layer.sampled.size()).count() > 1
+    };
+    let is_sure = |layer: &Candidate| {
+        covers_all(layer, all) || layer.sampled.is_opaque && (is_far(layer) || has_their_size(layer))
+    };
     let may_be_short_sky = |layer: &Candidate| {
         layer.sampled.is_opaque && layer.name.depth().is_none() && layer.sampled.size().y >= tallest(all) * 0.25
     };
@@ -236,6 +242,7 @@ fn choose_backdrop(all: &[Candidate]) -> Option<usize> {
         let is_poor = name.says(words::SPRITES) || sampled.is_flat() && !is_in_series;
         let is_called_near = name.distance.is_some_and(|distance| distance > HORIZON);
         (
+            !has_their_size(&all[index]),
             support(&all[index], all) == 0,
             is_called_near,
             !is_in_series,

@@ -12,6 +12,8 @@ use crate::art::Region;
 const MOST_FRAMES: u32 = 64;
 /// Wide scenery may repeat a motif a few times. So a strip has this many frames, unless its name says that it is one.
 const FEWEST_UNNAMED_FRAMES: u32 = 5;
+/// In pixels. A thinner row of squares that are much alike is ground made of tiles.
+const THINNEST_UNNAMED: f64 = 65.0;
 /// Of a frame's width to its height.
 const FRAME_SHAPES: std::ops::RangeInclusive<f64> = 0.5..=3.0;
 
@@ -43,7 +45,11 @@ pub(super) fn cut(layers: &mut [Candidate]) {
 /// The division into frames that are much alike, and yet not the same.
 fn find_division(layer: &Candidate) -> Option<Division> {
     let sampled = &layer.sampled;
-    let fewest = if layer.name.says(words::STRIPS) { 2 } else { FEWEST_UNNAMED_FRAMES };
+    let is_named_so = layer.name.says(words::STRIPS);
+    if !is_named_so && sampled.size().min_element() < THINNEST_UNNAMED {
+        return None;
+    }
+    let fewest = if is_named_so { 2 } else { FEWEST_UNNAMED_FRAMES };
     let axis = sampled.size().max_position();
     let is_sound = |division: &Division| {
         let frame = division.frame_size(sampled).as_dvec2();

@@ -1,4 +1,4 @@
-//! Images that are another one again: a copy, another size or format, a further frame, or other colours.
+//! Images that are another one again: a copy, another size or format, a further frame or take, a mirror image, or other colours.
 
 use std::cmp::Reverse;
 
@@ -33,7 +33,27 @@ pub(super) fn is_copy(index: usize, all: &[Candidate]) -> bool {
 pub(super) fn is_variant(index: usize, all: &[Candidate]) -> bool {
     let layer = &all[index];
     let mut same_size = all[..index].iter().filter(|earlier| earlier.sampled.size() == layer.sampled.size());
-    same_size.any(|earlier| are_frames(earlier, layer) || have_one_outline(&earlier.sampled, &layer.sampled))
+    same_size.any(|earlier| {
+        is_mirrored(&earlier.sampled, &layer.sampled)
+            || are_frames(earlier, layer)
+            || are_choices(earlier, layer)
+            || have_one_outline(&earlier.sampled, &layer.sampled)
+    })
+}
+
+/// Games lay such a one beside the first, to hide a seam. The two sides of an archway do not span.
+fn is_mirrored(a: &SampledImage, b: &SampledImage) -> bool {
+    let agree = |a: &SampledImage, b: &SampledImage| {
+        a.rough_share(|at, color| color.abs_diff_eq(b.color(at.with_x(b.size().x - at.x)), 0.01)) > 0.98
+    };
+    a.spans && !a.is_opaque && agree(a, b) && agree(b, a)
+}
+
+/// `layer4b` beside `layer4a` or `layer4` is another take on it, if they fill much the same space.
+fn are_choices(a: &Candidate, b: &Candidate) -> bool {
+    let lies_on = |a: &SampledImage, b: &SampledImage| a.rough_share(|at, _| b.color(at).w > FAINT_ALPHA) > 0.75;
+    let are_named_so = a.name.tokens != b.name.tokens && a.name.without_last_letter() == b.name.without_last_letter();
+    are_named_so && !a.sampled.is_opaque && lies_on(&a.sampled, &b.sampled) && lies_on(&b.sampled, &a.sampled)
 }
 
 fn aspect(sampled: &SampledImage) -> f64 {

@@ -100,6 +100,8 @@ pub(super) const SPRITES: &[&str] = &[
     "enemy",
     "character",
 ];
+/// A game's other screens, whose parts may be shaped and named like scenery.
+pub(super) const SCREENS: &[&str] = &["title", "screen", "instruction"];
 /// Frames side by side.
 pub(super) const STRIPS: &[&str] = &["strip", "sheet", "spritesheet", "anim", "animated", "animation", "frame"];
 pub(super) const COPIES: &[&str] = &["copy", "copia", "cópia", "copie", "kopie", "kopia", "копия", "副本"];
