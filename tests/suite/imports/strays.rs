@@ -146,3 +146,12 @@ fn images_that_git_lfs_has_not_fetched_are_told_of() {
     folder.write("p/sky.png", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
     assert!(told(&folder, "p").contains("git lfs pull"));
 }
+
+#[test]
+fn a_picture_is_no_ground_for_being_wider_than_a_sliver_of_sky() {
+    let folder = Folder::new();
+    folder.paint("p/sky.png", 4, 90, |_, y| [90, 150, 250 - y as u8, 255]);
+    folder.paint("p/hills.png", 160, 40, |x, y| ridge(20.0, 0.0, [0, 90, 0])(x, y + 50));
+    folder.paint("p/poster.png", 66, 44, |x, y| [x as u8, y as u8, 0, 255]);
+    assert_eq!(order(&folder, &["p"]), ["sky", "hills"]);
+}

@@ -261,7 +261,7 @@ fn is_ground(layer: &Candidate, all: &[Candidate]) -> bool {
     let is_low = !covers_all(layer, all) && size != all[0].sampled.size();
     match layer.name.depth() {
         Some(depth) => is_low && depth >= HORIZON,
-        None => is_low && (size.x >= size.y * 2.0 || size.x >= all[0].sampled.size().x),
+        None => is_low && (size.x >= size.y * 2.0 || size.x >= all[0].sampled.size().max_element()),
     }
 }
 
