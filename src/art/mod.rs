@@ -27,7 +27,7 @@ pub use font::{Font, FontError};
 pub(crate) use grid::{Cell, Chunk, Grid, GridError, MAX_CELLS};
 pub use image::Image;
 pub(crate) use image::{Edge, WeakImage};
-pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, with_clipped};
+pub(crate) use painting::{Mix, PaintLayer, Painting, Picture, node_layers};
 pub(crate) use polygon::Polygon;
 pub use region::Region;
 pub use shader::{Param, Shader, ShaderError};

@@ -237,7 +237,7 @@ pub(super) fn cel_at(cels: &[Option<Cel>], frame: usize) -> Option<&Cel> {
 }
 
 /// Each layer that gets a node, followed by those that its image takes in: the clipped ones, and overlays.
-pub(crate) fn with_clipped(layers: &[PaintLayer]) -> impl Iterator<Item = &[PaintLayer]> {
+pub(crate) fn node_layers(layers: &[PaintLayer]) -> impl Iterator<Item = &[PaintLayer]> {
     layers.chunk_by(|_, above| above.is_clipped || above.role == Role::Overlay)
 }
 

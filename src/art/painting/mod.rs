@@ -25,7 +25,7 @@ use self::{
     overlays::Arrangement,
 };
 pub(crate) use self::{
-    layer::{Adjustment, Cel, Mask, Paint, PaintLayer, with_clipped},
+    layer::{Adjustment, Cel, Mask, Paint, PaintLayer, node_layers},
     modes::{Eraser, Light, Mix, PaintMode, from_linear, luma, to_linear, with_luma},
 };
 use super::{ColorProfiles, Image, ImageError, Region, color_space::ColorSpace};
@@ -114,7 +114,7 @@ impl Painting {
         let mut all = Vec::new();
         let mut stacks = VecDeque::from([&self.layers[..]]);
         while let Some(stack) = stacks.pop_front() {
-            for layers in with_clipped(stack) {
+            for layers in node_layers(stack) {
                 all.push(layers);
                 all.extend(clipping_groups(split_off_clipped(layers).1));
             }

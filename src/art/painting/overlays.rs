@@ -9,7 +9,7 @@ use glam::UVec2;
 use super::{
     Light, Mask, Mix, Paint, PaintLayer,
     compositor::Compositor,
-    layer::{Role, shown, with_clipped},
+    layer::{Role, node_layers, shown},
     raster::Raster,
 };
 use crate::art::Region;
@@ -24,7 +24,7 @@ const MAX_NODES_TRIED: usize = 32;
 /// A painting as a scene shows it.
 #[derive(Default)]
 pub(super) struct Arrangement<'a> {
-    /// For each node that has an image, its layers as [`with_clipped`] gives them. From the back to the front.
+    /// For each node that has an image, its layers as [`node_layers`] gives them. From the back to the front.
     pub nodes: Vec<&'a [PaintLayer]>,
     pub overlays: Vec<Overlay<'a>>,
 }
@@ -48,7 +48,7 @@ impl<'a> Arrangement<'a> {
     }
 
     fn add_nodes(&mut self, layers: &'a [PaintLayer]) {
-        for layers in with_clipped(layers) {
+        for layers in node_layers(layers) {
             if layers[0].role != Role::Split || layers.len() > 1 {
                 self.add_overlays(layers, &[]);
                 self.nodes.push(layers);

@@ -141,21 +141,21 @@ impl<'a> Importer<'a> {
     }
 
     /// The path by which the scene names `file`.
-    fn relative_path(&mut self, file: &Path) -> Result<String, Diagnostic> {
+    fn relative_path(&mut self, file: &Path) -> String {
         if !self.relative_paths.contains_key(file) {
             self.relative_paths.insert(file.to_owned(), paths::relative_or_absolute(file, self.folder));
         }
-        Ok(self.relative_paths[file].clone())
+        self.relative_paths[file].clone()
     }
 
     /// As [`Self::relative_path`], or `None` if the image is missing. That costs only what shows it, on the layer `layer`.
-    fn found_image(&mut self, file: &Path, layer: &str) -> Result<Option<String>, Diagnostic> {
+    fn found_image(&mut self, file: &Path, layer: &str) -> Option<String> {
         let is_known = self.relative_paths.contains_key(file);
         if self.missing_images.contains_key(file) || (!is_known && self.files.is_missing(file)) {
             self.missing_images.entry(file.to_owned()).or_default().insert(format!("`{layer}`"));
-            return Ok(None);
+            return None;
         }
-        self.relative_path(file).map(Some)
+        Some(self.relative_path(file))
     }
 
     /// `kind` is what an error calls the file.

@@ -11,7 +11,7 @@ use super::{
     stack::{Stack, Travel},
 };
 use crate::{
-    art::{Image, Mix, PaintLayer, Painting, has_extension, painting::undrawn_warning, with_clipped},
+    art::{Image, Mix, PaintLayer, Painting, has_extension, node_layers, painting::undrawn_warning},
     base::Diagnostic,
     formats::import::outline::{Art, ImportedNode},
     scene::Node,
@@ -28,7 +28,7 @@ struct PaintFile<'a> {
 impl Importer<'_> {
     pub(super) fn painting(&mut self, path: &Path) -> Result<Stack, Diagnostic> {
         let painting = self.cache.painting(self.files, path).map_err(|fault| fault.diagnostic("paint file"))?;
-        let file = PaintFile { path, relative_path: self.relative_path(path)?, painting: &painting };
+        let file = PaintFile { path, relative_path: self.relative_path(path), painting: &painting };
         let layers = self.paint_layers(&file, &painting.layers);
         let images = self.shown_images(&painting, &layers);
         let shown: Vec<_> = images.iter().flatten().cloned().collect();
@@ -40,7 +40,7 @@ impl Importer<'_> {
     /// For each of the top-level `nodes`, its first frame if it is visible and no group.
     fn shown_images(&self, painting: &Painting, nodes: &[ImportedNode]) -> Vec<Option<Image>> {
         let profiles = self.color_profiles;
-        let layers: Vec<_> = with_clipped(&painting.layers).collect();
+        let layers: Vec<_> = node_layers(&painting.layers).collect();
         let image = |(layers, imported): (&&[PaintLayer], &ImportedNode)| {
             if !imported.node.visible() || !imported.children.is_empty() {
                 return None;
@@ -51,7 +51,7 @@ impl Importer<'_> {
     }
 
     fn paint_layers(&mut self, file: &PaintFile<'_>, layers: &[PaintLayer]) -> Vec<ImportedNode> {
-        with_clipped(layers).map(|layers| self.paint_layer(file, layers)).collect()
+        node_layers(layers).map(|layers| self.paint_layer(file, layers)).collect()
     }
 
     /// `layers` are one layer and those clipped to it, which its image takes in.

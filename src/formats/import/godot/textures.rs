@@ -83,7 +83,7 @@ fn of_image(resources: &mut Resources<'_, '_>, file: &Path) -> Result<Texture, D
         size *= (limit / size.max_element()).min(1.0);
     }
     let file = ImageFile {
-        relative_path: resources.importer.relative_path(file)?,
+        relative_path: resources.importer.relative_path(file),
         image,
         filter: settings.is_off("flags/filter").then_some(Filter::Nearest),
         repeats: settings.mode("flags/repeat", 0) > 0,

@@ -55,7 +55,7 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
     let size = DVec2::new(data.px_wid, data.px_hei);
     let mut layers = Vec::new();
     if let Some(file) = &data.bg_rel_path
-        && let Some(image) = importer.found_image(&path.with_file_name(file), BACKGROUND)?
+        && let Some(image) = importer.found_image(&path.with_file_name(file), BACKGROUND)
         && let Some(placement) = &data.background_placement
     {
         let repeats = data.bg_pos.as_deref() == Some("Repeat");
@@ -142,7 +142,7 @@ fn layer(
     let definition = defs.layers.iter().find(|definition| definition.uid == data.layer_def_uid).unwrap_or(&blank);
     let map = match defs.tilesets.iter().find(|tileset| Some(tileset.uid) == data.tileset) {
         Some(Tileset { rel_path: Some(file), tile_grid_size, .. }) => {
-            let Some(image) = importer.found_image(&path.with_file_name(file), &data.name)? else { return Ok(None) };
+            let Some(image) = importer.found_image(&path.with_file_name(file), &data.name) else { return Ok(None) };
             image_tiles(data, &image, *tile_grid_size)
         }
         Some(_) => {

@@ -13,7 +13,7 @@ use super::{
     samples::is_pixel_art,
 };
 use crate::{
-    base::{Blend, Diagnostic},
+    base::Blend,
     scene::{Action, Layer, Node, Repeat},
 };
 
@@ -102,23 +102,16 @@ impl Arrangement {
         notes
     }
 
-    pub fn into_stack(self, importer: &mut Importer<'_>) -> Result<Stack, Diagnostic> {
+    pub fn into_stack(self, importer: &mut Importer<'_>) -> Stack {
         let images: Vec<_> = self.layers.iter().map(|placed| placed.layer.sampled.image.clone()).collect();
         let is_pixel_art = is_pixel_art(&images);
         let mut layers = Vec::new();
         for placed in &self.layers {
-            let art = Art::Image(importer.relative_path(&placed.layer.path)?, None);
+            let art = Art::Image(importer.relative_path(&placed.layer.path), None);
             layers.push(ImportedNode { art, ..self.node(placed, is_pixel_art).into() });
         }
         let speed_ranks = (0..layers.len()).collect();
-        Ok(Stack {
-            size: self.size.as_uvec2(),
-            is_pixel_art,
-            is_clear: false,
-            layers,
-            speed_ranks,
-            travel: self.travel,
-        })
+        Stack { size: self.size.as_uvec2(), is_pixel_art, is_clear: false, layers, speed_ranks, travel: self.travel }
     }
 
     fn node(&self, placed: &PlacedLayer, is_pixel_art: bool) -> Node {

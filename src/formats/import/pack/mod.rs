@@ -156,7 +156,7 @@ impl Importer<'_> {
             self.notes.push(format!("left out: {}", listed(&names)));
         }
         self.notes.extend(arrangement.notes());
-        arrangement.into_stack(self)
+        Ok(arrangement.into_stack(self))
     }
 }
 

@@ -64,7 +64,7 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
             ImportedNode::from(level::layer(&layer.name, effective.factor, flipped(effective.offset), DVec2::ZERO));
         match &*layer.r#type {
             "tilelayer" => {
-                let Some(tiles) = tilesets.tile_map(importer, grid, cell.max(DVec2::ONE), &layer.name)? else {
+                let Some(tiles) = tilesets.tile_map(importer, grid, cell.max(DVec2::ONE), &layer.name) else {
                     continue;
                 };
                 let extent = UVec2::new(map.width, map.height);
@@ -73,7 +73,7 @@ pub(crate) fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Outline
             }
             "imagelayer" if layer.image.is_empty() => continue,
             "imagelayer" => {
-                let Some(image) = importer.found_image(&path.with_file_name(&layer.image), &layer.name)? else {
+                let Some(image) = importer.found_image(&path.with_file_name(&layer.image), &layer.name) else {
                     continue;
                 };
                 imported.art = Art::Image(image, model::color(&layer.transparentcolor));

@@ -123,7 +123,7 @@ impl<'a> Objects<'a> {
             importer.omitted.add(UNKNOWN_TILE, layer_name);
             return Ok(None);
         };
-        let Some(path) = importer.found_image(&file, layer_name)? else { return Ok(None) };
+        let Some(path) = importer.found_image(&file, layer_name) else { return Ok(None) };
         if !self.images.contains_key(&file) {
             self.images.insert(file.clone(), importer.image(&file)?);
         }
@@ -154,7 +154,7 @@ impl<'a> Objects<'a> {
         // Only a tile layer plays a tile's frames, and holds a paint file at its first.
         let mut grid = Grid::default();
         grid.put([0, 0], &[Cell(number)]).expect("one cell is within the limits");
-        let Some(mut map) = tilesets.tile_map(importer, grid, natural, layer_name)? else { return Ok(None) };
+        let Some(mut map) = tilesets.tile_map(importer, grid, natural, layer_name) else { return Ok(None) };
         map.extent = UVec2::ONE;
         for set in &mut map.sets {
             set.size = Some(natural);

@@ -53,7 +53,7 @@ impl Tilesets {
         grid: Grid,
         cell: DVec2,
         layer_name: &str,
-    ) -> Result<Option<TileMap<String>>, Diagnostic> {
+    ) -> Option<TileMap<String>> {
         let frames = |&number: &u32| Some((number, self.of(number)?.frames(number)?));
         let animations = grid.numbers.iter().filter_map(frames).collect();
         let mut map = TileMap { cell, animations, grid: Arc::new(grid), ..TileMap::default() };
@@ -61,15 +61,12 @@ impl Tilesets {
             map.numbers().filter_map(|number| self.of(number)?.set(number, cell)).map(|set| (set.first, set)).collect();
         for TileSet { first, image, color_key, cut, size, offset, color } in sets.into_values() {
             let image = match image {
-                Some(file) => match importer.found_image(&file, layer_name)? {
-                    None => return Ok(None),
-                    found => found,
-                },
+                Some(file) => Some(importer.found_image(&file, layer_name)?),
                 None => None,
             };
             map.sets.push(TileSet { first, image, color_key, cut, size, offset, color });
         }
-        Ok(Some(map))
+        Some(map)
     }
 }
 
