@@ -10,7 +10,7 @@ const NODE_SHADER: &str = "fn shade(uv: vec2f) -> vec4f { return image(uv); } st
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=shaders");
     println!("cargo::rerun-if-changed=assets/demo");
-    let fragment = fs::read_to_string("shaders/fragment.wgsl")?;
+    let fragment = fs::read_to_string("shaders/fragment.wgsl")? + &fs::read_to_string("shaders/tone.wgsl")?;
     let loops = fs::read_to_string("shaders/loops.wgsl")?;
     let node_shader = format!("{NODE_SHADER}\n{loops}");
     for (path, rest) in [("shaders/quad.wgsl", ""), ("shaders/custom.wgsl", &node_shader)] {

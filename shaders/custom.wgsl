@@ -1,4 +1,4 @@
-// Surrounds a node's own shader. It follows that shader, `fragment.wgsl` and a generated
+// Surrounds a node's own shader. It follows that shader, `fragment.wgsl`, `tone.wgsl` and a generated
 // `struct MpParams`, so that line numbers in messages are those of the user's file.
 // It calls no built-in function but `textureSample`, since the user's text may redefine any.
 
@@ -40,5 +40,5 @@ fn mp_custom(fragment: MpFragment) -> @location(0) vec4f {
     // Magenta, so that what was cut short does not pass for the picture.
     if mp_overran() { return vec4f(1.0, 0.0, 1.0, 1.0); }
     let color = vec4f(mp_unit(raw.r), mp_unit(raw.g), mp_unit(raw.b), mp_unit(raw.a));
-    return vec4f(color.rgb * color.a, color.a) * fragment.color;
+    return mp_apply_tone(vec4f(color.rgb * color.a, color.a) * fragment.color);
 }

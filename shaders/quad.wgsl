@@ -1,4 +1,4 @@
-// Draws every quad. It follows `fragment.wgsl`.
+// Draws every quad. It follows `fragment.wgsl` and `tone.wgsl`.
 
 // How far each plane has moved since its quads were written, as (x, y, w) in clip space.
 // Twin of `render::batch::SHIFTS`.
@@ -39,4 +39,9 @@ fn mp_count() -> @location(0) vec4f {
 @fragment
 fn mp_plain(fragment: MpFragment) -> @location(0) vec4f {
     return textureSample(mp_texture, mp_sampler, fragment.vu.yx) * fragment.color;
+}
+
+@fragment
+fn mp_toned(fragment: MpFragment) -> @location(0) vec4f {
+    return mp_apply_tone(textureSample(mp_texture, mp_sampler, fragment.vu.yx) * fragment.color);
 }

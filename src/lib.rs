@@ -50,7 +50,8 @@ pub use art::{
 };
 pub use base::panics::is_catching_panics;
 pub use base::{
-    Blend, Color, Diagnostic, Diagnostics, Location, ParseColorError, Rect, Severity, is_printable, printable,
+    Blend, Color, Diagnostic, Diagnostics, Grade, Haze, Location, ParseColorError, Rect, Severity, is_printable,
+    printable,
 };
 pub use check::{Checked, Finding, Witness};
 pub use document::{Asset, Edit, EditError, Field, Property, SpecId, Value};
@@ -63,7 +64,7 @@ pub use render::{DrawError, FrameStats, Gpu, GpuError, Offscreen, Renderer, Targ
 pub use scene::{
     Action, Behavior, BehaviorId, Cleanup, Content, Context, Copies, Easing, Event, Filter, FindingKind, Gradient,
     HorizontalMark, Layer, Layout, LayoutFault, LayoutIn, Magnification, Margin, Marks, Node, NodeId, Parallax,
-    Pattern, PatternError, Placed, Placement, Policy, Projection, Repeat, Rotation, Scene, Settings, Timer, TreeError,
-    VerticalMark, View, Viewport,
+    Pattern, PatternError, Placed, Placement, Policy, Projection, Repeat, Rotation, Scene, Settings, ShotKey, Timer,
+    TreeError, VerticalMark, View, Viewport,
 };
 pub use {glam, image, wgpu};

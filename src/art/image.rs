@@ -6,6 +6,7 @@ use std::{
 };
 
 use glam::{DVec2, UVec2, Vec4};
+use rayon::prelude::*;
 
 use super::{
     Coverage, Region,
@@ -13,7 +14,7 @@ use super::{
     frames::Frames,
     pixels::{Pixel, Pixels, Row, premultiply_all},
 };
-use crate::base::{Color, color::unpremultiply};
+use crate::base::{Color, Tone, color::unpremultiply};
 
 /// A picture in memory. Clones share the pixels, and two images are equal if they share them.
 #[derive(Clone)]
@@ -145,6 +146,29 @@ impl Image {
             // Converting colours does not change how an image is stored.
             _ => self.clone(),
         }
+    }
+
+    /// With `tone` applied to each pixel. Its alpha is the same.
+    pub(crate) fn toned(&self, tone: &Tone) -> Self {
+        const FEWEST_ROWS: usize = 16;
+        let paint = self.paint_bounds();
+        let mut pixels = vec![Pixel::default(); paint.pixel_count() as usize];
+        let width = paint.size.x.max(1) as usize;
+        pixels.par_chunks_mut(width).with_min_len(FEWEST_ROWS).enumerate().for_each(|(y, toned)| {
+            let row = self.row(paint.origin.y + y as u32);
+            // Art is mostly runs of one colour.
+            let mut last = [Pixel::default(); 2];
+            for (toned, &pixel) in
+                toned.iter_mut().skip(row.start.saturating_sub(paint.origin.x) as usize).zip(&*row.pixels)
+            {
+                if pixel != last[0] {
+                    let color = tone.apply(Vec4::from_array(pixel.map(f32::from))) + 0.5;
+                    last = [pixel, color.to_array().map(|channel| channel as u8)];
+                }
+                *toned = last[1];
+            }
+        });
+        Self::from_pixels(self.size(), Pixels::new(paint, pixels))
     }
 
     /// `region` with straight alpha.

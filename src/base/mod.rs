@@ -6,8 +6,11 @@ pub(crate) mod diagnostic;
 mod excerpt;
 pub(crate) mod panics;
 mod rect;
+mod tone;
 
 pub use blend::Blend;
 pub use color::{Color, ParseColorError};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, is_printable, printable};
 pub use rect::Rect;
+pub(crate) use tone::Tone;
+pub use tone::{Grade, Haze};

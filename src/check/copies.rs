@@ -62,7 +62,8 @@ impl Search {
             let repeats = BVec2::from(node.layer().unwrap_or_default().repeat.axes());
             !(repeats & (node.size() * node.scale()).abs().cmplt(finest)).any()
         };
-        let layers: Vec<_> = scene.node_ids().filter(|&id| scene[id].copies().is_some() && is_coarse(&scene[id])).collect();
+        let layers: Vec<_> =
+            scene.node_ids().filter(|&id| scene[id].copies().is_some() && is_coarse(&scene[id])).collect();
         let drawn = (!layers.is_empty()).then(|| scene.duplicate());
         for id in layers {
             scene.edit_in_place(id, |node| node.set_copies(None)).expect("any repeat may be endless");
@@ -75,9 +76,9 @@ impl Search {
         drawn.set_window(model.start().size);
         model.at_start();
         let has_end = |coverage: &&PlaneCoverage| {
-let owner = coverage.plane.owner;
-drawn.node_at(owner).copies() != model.scene.node_at(owner).copies()
-};
+            let owner = coverage.plane.owner;
+            drawn.node_at(owner).copies() != model.scene.node_at(owner).copies()
+        };
         let layers = model.coverages.iter().filter(has_end).take(MOST_LAYERS);
         let rows: Vec<_> = layers.flat_map(|layer| (0..2).filter_map(|axis| Row::of(model, layer, axis))).collect();
         for row in rows {

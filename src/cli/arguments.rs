@@ -167,6 +167,9 @@ pub(super) struct SceneView {
     /// The scene's clock
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
     pub time: f64,
+    /// Take the camera, zoom and dolly from the scene's shot, at --time
+    #[arg(long, conflicts_with_all = ["camera", "zoom", "dolly"])]
+    pub shot: bool,
     #[command(flatten)]
     pub magnification: ZoomAndDolly,
 }
@@ -198,6 +201,9 @@ pub(super) struct RecordOptions {
     /// Loop one way, and dissolve the layers that are too slow to come round [default: sweep there and back if any is]
     #[arg(long)]
     one_way: bool,
+    /// Play the scene's shot once, in place of a loop
+    #[arg(long, conflicts_with_all = ["duration", "speed", "from", "to", "one_way", "zoom", "dolly"])]
+    shot: bool,
     /// Move one way and once, with nothing changed or dissolved
     #[arg(long, conflicts_with = "one_way")]
     no_loop: bool,
@@ -220,9 +226,23 @@ pub(super) struct ZoomAndDolly {
 
 impl From<RecordOptions> for record::Options {
     fn from(options: RecordOptions) -> Self {
-        let RecordOptions { size, duration, fps, speed, from, to, exact, one_way, no_loop, magnification, max_bytes } =
-            options;
-        let travel = if one_way {
+        let RecordOptions {
+            size,
+            duration,
+            fps,
+            speed,
+            from,
+            to,
+            exact,
+            one_way,
+            shot,
+            no_loop,
+            magnification,
+            max_bytes,
+        } = options;
+        let travel = if shot {
+            record::Travel::Shot
+        } else if one_way {
             record::Travel::OneWay
         } else if no_loop {
             record::Travel::NoLoop

@@ -84,6 +84,10 @@ impl SceneView {
         view.camera = camera;
         view.zoom = Magnification::new(self.magnification.zoom);
         view.dolly = Magnification::new(self.magnification.dolly);
+        if self.shot {
+            scene.require_shot()?;
+            *scene.view_mut() = scene.shot_view(self.time);
+        }
         Ok((scene, guard))
     }
 

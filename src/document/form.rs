@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2};
 
 use super::{
     Field, NodeSpec, field_types::*, fields::Owner, layer_records::*, parse, polygon::PolygonRecord,
-    print::literals::widen, records::*, rules,
+    print::literals::widen, records::*, rules, tone::*,
 };
 use crate::{
     art::{Align, ColorProfiles, Param, Region},
@@ -19,6 +19,8 @@ pub(crate) enum Group {
     Motion,
     Place,
     Look,
+    /// Haze and colour grades.
+    Air,
     Screen,
     Camera,
     /// What few people need. It starts folded.
@@ -60,6 +62,8 @@ pub(crate) struct Presentation {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Plain {
     Numbers(Vec<f64>),
+    /// A number with the range that its slider has.
+    Ranged(f64, [f64; 2]),
     /// `None` is no limit.
     Limit(Option<f64>),
     Switch(bool),
@@ -169,6 +173,12 @@ impl Form {
         Some(new.first()?.round())
     }
 
+    fn ranged(&mut self, part: &str, single: &mut f32, range: [f64; 2]) {
+        if let Some(Plain::Ranged(new, _)) = self.row(part, Plain::Ranged(widen(*single), range)) {
+            *single = new as f32;
+        }
+    }
+
     fn count(&mut self, part: &str, count: &mut u32) {
         let mut number = f64::from(*count);
         self.number(part, &mut number);
@@ -259,7 +269,7 @@ macro_rules! rows {
 
 rows! {
     Number, Positive => |number, form| form.number("", number);
-    Single, Opacity => |single, form| form.singles("", std::slice::from_mut(single));
+    Single, Opacity, Mix => |single, form| form.singles("", std::slice::from_mut(single));
     Whole<i32> => |whole, form| *whole = form.whole((*whole).into()).map_or(*whole, |new| new as i32);
     Whole<i64> => |whole, form| *whole = form.whole(*whole as f64).map_or(*whole, |new| new as i64);
     Pair, Factor, DesignSize => |pair, form| form.numbers("", pair.as_mut());
@@ -314,6 +324,16 @@ rows! {
         form.count("Copies before", &mut copies.before);
         form.count("Copies after", &mut copies.after);
         form.numbers("Counted from", copies.from.as_mut());
+    };
+    HazeRecord => |haze, form| {
+        form.ranged("Haze", &mut haze.amount, [0.0, 1.0]);
+        form.color("Haze colour", &mut haze.color);
+    };
+    GradeRecord => |grade, form| {
+        form.ranged("Brightness", &mut grade.brightness, [0.0, 2.0]);
+        form.ranged("Saturation", &mut grade.saturation, [0.0, 2.0]);
+        form.ranged("Contrast", &mut grade.contrast, [0.0, 2.0]);
+        form.ranged("Hue", &mut grade.hue, [-180.0, 180.0]);
     };
     PolygonRecord => |polygon, form| {
         if polygon.colors.len() <= 1 {

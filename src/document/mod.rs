@@ -23,10 +23,12 @@ mod property;
 mod records;
 mod report;
 mod rules;
+mod shot;
 mod spec;
 mod syntax;
 mod table;
 mod tiles;
+mod tone;
 
 pub use edit::{Edit, EditError};
 pub use fields::{Field, Property};

@@ -11,12 +11,13 @@ use serde::{
 use super::{
     field_types::{FieldType, Hex, Invalid, Number, Pair, Str, Untyped, color, field_types, finite, require},
     form::Form,
-    print::literals::{Record, exact, identifier, quoted, tidy, tuple, widen},
+    print::literals::{Record, exact, identifier, list, quoted, tidy, tuple, widen},
+    shot::{self, KeyRecord},
 };
 use crate::{
     art::Param,
     base::{Color, Rect},
-    scene::{Gradient, Layout, LayoutIn, Margin, Settings},
+    scene::{Gradient, Layout, LayoutIn, Margin, Settings, ShotKey},
 };
 
 pub(super) const RECORD: &str = "named values in parentheses";
@@ -56,8 +57,9 @@ field_types! {
     read |fields| Ok(fields.into());
     print Camera::print;
     check Camera::check;
-    tidy |&Camera { start, bounds, holds_edges, anchor }| {
-        Camera { start: start.map(tidy), bounds: Rect { min: bounds.min.map(tidy), max: bounds.max.map(tidy) }, holds_edges, anchor }
+    tidy |camera| {
+        let bounds = Rect { min: camera.bounds.min.map(tidy), max: camera.bounds.max.map(tidy) };
+        Camera { start: camera.start.map(tidy), bounds, ..camera.clone() }
     };
 
     /// A shader's parameters, in file order.
@@ -75,7 +77,8 @@ pub(super) fn default_part(name: &str, printed: &str) -> &'static str {
     match (name, printed) {
         ("min" | "max", _) => "None",
         ("from", _) => "(0, 1)",
-        ("colors" | "uv", _) => "[]",
+        ("colors" | "uv" | "shot", _) => "[]",
+        ("saturation" | "brightness" | "contrast", _) => "1",
         (_, "true") => "false",
         _ if printed.starts_with('(') => "(0, 0)",
         _ => "0",
@@ -83,12 +86,13 @@ pub(super) fn default_part(name: &str, printed: &str) -> &'static str {
 }
 
 /// The part of the [`Settings`] that the field `camera` holds.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Camera {
     start: DVec2,
     bounds: Rect,
     holds_edges: bool,
     anchor: DVec2,
+    shot: Vec<ShotKey>,
 }
 
 impl Camera {
@@ -98,6 +102,7 @@ impl Camera {
             bounds: settings.camera_bounds,
             holds_edges: settings.camera_holds_edges,
             anchor: settings.camera_anchor,
+            shot: settings.shot.clone(),
         }
     }
 
@@ -106,6 +111,7 @@ impl Camera {
         settings.camera_bounds = self.bounds;
         settings.camera_holds_edges = self.holds_edges;
         settings.camera_anchor = self.anchor;
+        settings.shot = self.shot;
     }
 
     pub fn go_through(&mut self, form: &mut Form) {
@@ -137,12 +143,14 @@ impl Camera {
         if self.holds_edges {
             record = record.add("edges", "true");
         }
-        record.pair("anchor", self.anchor).text()
+        let shot = (!self.shot.is_empty()).then(|| list(self.shot.iter().map(KeyRecord::print)));
+        record.pair("anchor", self.anchor).optional("shot", shot).text()
     }
 
     fn check(&self) -> Result<(), Invalid> {
         let Rect { min, max } = self.bounds;
         check_bounds(self.bounds)?;
+        shot::check(&self.shot)?;
         [self.start, self.anchor].iter().try_for_each(Pair::check)?;
         require(min.cmple(max).all(), "the camera's `min` is above its `max`", Some("swap them"))
     }
@@ -185,6 +193,7 @@ struct CameraFields {
     max: Option<Corner>,
     edges: Option<bool>,
     anchor: Option<Pair>,
+    shot: Option<Vec<KeyRecord>>,
 }
 
 impl From<CameraFields> for Camera {
@@ -193,6 +202,7 @@ impl From<CameraFields> for Camera {
             start: fields.start.unwrap_or_default().0,
             bounds: bounds_of(fields.min, fields.max),
             anchor: fields.anchor.unwrap_or_default().0,
+            shot: fields.shot.into_iter().flatten().map(|key| key.0).collect(),
             holds_edges: fields.edges.unwrap_or(false),
         }
     }

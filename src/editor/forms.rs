@@ -4,7 +4,7 @@ use super::{Editor, batch::Batch};
 use crate::{
     art::Region,
     document::{Control, EditError, Field, Group, NodeSpec, Plain, Row, SpecId},
-    scene::{Content, NodeId},
+    scene::{Content, NodeId, ShotKey},
 };
 
 /// One field, as the window shows it.
@@ -105,6 +105,12 @@ impl Editor {
         self.step(|editor| editor.for_each_written(nodes, |batch, _, id| batch.change(id, &change)))
     }
 
+    /// As part of the current undo step.
+    pub(crate) fn set_shot(&mut self, keys: &[ShotKey]) -> Result<(), EditError> {
+        let set = |spec: &mut NodeSpec| spec.scene_mut().settings.shot = keys.to_vec();
+        self.for_each_written(&[self.scene.root()], |batch, _, id| batch.change(id, set))
+    }
+
     fn for_each_written(
         &mut self,
         nodes: &[NodeId],
@@ -129,6 +135,10 @@ impl Editor {
             return Some(spec);
         }
         spec.node.set_size(live.size());
+        if live.parallax().is_some() {
+            let inherited = self.scene.lineage(node).find_map(|above| self.scene[above].grade());
+            spec.node.set_grade(inherited.unwrap_or_default());
+        }
         match live.content() {
             Content::Image(image) => {
                 spec.node.set_region(live.region().unwrap_or(Region::of_size(image.size())));

@@ -199,7 +199,8 @@ impl Editor {
 /// Not if the field needs a file, or comes or goes, or a layout gets another target, which a build must check.
 fn is_tuned_in_place(field: Field, written: &NodeSpec, live: &NodeSpec) -> bool {
     use Field::*;
-    let is_held_by_node = field.property().is_some() || matches!(field, Size | Fill | Gradient | Mirror | Allow);
+    let is_held_by_node = field.property().is_some()
+        || matches!(field, Size | Fill | Gradient | Mirror | Allow | Haze | HazeAmount | Grade);
     let keeps_target = match (written.node.placement(), live.node.placement()) {
         (Placement::Layout(new), Placement::Layout(old)) => new.target == old.target,
         _ => true,

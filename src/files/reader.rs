@@ -285,7 +285,7 @@ impl FileError {
         let remedy = match error {
             ImageError::TooLarge(..) => "cut it into parts",
             ImageError::TooManyLayers => "merge or delete some layers",
-            _ if Painting::has_known_extension(path) => "save it again, in 8-bit RGB",
+            _ if Painting::has_known_extension(path) => "save it again from its paint program",
             _ => EXPORT_AGAIN,
         };
         Self::content(path, error, remedy)

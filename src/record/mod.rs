@@ -77,6 +77,8 @@ pub enum Travel {
     OneWay,
     /// One way and once. Nothing is changed or dissolved, and the file does not repeat.
     NoLoop,
+    /// As `NoLoop`, by the keys of the scene's [shot](Scene::shot_view). That sets the duration, the zoom and the dolly.
+    Shot,
 }
 
 /// A recording that has been planned, and a copy of the scene to draw it from.
@@ -145,6 +147,9 @@ impl Recording {
     pub fn new(scene: &Scene, path: &Path, options: &Options) -> Result<Self, Diagnostic> {
         let format = Format::of(path)?;
         options.check(format)?;
+        if options.travel == Travel::Shot {
+            scene.require_shot()?;
+        }
         let size = options.size.unwrap_or_else(|| format.usual_size(scene.settings()));
         format.check(size)?;
 

@@ -25,6 +25,8 @@ pub(super) struct Mover {
     pub by_time: DVec2,
     /// `None` on an axis on which no move brings it back to the same picture.
     pub period: [Option<f64>; 2],
+    /// Whether the camera's travel on each axis plays actions of its, whatever its ratio.
+    changes_along: [bool; 2],
 }
 
 /// A steady move of the camera, in points, and the seconds that it takes.
@@ -88,17 +90,19 @@ fn remove_fades(action: &mut Action) {
 impl Mover {
     fn new(scene: &Scene, plane: &PlaneSnapshot) -> Self {
         let has_one_period = has_one_period(scene, plane);
+        let changes_along = |axis: usize| axis == scene.settings().main_axis() && scene.changes_along(plane.owner);
         let share_shown = |axis: usize| {
             let is_uniform =
                 plane.snapshots.iter().all(|snapshot| snapshot.is_uniform(scene, plane.period[axis], axis));
             if has_one_period && is_uniform { 0.0 } else { 1.0 }
         };
-        // Beyond its limits it would stand still, and so not come round.
-        let stops = |axis: usize| plane.is_limited[axis] && plane.by_camera[axis] != 0.0;
+        // What stops at a limit, or changes along the level, does not come round.
+        let stops = |axis: usize| plane.is_limited[axis] && plane.by_camera[axis] != 0.0 || changes_along(axis);
         let shown = DVec2::new(share_shown(0), share_shown(1));
         Self {
             node: plane.owner_id,
             by_camera: if plane.is_square { plane.by_camera * shown } else { DVec2::ONE },
+            changes_along: [0, 1].map(changes_along),
             by_time: plane.by_time * shown,
             period: [0, 1].map(|axis| plane.period[axis].filter(|_| has_one_period && !stops(axis))),
         }
@@ -109,7 +113,7 @@ impl Mover {
     }
 
     pub fn follows_camera(&self, axis: usize) -> bool {
-        self.by_camera[axis].abs() > 1e-9
+        self.by_camera[axis].abs() > 1e-9 || self.changes_along[axis]
     }
 
     /// Whether it moves while the camera rests.

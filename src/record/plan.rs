@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::{
-    Options, cycles, movers,
+    Options, Travel, cycles, movers,
     planner::Planner,
     round_for_note,
     route::{Kind, Route},
@@ -24,7 +24,8 @@ pub(super) struct Plan {
     /// How many of the last frames are mixed with those before the first.
     pub dissolve_frames: u32,
     pub notes: Vec<String>,
-    route: Route,
+    /// `None` for the scene's own shot.
+    route: Option<Route>,
     /// The clock at the first frame.
     start: f64,
 }
@@ -38,15 +39,18 @@ pub(super) struct Nudge {
 impl Plan {
     /// Makes the nudges in `scene`.
     pub fn new(scene: &mut Scene, options: &Options, fps: f64) -> Self {
+        if options.travel == Travel::Shot {
+            return Self::of_shot(scene.shot_duration().unwrap_or_default(), fps);
+        }
         scene.set_time(cycles::settling_time(scene));
         let survey = movers::survey(scene);
         let movers = &survey.movers;
         let planner = Planner::new(scene, &survey, options, fps);
         let route = planner.choose();
         let frames = route.frames(fps);
-        let mut plan = Self { frames, fps, dissolve_frames: 0, notes: Vec::new(), route, start: 0.0 };
+        let mut plan = Self { frames, fps, dissolve_frames: 0, notes: Vec::new(), route: Some(route), start: 0.0 };
         if route.kind == Kind::NoLoop {
-            plan.note_route();
+            plan.note_route(route);
             return plan;
         }
 
@@ -72,7 +76,7 @@ impl Plan {
         let lead = if fitted.needs_lead { plan.dissolve_seconds() } else { 0.0 };
         plan.start = cycles::settling_time(scene) + lead;
 
-        plan.note_route();
+        plan.note_route(route);
         if route.kind == Kind::Sweep {
             plan.notes.push(match planner.layer_left_behind(route.trip.offset) {
                 Some(mover) => {
@@ -86,16 +90,26 @@ impl Plan {
         plan
     }
 
+    /// Its last frame shows the last key.
+    fn of_shot(seconds: f64, fps: f64) -> Self {
+        let frames = ((seconds * fps - 1e-9).ceil() as u32).saturating_add(1);
+        let notes = vec![format!("the camera plays the scene's shot, of {} s", round_for_note(seconds))];
+        Self { frames, fps, dissolve_frames: 0, notes, route: None, start: 0.0 }
+    }
+
     pub fn loops(&self) -> bool {
-        self.route.kind != Kind::NoLoop
+        self.route.is_some_and(|route| route.kind != Kind::NoLoop)
     }
 
     /// Sets `scene` to a frame. Below 0 are those before the beginning.
     pub fn pose(&self, scene: &mut Scene, frame: i64) {
         // A loop's end is its first frame again, but a plain move arrives in its last.
         let steps = if self.loops() { self.frames } else { (self.frames - 1).max(1) };
-        scene.view_mut().camera = self.route.camera(frame as f64 / f64::from(steps));
         scene.set_time(self.start + frame as f64 / self.fps);
+        match self.route {
+            Some(route) => scene.view_mut().camera = route.camera(frame as f64 / f64::from(steps)),
+            None => *scene.view_mut() = scene.shot_view(scene.time()),
+        }
     }
 
     /// How much of the frame one loop earlier is mixed into `frame`, from 0 to 1.
@@ -110,8 +124,7 @@ impl Plan {
         f64::from(self.dissolve_frames) / self.fps
     }
 
-    fn note_route(&mut self) {
-        let Route { kind, from, trip, is_shortened } = self.route;
+    fn note_route(&mut self, Route { kind, from, trip, is_shortened }: Route) {
         let [from, to] =
             [from, from + trip.offset].map(|at| format!("{},{}", round_for_note(at.x), round_for_note(at.y)));
         let travel = match kind {

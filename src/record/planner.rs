@@ -100,7 +100,7 @@ impl<'a> Planner<'a> {
 
     pub fn choose(&self) -> Route {
         match self.options.travel {
-            Travel::NoLoop => self.within_bounds(Kind::NoLoop),
+            Travel::NoLoop | Travel::Shot => self.within_bounds(Kind::NoLoop),
             Travel::Automatic => self.one_way().unwrap_or_else(|| self.within_bounds(Kind::Sweep)),
             Travel::OneWay => self.one_way().unwrap_or_else(|| self.with_room_to_dissolve()),
         }

@@ -12,7 +12,7 @@ use glam::{DAffine3, DVec3, Vec4};
 use super::{
     DrawError, FrameStats,
     buffer::Buffer,
-    canvas::{Canvas, EVERY_RANGE, Geometry, Run, State, Target},
+    canvas::{Canvas, EVERY_RANGE, Geometry, Run, State, Target, Uniforms},
     instance::to_clip,
     painter::Painter,
     pipelines::{Mode, PLAIN, Pipelines, Program},
@@ -21,7 +21,6 @@ use super::{
     textures::{Textures, Usage},
 };
 use crate::{
-    art::Shader,
     base::{Blend, Rect},
     scene::{
         Scene,
@@ -35,7 +34,6 @@ const MARGIN: f64 = 96.0;
 const SHIFTS: usize = 1024;
 /// A draw call costs about as much as uploading this many quads.
 const QUADS_PER_CALL: usize = 256;
-const NODE_UNIFORMS: usize = size_of::<Vec4>() * (Shader::MAX_PARAMS + 1);
 
 pub(super) struct Batch {
     device: wgpu::Device,
@@ -95,8 +93,8 @@ impl Batch {
             draws: Vec::new(),
             probe: Probe::new(device, queue),
             quad_buffer: Buffer::new(device, queue, "multiplane quads", BufferUsages::VERTEX),
-            shift_group: uniform_group(device, &pipelines.shift_layout, &shift_buffer, SHIFTS * size_of::<Vec4>()),
-            node_group: uniform_group(device, &pipelines.node_layout, &node_buffer, NODE_UNIFORMS),
+            shift_group: uniform_group(device, &pipelines.shift_layout, &shift_buffer, 1, SHIFTS * size_of::<Vec4>()),
+            node_group: node_group(device, pipelines, &node_buffer),
             shift_buffer,
             node_buffer,
         }
@@ -205,7 +203,7 @@ impl Batch {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(1, textures.group(state.page, state.filter), &[]);
             if state.program != PLAIN {
-                pass.set_bind_group(2, &self.node_group, &[state.uniforms * NODE_UNIFORMS as u32]);
+                pass.set_bind_group(2, &self.node_group, &[state.uniforms * size_of::<Uniforms>() as u32; 2]);
             }
             pass.draw(0..6, quads.clone());
         }
@@ -232,7 +230,7 @@ impl Batch {
             let bind = |pass: &mut wgpu::RenderPass<'_>| {
                 pass.set_bind_group(0, &self.shift_group, &[]);
                 pass.set_bind_group(1, textures.group(state.page, state.filter), &[]);
-                pass.set_bind_group(2, &self.node_group, &[state.uniforms * NODE_UNIFORMS as u32]);
+                pass.set_bind_group(2, &self.node_group, &[state.uniforms * size_of::<Uniforms>() as u32; 2]);
             };
             let error = match self.probe.overruns(shaded, state.program, pipelines, bind) {
                 Ok(false) => return true,
@@ -365,7 +363,7 @@ impl Batch {
         self.shift_buffer.write(shifts, 1)?;
         let is_new_buffer = self.node_buffer.write(&self.geometry.uniforms, 0)?;
         if is_new_buffer {
-            self.node_group = uniform_group(&self.device, &pipelines.node_layout, &self.node_buffer, NODE_UNIFORMS);
+            self.node_group = node_group(&self.device, pipelines, &self.node_buffer);
         }
         Ok(())
     }
@@ -412,14 +410,24 @@ fn in_order(runs: &[Run], still: usize) -> impl Iterator<Item = &Run> {
     std::iter::from_fn(next).filter(|run| run.count > 0)
 }
 
+fn node_group(device: &wgpu::Device, pipelines: &Pipelines, buffer: &Buffer) -> wgpu::BindGroup {
+    uniform_group(device, &pipelines.node_layout, buffer, 2, size_of::<Uniforms>() / 2)
+}
+
+/// With so many `bindings` of `size` bytes, one after another.
 fn uniform_group(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
     buffer: &Buffer,
+    bindings: u32,
     size: usize,
 ) -> wgpu::BindGroup {
-    let binding = wgpu::BufferBinding { buffer: &buffer.inner, offset: 0, size: wgpu::BufferSize::new(size as u64) };
-    let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(binding) }];
+    let entry = |binding: u32| {
+        let offset = u64::from(binding) * size as u64;
+        let part = wgpu::BufferBinding { buffer: &buffer.inner, offset, size: wgpu::BufferSize::new(size as u64) };
+        wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }
+    };
+    let entries: Vec<_> = (0..bindings).map(entry).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some("multiplane uniforms"),
         layout,

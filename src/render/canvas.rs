@@ -2,18 +2,19 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2, Vec4};
 
 use super::{
     instance::{Instance, map_corners, to_clip},
     occlusion::{OcclusionGrid, Sheet},
-    pipelines::{Mode, PLAIN, Program},
+    pipelines::{Mode, Program, TONED},
     software,
     textures::{PageId, Part, Piece},
 };
 use crate::{
     art::{Coverage, Edge, Shader},
-    base::{Blend, Color, Rect},
+    base::{Blend, Color, Rect, Tone},
     scene::{
         Filter, Slot,
         planes::{Frustum, Quad},
@@ -43,7 +44,7 @@ pub(super) struct State {
     pub filter: Filter,
     pub mode: Mode,
     pub program: Program,
-    /// Which of [`Geometry::uniforms`] a node's own shader reads.
+    /// Which of [`Geometry::uniforms`] its program reads, unless that is the plain one.
     pub uniforms: u32,
     /// The number of the range of depths that they are drawn in.
     pub depth_range: u32,
@@ -63,9 +64,18 @@ pub(super) struct Run {
 pub(super) struct Geometry {
     pub quads: Vec<Instance>,
     pub runs: Vec<Run>,
-    pub uniforms: Vec<[Vec4; Shader::MAX_PARAMS + 1]>,
+    pub uniforms: Vec<Uniforms>,
     /// The nodes whose shaders have loops, by the number of their uniforms.
     pub looping: BTreeMap<u32, LoopingNode>,
+}
+
+/// What a draw call's fragment shader reads. Each part is a binding, and so 256 bytes long.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Uniforms {
+    pub node: [Vec4; Shader::MAX_PARAMS + 1],
+    /// Twin of `MpTone` in `tone.wgsl`.
+    tone: [Vec4; 16],
 }
 
 /// A node whose shader has loops.
@@ -130,6 +140,17 @@ struct PendingSheet {
     range: Rect,
     mapping: Mapping,
     coverage: Arc<Coverage>,
+}
+
+impl Uniforms {
+    pub fn new(tone: Option<&Tone>) -> Self {
+        let mut uniforms = Self::zeroed();
+        if let Some(tone) = tone {
+            let switched_on = tone.uniforms().into_iter().chain([Vec4::ONE]);
+            uniforms.tone.iter_mut().zip(switched_on).for_each(|(uniform, value)| *uniform = value);
+        }
+        uniforms
+    }
 }
 
 impl Target {
@@ -287,7 +308,7 @@ impl Mapping {
             // Whole pairs of periods change nothing, mirrored or not, and would cost `f32` its precision.
             shift -= (range.point(DVec2::splat(0.5)) / 2.0).round() * 2.0;
         }
-        if brush.state.filter == Filter::Linear && brush.state.program == PLAIN {
+        if brush.state.filter == Filter::Linear && brush.state.program <= TONED {
             shift += LINEAR_NUDGE * piece.texel;
         } else if brush.state.filter == Filter::Nearest && !quad.recedes() {
             let to_quad = glam::DMat2::from_cols(quad.u.truncate(), quad.v.truncate()).inverse_or_zero();

@@ -2,26 +2,28 @@
 
 use std::ops::ControlFlow;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 use rayon::prelude::*;
 
 use super::{
-    canvas::{Brush, Canvas, EVERY_RANGE, Geometry, LoopingNode, State, Target},
-    pipelines::{Mode, PLAIN, Pipelines},
+    canvas::{Brush, Canvas, EVERY_RANGE, Geometry, LoopingNode, State, Target, Uniforms},
+    pipelines::{Mode, PLAIN, Pipelines, TONED},
     software,
-    textures::{Form, Piece, Request, Textures},
+    textures::{Form, Piece, Request, Textures, ToneNumber},
 };
 use crate::{
-    art::{Edge, Image, Region, Text, Tiles},
-    base::{Color, Rect, color::premultiply},
+    art::{Edge, Image, Region, Shader, Text, Tiles},
+    base::{Color, Rect, Tone, color::premultiply},
     scene::{
-        Content, Filter,
+        Atmosphere, Content, Filter,
         planes::{Budget, Culler, Quad, VisibleItem},
     },
 };
 
 /// The items that one thread paints at a time.
 const SHARE: usize = 2048;
+/// The bands of a gradient that a grade bends.
+const BANDS: u32 = 64;
 
 /// Writes the quads of items, which come in draw order.
 pub(super) struct Painter<'a> {
@@ -44,7 +46,26 @@ enum Access<'a> {
 #[derive(Debug)]
 struct NeedsMainPainter;
 
+/// The tone of an item, and the colour that it is multiplied by before that.
+#[derive(Clone, Copy)]
+struct Toning {
+    tone: Tone,
+    tint: Color,
+    has_changing_tint: bool,
+}
+
 type Painted = Result<(), NeedsMainPainter>;
+
+impl Toning {
+    fn tinted(&self, color: Color) -> Self {
+        Self { tint: Color::from_vec4(self.tint.to_vec4() * color.to_vec4()), ..*self }
+    }
+}
+
+/// Of a premultiplied colour.
+fn toned(tone: Option<&Tone>, color: Vec4) -> Color {
+    Color::from_vec4(tone.map_or(color, |tone| tone.apply(color)))
+}
 
 impl Access<'_> {
     #[inline]
@@ -52,6 +73,13 @@ impl Access<'_> {
         match self {
             Self::Exclusive(textures, _) => Ok(textures.require(image, request)),
             Self::Shared(textures) => textures.get(image, request).ok_or(NeedsMainPainter),
+        }
+    }
+
+    fn tone_number(&mut self, tone: &Tone) -> Result<ToneNumber, NeedsMainPainter> {
+        match self {
+            Self::Exclusive(textures, _) => Ok(textures.require_tone(tone)),
+            Self::Shared(textures) => textures.tone_number(tone).ok_or(NeedsMainPainter),
         }
     }
 }
@@ -154,45 +182,108 @@ impl<'a> Painter<'a> {
         if brush.is_sheet && matches!(self.access, Access::Shared(_)) {
             return Err(NeedsMainPainter);
         }
-        if let Content::Text(text) = node.content() {
-            return self.paint_text(text, quad, brush, scene.planes().stands_still(seen.slot));
+        let mut toning = None;
+        if let Some([red, green, blue]) = item.tint_before_tone {
+            let Atmosphere { tone, fade, has_changing_tint } = scene.atmosphere(seen.slot);
+            brush.colors = [Color::from_vec4(item.tint.to_vec4() * fade); 2];
+            toning = tone.map(|tone| Toning { tone, tint: Color::rgb(red, green, blue), has_changing_tint });
         }
-        if let Content::Tiles(tiles) = node.content() {
-            return self.paint_tiles(tiles, quad, brush);
-        }
-        if let Some(shader) = node.shader() {
-            let Access::Exclusive(_, pipelines) = &mut self.access else { return Err(NeedsMainPainter) };
-            let Geometry { uniforms, runs, looping, .. } = &mut self.canvas.geometry;
-            // The copies of a node share their uniforms, and so a draw call.
-            if runs.last().is_none_or(|run| run.rank != seen.rank) {
-                let size = node.size().as_vec2();
-                if shader.has_loops() {
-                    looping
-                        .insert(uniforms.len() as u32, LoopingNode { slot: seen.slot, shader: shader.clone(), size });
+        let tone = toning.as_ref().map(|toning| &toning.tone);
+        match (node.content(), node.shader()) {
+            (Content::Text(text), _) => {
+                // Glyphs are white, so all that happens to them happens to their colour.
+                brush.colors = brush.colors.map(|color| toned(tone, color.to_vec4()));
+                self.paint_text(text, quad, brush, scene.planes().stands_still(seen.slot))
+            }
+            (Content::Tiles(tiles), _) => self.paint_tiles(tiles, quad, brush, toning.as_ref()),
+            (Content::Image(image), None) => {
+                let number = self.tone_image(&mut brush, toning.as_ref())?;
+                self.paint_image(image, node.shown_region(image, item.frame), quad, brush, number, quad.recedes())
+            }
+            (Content::Image(image), Some(shader)) => {
+                self.shade(seen, shader, tone, &mut brush)?;
+                self.paint_image(image, node.shown_region(image, item.frame), quad, brush, 0, quad.recedes())
+            }
+            (content, shader) => {
+                let colors = match content {
+                    Content::Fill(color) => [*color; 2],
+                    Content::Gradient(gradient) => [gradient.top, gradient.bottom],
+                    _ => [Color::WHITE; 2],
+                };
+                let ends = colors.map(|color| premultiply(color.to_vec4()) * brush.colors[0].to_vec4());
+                if let Some(shader) = shader {
+                    self.shade(seen, shader, tone, &mut brush)?;
                 }
-                uniforms.push(shader.uniforms(size, scene.time() as f32));
+                self.paint_gradient(ends, tone.filter(|_| shader.is_none()), quad, brush)
             }
-            brush.state.program = pipelines.program(shader);
-            brush.state.uniforms = uniforms.len() as u32 - 1;
-            brush.is_sheet = false;
         }
-        let tinted = |color: Color| Color::from_vec4(premultiply(color.to_vec4()) * item.tint.to_vec4());
-        match node.content() {
-            Content::Image(image) => {
-                let region = node.shown_region(image, item.frame);
-                return self.paint_image(image, region, quad, brush, quad.recedes());
+    }
+
+    /// Makes `brush` draw with the node's own shader.
+    fn shade(&mut self, seen: &VisibleItem, shader: &Shader, tone: Option<&Tone>, brush: &mut Brush) -> Painted {
+        let scene = self.culler.scene;
+        let Access::Exclusive(_, pipelines) = &mut self.access else { return Err(NeedsMainPainter) };
+        let Geometry { uniforms, runs, looping, .. } = &mut self.canvas.geometry;
+        // The copies of a node share their uniforms, and so a draw call.
+        if runs.last().is_none_or(|run| run.rank != seen.rank) {
+            let size = scene.node_at(seen.slot).size().as_vec2();
+            if shader.has_loops() {
+                looping.insert(uniforms.len() as u32, LoopingNode { slot: seen.slot, shader: shader.clone(), size });
             }
-            Content::Fill(color) => brush.colors = [tinted(*color); 2],
-            Content::Gradient(gradient) => brush.colors = [gradient.top, gradient.bottom].map(tinted),
-            Content::None | Content::Text(_) | Content::Tiles(_) => {}
+            let mut own = Uniforms::new(tone);
+            own.node = shader.uniforms(size, scene.time() as f32);
+            uniforms.push(own);
         }
-        self.paint_solid(quad, brush)
+        brush.state.program = pipelines.program(shader);
+        brush.state.uniforms = uniforms.len() as u32 - 1;
+        brush.is_sheet = false;
+        Ok(())
+    }
+
+    /// Makes `brush` ready for an image, and returns the tone that its texture is to have.
+    ///
+    /// In the texture a tone costs nothing for each frame. But it comes after the tint, so if that changes, a shader does it.
+    #[inline]
+    fn tone_image(&mut self, brush: &mut Brush, toning: Option<&Toning>) -> Result<ToneNumber, NeedsMainPainter> {
+        let Some(Toning { tone, tint, has_changing_tint }) = toning else { return Ok(0) };
+        if !has_changing_tint {
+            brush.colors = brush.colors.map(|color| Color([color.0[3]; 4]));
+            return self.access.tone_number(&tone.after_tint(*tint));
+        }
+        let Access::Exclusive(..) = self.access else { return Err(NeedsMainPainter) };
+        let uniforms = &mut self.canvas.geometry.uniforms;
+        let own = Uniforms::new(Some(tone));
+        if uniforms.last() != Some(&own) {
+            uniforms.push(own);
+        }
+        brush.state.program = TONED;
+        brush.state.uniforms = uniforms.len() as u32 - 1;
+        Ok(0)
+    }
+
+    /// Between premultiplied colours at the top and the bottom, which may be the same.
+    fn paint_gradient(&mut self, [top, bottom]: [Vec4; 2], tone: Option<&Tone>, quad: &Quad, brush: Brush) -> Painted {
+        let at = |share: f64| toned(tone, top.lerp(bottom, share as f32));
+        let colors = [at(0.0), at(1.0)];
+        let is_straight_at = |share: f64| {
+            let straight = colors[0].to_vec4().lerp(colors[1].to_vec4(), share as f32);
+            straight.abs_diff_eq(at(share).to_vec4(), 1.5 / 255.0)
+        };
+        if tone.is_none() || top == bottom || (1..16).all(|step| is_straight_at(f64::from(step) / 16.0)) {
+            return self.paint_solid(quad, Brush { colors, ..brush });
+        }
+        (0..BANDS).try_for_each(|band| {
+            let shares = [band, band + 1].map(|edge| f64::from(edge) / f64::from(BANDS));
+            let part = quad.part(Rect::from_spans(1, shares, [0.0, 1.0]));
+            self.paint_solid(&part, Brush { colors: shares.map(at), is_sheet: false, ..brush })
+        })
     }
 
     fn paint_solid(&mut self, quad: &Quad, brush: Brush) -> Painted {
         let is_plain = brush.state.program == PLAIN;
         let form = if is_plain { Form::Parts } else { Form::Whole };
-        let request = Request { region: Region::new(0, 0, 1, 1), level: [0; 2], edges: [Edge::Clamp; 2], form };
+        let request =
+            Request { region: Region::new(0, 0, 1, 1), level: [0; 2], edges: [Edge::Clamp; 2], form, tone: 0 };
         self.canvas.add_piece(self.access.piece(None, request)?, quad, brush, is_plain);
         Ok(())
     }
@@ -204,13 +295,14 @@ impl<'a> Painter<'a> {
         region: Region,
         quad: &Quad,
         brush: Brush,
+        tone: ToneNumber,
         needs_all_levels: bool,
     ) -> Painted {
         if !region.fits(image) {
             return Ok(());
         }
         let is_linear = brush.state.filter == Filter::Linear;
-        let reads_beyond = brush.endless != [false; 2] || brush.state.program != PLAIN;
+        let reads_beyond = brush.endless != [false; 2] || brush.state.program > TONED;
         let form = if is_linear && needs_all_levels {
             Form::Mipmapped
         } else if reads_beyond {
@@ -223,7 +315,7 @@ impl<'a> Painter<'a> {
         } else {
             [0; 2]
         };
-        let request = Request { region, level, edges: brush.edges, form };
+        let request = Request { region, level, edges: brush.edges, form, tone };
         let is_turned = quad.u.y != 0.0 && form == Form::Parts && !quad.recedes() && quad.origin.z > 0.5;
         if is_turned
             && self.canvas.target.prefers_rectangles
@@ -239,7 +331,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Only the cells in view are looked at, so a map's size costs nothing. `extent` is all that the tiles may paint.
-    fn paint_tiles(&mut self, tiles: &Tiles, extent: &Quad, brush: Brush) -> Painted {
+    fn paint_tiles(&mut self, tiles: &Tiles, extent: &Quad, brush: Brush, toning: Option<&Toning>) -> Painted {
         let Some(visible) = self.canvas.frustum.visible_range(extent, [false; 2]) else { return Ok(()) };
         let whole = extent.part(tiles.bounds().inverse());
         let near = tiles.bounds().part(visible);
@@ -254,14 +346,18 @@ impl<'a> Painter<'a> {
             } else {
                 Color::from_vec4(premultiply(tile.color.to_vec4()) * tint.to_vec4())
             };
-            let brush = Brush { colors: [color; 2], ..brush };
+            let mut brush = Brush { colors: [color; 2], ..brush };
             if self.tiles_left == 0 {
                 return ControlFlow::Break(());
             }
             self.tiles_left -= 1;
             let painted = match &tile.art {
-                Some((image, region)) => self.paint_image(image, *region, &quad, brush, quad.recedes()),
-                None => self.paint_solid(&quad, brush),
+                Some((image, region)) => {
+                    let toning = toning.map(|toning| toning.tinted(tile.color));
+                    let number = self.tone_image(&mut brush, toning.as_ref());
+                    number.and_then(|number| self.paint_image(image, *region, &quad, brush, number, quad.recedes()))
+                }
+                None => self.paint_gradient([color.to_vec4(); 2], toning.map(|toning| &toning.tone), &quad, brush),
             };
             if painted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -293,7 +389,7 @@ impl<'a> Painter<'a> {
             let place = quad.part(Rect { min: glyph.origin, max: glyph.origin + glyph.size });
             let state = State { filter: Filter::Linear, ..brush.state };
             // A glyph was made for this size, so it needs no texture of its own for mip levels.
-            self.paint_image(&glyph.image, glyph.image.whole(), &place, Brush { state, ..brush }, false)?;
+            self.paint_image(&glyph.image, glyph.image.whole(), &place, Brush { state, ..brush }, 0, false)?;
         }
         Ok(())
     }

@@ -11,6 +11,12 @@ use crate::{art::Shader, base::Blend};
 /// Each save of a shader makes a new pipeline. Past this many shaders, all are dropped and made again.
 const KEPT_SHADERS: usize = 256;
 
+const QUADS: &str = concat!(
+    include_str!("../../shaders/fragment.wgsl"),
+    include_str!("../../shaders/tone.wgsl"),
+    include_str!("../../shaders/quad.wgsl")
+);
+
 pub(super) const PROBE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// What a render pass draws to.
@@ -47,6 +53,8 @@ pub(super) enum Mode {
 /// Names a fragment shader.
 pub(super) type Program = u16;
 pub(super) const PLAIN: Program = 0;
+/// As `PLAIN`, with a tone from the uniforms. Those of the nodes' own shaders follow.
+pub(super) const TONED: Program = 1;
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
@@ -84,10 +92,8 @@ impl Pipelines {
             target,
             shift_layout: layout("multiplane shifts", ShaderStages::VERTEX, &[uniform(false)]),
             texture_layout: layout("multiplane texture", ShaderStages::FRAGMENT, &[texture, sampler]),
-            node_layout: layout("multiplane node", ShaderStages::FRAGMENT, &[uniform(true)]),
-            sources: vec![
-                concat!(include_str!("../../shaders/fragment.wgsl"), include_str!("../../shaders/quad.wgsl")).into(),
-            ],
+            node_layout: layout("multiplane node", ShaderStages::FRAGMENT, &[uniform(true), uniform(true)]),
+            sources: vec![QUADS.into(); 2],
             programs: HashMap::default(),
             made: HashMap::default(),
         }
@@ -96,9 +102,9 @@ impl Pipelines {
     /// Call between frames only, since programs are numbered anew.
     pub fn trim(&mut self) {
         if self.programs.len() > KEPT_SHADERS {
-            self.sources.truncate(1);
+            self.sources.truncate(usize::from(TONED) + 1);
             self.programs.clear();
-            self.made.retain(|&(program, _), _| program == PLAIN);
+            self.made.retain(|&(program, _), _| program <= TONED);
         }
     }
 
@@ -137,11 +143,12 @@ impl Pipelines {
         let fragment_entry = match (program, mode) {
             (PLAIN, Mode::Count) => "mp_count",
             (PLAIN, _) => "mp_plain",
+            (TONED, _) => "mp_toned",
             (_, Mode::Probe) => "mp_probe",
             _ => "mp_custom",
         };
         let is_probe = mode == Mode::Probe;
-        let vertex_module = if is_probe || program == PLAIN { own.clone() } else { module(PLAIN) };
+        let vertex_module = if is_probe || program <= TONED { own.clone() } else { module(PLAIN) };
         let vertex_entry = if is_probe { "mp_probe_vertex" } else { "mp_vertex" };
         let buffers = if is_probe { &[][..] } else { &[Some(Instance::LAYOUT)][..] };
         let target = if is_probe { PROBE_FORMAT.into() } else { self.target };

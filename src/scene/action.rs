@@ -64,7 +64,7 @@ macro_rules! easings {
         pub enum Easing { $($name),* }
 
         impl Easing {
-            fn apply(self, progress: f64) -> f64 {
+            pub(super) fn apply(self, progress: f64) -> f64 {
                 match self { $(Self::$name => simple_easing::$function(progress as f32).into()),* }
             }
         }
@@ -150,6 +150,11 @@ impl Action {
             }
             _ => &mut [],
         }
+    }
+
+    /// Whether it changes red, green or blue.
+    pub(super) fn tints(&self) -> bool {
+        matches!(self, Self::TintTo(..) | Self::TintBy(..)) || self.parts().iter().any(Self::tints)
     }
 
     /// Makes it take `factor` times as long.

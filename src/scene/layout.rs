@@ -255,7 +255,7 @@ impl Scene {
             }
             (Placement::Layout(rule), Some(target)) => {
                 let mut position = self.laid_out_position(target);
-                if let Some(effect) = self.tree.node(target).effect(self.time) {
+                if let Some(effect) = self.tree.node(target).effect(self.moment()) {
                     position = effect.position(position);
                 }
                 position + self.offset_to(target, rule.target_point) + rule.offset - self.offset_to(slot, rule.point)
@@ -291,7 +291,7 @@ impl Scene {
     fn offset_to(&self, slot: Slot, point: DVec2) -> DVec2 {
         let node = self.tree.node(slot);
         let shift = if node.ignore_anchor() { node.anchor_in_points() } else { DVec2::ZERO };
-        let scale = node.effect(self.time).map_or(node.scale(), |effect| effect.scale(node.scale()));
+        let scale = node.effect(self.moment()).map_or(node.scale(), |effect| effect.scale(node.scale()));
         scale * (point - node.anchor()) * node.size() + shift
     }
 }

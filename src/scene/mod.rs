@@ -2,6 +2,7 @@
 
 mod action;
 mod animation;
+mod atmosphere;
 mod behaviors;
 mod conceal;
 mod edit;
@@ -14,6 +15,7 @@ mod placed;
 pub(crate) mod planes;
 mod pose;
 mod settings;
+mod shot;
 mod slots;
 mod tree;
 mod values;
@@ -25,6 +27,7 @@ use foldhash::{HashMap, HashSet};
 use glam::{DVec2, UVec2};
 
 pub use action::{Action, Easing};
+pub(crate) use atmosphere::Atmosphere;
 pub use behaviors::Timer;
 pub use edit::{Cleanup, TreeError};
 pub use find::{Pattern, PatternError};
@@ -34,6 +37,7 @@ pub use node::Node;
 pub(crate) use paths::NodePaths;
 pub use placed::Placed;
 pub use settings::{Filter, Policy, Projection, Settings, Viewport};
+pub use shot::ShotKey;
 pub use tree::NodeId;
 pub(crate) use tree::{ROOT, Slot};
 pub use values::{Content, Copies, FindingKind, Gradient, Layer, Parallax, Repeat, Rotation};
@@ -148,9 +152,14 @@ impl Scene {
 
     /// Where the camera starts in this window, which may be outside its range if the settings say so.
     pub fn start_camera(&self) -> DVec2 {
-        let Settings { camera_start, camera_anchor, design_size, .. } = self.settings;
-        let lead = camera_anchor * (self.viewport.design - design_size);
-        if lead == DVec2::ZERO { camera_start } else { self.camera_range().clamp(camera_start - lead) }
+        let start = self.settings.camera_start;
+        let lead = self.anchor_lead();
+        if lead == DVec2::ZERO { start } else { self.camera_range().clamp(start - lead) }
+    }
+
+    /// How much further from the view's lower left the camera's anchor lies than in a window of the design size.
+    pub(crate) fn anchor_lead(&self) -> DVec2 {
+        self.settings.camera_anchor * (self.viewport.design - self.settings.design_size)
     }
 
     /// The camera, zoom and dolly.
@@ -158,7 +167,7 @@ impl Scene {
         &self.view
     }
 
-    /// Changes the view. This recomputes nothing, however large the scene.
+    /// Changes the view. This recomputes only the nodes that have actions `along` the level.
     pub fn view_mut(&mut self) -> &mut View {
         &mut self.view
     }

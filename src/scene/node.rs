@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::{Action, Content, Copies, Filter, Layer, Parallax, Placement, Rotation};
 use crate::{
     art::{Image, Region, Shader},
-    base::{Blend, Color, Rect},
+    base::{Blend, Color, Grade, Haze, Rect},
     scene::FindingKind,
 };
 
@@ -65,6 +65,10 @@ struct Rare {
     limits: Option<Rect>,
     stretch: DVec2,
     ignore_zoom: bool,
+    haze: Option<Haze>,
+    haze_amount: Option<f32>,
+    grade: Option<Grade>,
+    along: Vec<Action>,
     shader: Option<Shader>,
     data: Option<Box<str>>,
     allow: Vec<FindingKind>,
@@ -172,6 +176,10 @@ impl Node {
         stretch, set_stretch, with_stretch: DVec2, in rare rare_mut;
         /// Of a layer: whether zoom and dolly leave it as it is.
         ignore_zoom, set_ignore_zoom, with_ignore_zoom: bool, in rare rare_mut;
+        /// How far the node and all under it are mixed towards the haze's colour, whatever their depth.
+        haze_amount, set_haze_amount, with_haze_amount: Option<f32>, in rare rare_mut;
+        /// For the node and all under it, down to the next one that has a grade.
+        grade, set_grade, with_grade: Option<Grade>, in rare rare_mut;
     }
 
     builders! {
@@ -182,6 +190,8 @@ impl Node {
         content, set_content, with_content: impl Into<Content>;
         placement, set_placement, with_placement: impl Into<Placement>;
         actions, set_actions, with_actions: impl IntoIterator<Item = Action>;
+        along, set_along, with_along: impl IntoIterator<Item = Action>;
+        haze, set_haze, with_haze: Haze;
         shader, set_shader, with_shader: impl Into<Option<Shader>>;
         data, set_data, with_data: Option<&str>;
         allow, set_allow, with_allow: impl IntoIterator<Item = FindingKind>;
@@ -294,6 +304,26 @@ impl Node {
         self.extra_mut().actions = actions.into_iter().collect();
     }
 
+    /// Actions whose clock is the camera's place on its main axis, in points. They apply after [`Self::actions`].
+    pub fn along(&self) -> &[Action] {
+        &self.rare().along
+    }
+
+    /// Sets [`Self::along`].
+    pub fn set_along(&mut self, actions: impl IntoIterator<Item = Action>) {
+        self.rare_mut().along = actions.into_iter().collect();
+    }
+
+    /// Of a parallax node: the haze between its layers.
+    pub fn haze(&self) -> Haze {
+        self.rare().haze.unwrap_or_default()
+    }
+
+    /// Sets [`Self::haze`].
+    pub fn set_haze(&mut self, haze: Haze) {
+        self.rare_mut().haze = Some(haze).filter(|haze| *haze != Haze::default());
+    }
+
     /// The node's own fragment shader. Text ignores it.
     pub fn shader(&self) -> Option<&Shader> {
         self.rare().shader.as_ref()
@@ -374,6 +404,10 @@ impl Node {
             limits: None,
             stretch: DVec2::ZERO,
             ignore_zoom: false,
+            haze: None,
+            haze_amount: None,
+            grade: None,
+            along: Vec::new(),
             shader: None,
             data: None,
             allow: Vec::new(),

@@ -20,6 +20,8 @@ pub(super) struct Pose {
     pub visible: bool,
     /// Whether the node or an ancestor has actions.
     pub animated: bool,
+    /// Whether the node or an ancestor has haze or a grade.
+    pub has_atmosphere: bool,
     pub frame: u16,
     /// The `P` of the parallax formula.
     position_sum: DVec2,
@@ -59,6 +61,7 @@ impl Pose {
         color: Vec4::ONE,
         visible: true,
         animated: false,
+        has_atmosphere: false,
         frame: 0,
         position_sum: DVec2::ZERO,
         cascade: Vec4::ONE,
@@ -75,7 +78,7 @@ impl Scene {
         let mut rotation = node.rotation();
         let tint = node.color().to_vec4();
         let mut color = tint.with_w(node.opacity());
-        let effect = node.effect(self.time);
+        let effect = node.effect(self.moment());
         if let Some(effect) = &effect {
             position = effect.position(position);
             scale = effect.scale(scale);
@@ -97,6 +100,7 @@ impl Scene {
             color,
             visible: parent.visible && node.visible() && !self.concealed.contains(&slot),
             animated: parent.animated || effect.is_some(),
+            has_atmosphere: parent.has_atmosphere || node.has_atmosphere(),
             frame: effect.and_then(|effect| effect.frame).unwrap_or(0),
             position_sum: parent.position_sum + position,
             cascade: cascade.with_w(if node.cascade_opacity() { color.w } else { 1.0 }),

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
+use super::ShotKey;
 use crate::base::{Color, Rect};
 
 /// The fields of a scene other than its nodes.
@@ -26,6 +27,8 @@ pub struct Settings {
     pub camera_holds_edges: bool,
     /// The point of the view that shows the same place in a window of any shape, as a fraction of its size.
     pub camera_anchor: DVec2,
+    /// A move of the camera, by rising time. See [`Scene::shot_view`](crate::Scene::shot_view).
+    pub shot: Vec<ShotKey>,
 }
 
 /// How the design size meets the window.
@@ -103,6 +106,7 @@ impl Default for Settings {
             camera_bounds: Rect::EVERYTHING,
             camera_holds_edges: false,
             camera_anchor: DVec2::ZERO,
+            shot: Vec::new(),
         }
     }
 }

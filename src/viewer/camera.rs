@@ -187,6 +187,11 @@ impl Camera {
         self.follow(camera);
     }
 
+    /// At once, whatever the bounds are.
+    pub fn show(&mut self, view: View) {
+        *self = Self { view, clock: self.clock, ..Self::new(self.space) };
+    }
+
     /// Goes as near to `camera` as the bounds allow.
     pub fn follow(&mut self, camera: DVec2) {
         self.view.camera = self.space.bounds.clamp(camera);

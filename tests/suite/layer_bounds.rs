@@ -44,7 +44,8 @@ fn check_finds_the_narrowest_strip_that_too_few_copies_leave_unless_it_is_hidden
     assert_eq!(kinds(99, ""), [FindingKind::Gap]);
     assert_eq!(kinds(100, ""), []);
     // Without its end, it would have too many copies to draw.
-    let fine = r##"size: (100, 0.00001), repeat: XY, ratio: 0, copies: (), children: [(fill: "#ffffff", size: (9, 9))]"##;
+    let fine =
+        r##"size: (100, 0.00001), repeat: XY, ratio: 0, copies: (), children: [(fill: "#ffffff", size: (9, 9))]"##;
     assert_eq!(scene("", fine).parse::<Scene>().unwrap().check(&[]), []);
     assert_eq!(kinds(90, r##"fill: "#ff0000", size: (10, 60), offset: (90, 0), ratio: 0, allow: [Gap]"##), []);
 }

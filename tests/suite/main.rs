@@ -4,6 +4,7 @@ mod actions;
 mod color_spaces;
 mod commands;
 mod conformance;
+mod depth;
 mod docs;
 mod editing;
 mod embedding;

@@ -13,8 +13,11 @@ use naga::valid::{
 use self::limits::{MAX_EXPRESSIONS, MAX_OPERATORS};
 
 /// What a shader may use, and the entry point that calls it.
-const SUPPORT_CODE: &str =
-    concat!(include_str!("../../../shaders/fragment.wgsl"), include_str!("../../../shaders/custom.wgsl"));
+const SUPPORT_CODE: &str = concat!(
+    include_str!("../../../shaders/fragment.wgsl"),
+    include_str!("../../../shaders/tone.wgsl"),
+    include_str!("../../../shaders/custom.wgsl")
+);
 /// Counts the rounds of loops. `NO_LOOPS` takes its place in a shader that has none.
 const LOOP_BOUNDS: &str = include_str!("../../../shaders/loops.wgsl");
 const NO_LOOPS: &str = "fn mp_overran() -> bool { return false; }";

@@ -32,6 +32,7 @@ use super::{
     property::Tunable,
     records::*,
     tiles::TilesRecord,
+    tone::*,
 };
 use crate::{
     art::{Align, ColorProfiles},
@@ -324,6 +325,27 @@ fields! {
         get |spec| Some(spec.node.parallax()?.reference);
         set |spec, reference| spec.node.set_parallax(Parallax { reference });
     }
+    /// Mixes the layers towards a colour, and the slower ones the more, so that they look far away.
+    Haze {
+        "haze": HazeRecord = "(color: \"#c8d8f0\", amount: 0.6)", on Node, needs Layers, export LeftOut("haze is left out");
+        shown "Haze" in Air as Sliders;
+        get |spec| spec.node.parallax().map(|_| spec.node.haze());
+        set |spec, haze| spec.node.set_haze(haze);
+    }
+    /// How far the node and all under it are mixed towards the haze's colour, whatever their speed.
+    HazeAmount {
+        "haze_amount": Mix = "0", on Node, export LeftOut("haze is left out");
+        shown "Own haze" in Air as Share, starts "0";
+        get |spec| spec.node.haze_amount();
+        set |spec, amount| spec.node.set_haze_amount(amount);
+    }
+    /// Changes the colours of the node and all under it, down to the next grade.
+    Grade {
+        "grade": GradeRecord = "(saturation: 0.6, brightness: 0.8)", on Node, export LeftOut("a colour grade is left out");
+        shown "Colour grade" in Air as Sliders, starts "()";
+        get |spec| spec.node.grade();
+        set |spec, grade| spec.node.set_grade(grade);
+    }
     /// Multiplied into what the node draws.
     Color {
         "color": Hex = "\"#ffcc88\"", on Node, export Kept;
@@ -478,6 +500,12 @@ fields! {
         "actions": ActionList = "[Forever(PingPong(MoveBy(2, (0, 10))))]", on Node, export LeftOut("actions are left out");
         get |spec| Some(spec.node.actions().to_vec());
         set |spec, actions| spec.node.set_actions(actions);
+    }
+    /// Actions whose clock is the camera's place on its main axis, in points.
+    Along {
+        "along": ActionList = "[Sequence([Delay(3000), FadeTo(800, 0)])]", on Node, export LeftOut("actions along the level are left out");
+        get |spec| Some(spec.node.along().to_vec());
+        set |spec, actions| spec.node.set_along(actions);
     }
     /// The kinds of finding that are meant, and so not told, for this node and all under it.
     Allow {

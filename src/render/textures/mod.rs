@@ -6,6 +6,7 @@
 //! the other levels out of memory.
 
 mod store;
+mod tones;
 
 use std::{
     hash::{Hash, Hasher},
@@ -18,11 +19,12 @@ use std::{
 use foldhash::HashMap;
 use glam::{DVec2, UVec2};
 
-use self::store::Store;
 pub(super) use self::store::{PageId, Part, extent};
+pub(super) use self::tones::ToneNumber;
+use self::{store::Store, tones::Tones};
 use crate::{
     art::{Coverage, Edge, Image, Region, WeakImage},
-    base::Rect,
+    base::{Rect, Tone},
     scene::Filter,
 };
 
@@ -44,6 +46,8 @@ pub(super) struct Request {
     pub level: [u8; 2],
     pub edges: [Edge; 2],
     pub form: Form,
+    /// 0 leaves its colours alone.
+    pub tone: ToneNumber,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,8 +77,8 @@ impl Hash for Key {
     /// Every quad looks its piece up, and a field at a time is several times as slow.
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self(image, Request { region, level, .. }) = self;
-        hasher.write_usize(*image);
+        let Self(image, Request { region, level, tone, .. }) = self;
+        hasher.write_usize(*image ^ *tone as usize);
         hasher.write_u64(u64::from(region.origin.x) << 36 ^ u64::from(region.origin.y) << 8 ^ u64::from(level[0]));
     }
 }
@@ -108,6 +112,7 @@ pub(super) struct Textures {
     pieces: HashMap<Key, Piece>,
     /// By the key of a whole image, the texels of those of its regions that have their own copies.
     copied: HashMap<Key, u64>,
+    tones: Tones,
     white: Image,
     atlas_side: f64,
     /// Counted from 1.
@@ -125,6 +130,7 @@ impl Textures {
             store,
             pieces: HashMap::default(),
             copied: HashMap::default(),
+            tones: Tones::default(),
             white: Image::from_premultiplied(UVec2::ONE, vec![[255; 4]]),
             frame: 0,
             usage: Usage::Live,
@@ -141,6 +147,20 @@ impl Textures {
         if self.frame.is_multiple_of(RECENT_FRAMES) {
             self.free_idle();
         }
+        // A slider leaves a tone behind in each frame, each with whole layers that nothing will ask for again.
+        let unused = self.tones.begin_frame(scene_changed);
+        if !unused.is_empty() {
+            self.free(|Key(_, request), _| unused.contains(&request.tone));
+        }
+    }
+
+    /// The number by which a [`Request`] asks for `tone`. `None` if it has none yet.
+    pub fn tone_number(&self, tone: &Tone) -> Option<ToneNumber> {
+        self.tones.get(tone)
+    }
+
+    pub fn require_tone(&mut self, tone: &Tone) -> ToneNumber {
+        self.tones.require(tone)
     }
 
     /// Whether the still quads have to be written again.
@@ -204,7 +224,8 @@ impl Textures {
         let lender = if self.should_share(source, request) { Some(self.lend(source, whole)) } else { None };
         let uploaded_before = self.store.uploaded;
         let largest = if form == Form::Parts { u32::MAX } else { self.store.largest_side() };
-        let image = source.cut(region, request.size().min(UVec2::splat(largest)));
+        let plain = source.cut(region, request.size().min(UVec2::splat(largest)));
+        let image = self.tones.tone(request.tone).map_or_else(|| plain.clone(), |tone| plain.toned(tone));
         let parts = match (form, lender) {
             (_, Some(lender)) => self.rim_and_borrowed(&image, request, source.size(), lender),
             (Form::Parts, None) => self.store.upload_parts(&image, painted(&image, edges), edges),
@@ -216,7 +237,7 @@ impl Textures {
         let piece = Piece {
             source: source.downgrade(),
             source_size: source.size(),
-            coverage: if is_known { image.coverage().clone() } else { Arc::new(Coverage::unknown(image.size())) },
+            coverage: if is_known { plain.coverage().clone() } else { Arc::new(Coverage::unknown(image.size())) },
             texel: image.size().as_dvec2().recip(),
             parts,
             sharing: lender.map_or(Sharing::None, Sharing::Borrows),

@@ -18,6 +18,8 @@ pub(crate) struct Item {
     pub(super) quad: Quad,
     /// The displayed colour, premultiplied.
     pub tint: Color,
+    /// If haze or a grade may reach it: the red, green and blue of that colour, not premultiplied.
+    pub tint_before_tone: Option<[u8; 3]>,
     /// The number of its plane.
     pub plane: u32,
     /// The cell of a sprite sheet that its actions show.
@@ -52,6 +54,7 @@ impl Item {
     pub(super) const NONE: Self = Self {
         quad: Quad { origin: DVec3::ZERO, u: DVec3::ZERO, v: DVec3::ZERO },
         tint: Color::WHITE,
+        tint_before_tone: None,
         plane: u32::MAX,
         frame: 0,
         storage: Storage::Nowhere,
@@ -81,6 +84,9 @@ impl Item {
         Self {
             quad: Quad { origin, u, v },
             tint: Color::from_vec4(premultiply(pose.color)),
+            tint_before_tone: pose
+                .has_atmosphere
+                .then(|| *Color::from_vec4(pose.color).0.first_chunk().expect("it has four")),
             plane,
             frame: pose.frame,
             storage: Storage::Nowhere,
@@ -91,6 +97,7 @@ impl Item {
     pub(super) fn looks_like(&self, other: &Self) -> bool {
         self.quad == other.quad
             && self.tint == other.tint
+            && self.tint_before_tone == other.tint_before_tone
             && self.plane == other.plane
             && self.frame == other.frame
             && self.activity == other.activity

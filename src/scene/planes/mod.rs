@@ -186,6 +186,10 @@ impl Planes {
         let pose = scene.pose(slot, parent);
         let plane = self.assign_plane(scene, slot, parent, &pose);
         let item = Item::new(scene.tree.node(slot), &pose, plane);
+        // Haze and grades are no part of the items, so what is kept of those under the node may be out of date.
+        if scene.tree.links(slot).touched && pose.has_atmosphere && !pose.animated {
+            self.invalidate();
+        }
         // What the node draws is no part of its item, and may have changed if it was touched itself.
         if scene.tree.links(slot).touched || !item.looks_like(self.item(slot)) {
             self.set_item(slot, item);

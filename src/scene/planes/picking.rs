@@ -5,7 +5,7 @@ use glam::{DVec2, Vec4};
 use super::{Budget, Culler, Frustum, Quad, Slot, VisibleItem};
 use crate::{
     base::{Color, Rect, color::premultiply},
-    scene::{Content, NodeId, Scene},
+    scene::{Atmosphere, Content, NodeId, Scene},
 };
 
 /// What one node puts on one pixel.
@@ -67,11 +67,21 @@ impl Scene {
                 }
                 _ => frustum.visible_range(&culler.node_box(seen), seen.endless)?.point(DVec2::splat(0.5)),
             };
-            let tint = self.planes.item(seen.slot).tint.to_vec4();
-            let color = self.color_at(seen.slot, at).map(|color| color * tint);
+            let color = self.color_at(seen.slot, at).map(|color| self.displayed(seen.slot, color));
             Some(PixelHit { slot: seen.slot, owner: self.planes.plane_of(seen.slot).owner, color })
         };
         culler.all(&frustum).iter().filter_map(hit).collect()
+    }
+
+    /// A premultiplied colour of what a node draws, after its tint, haze and grade.
+    fn displayed(&self, slot: Slot, color: Vec4) -> Vec4 {
+        let item = self.planes.item(slot);
+        let tinted = color * item.tint.to_vec4();
+        if item.tint_before_tone.is_none() {
+            return tinted;
+        }
+        let Atmosphere { tone, fade, .. } = self.atmosphere(slot);
+        tone.map_or(tinted, |tone| tone.apply(tinted)) * fade
     }
 
     /// `at` is in fractions of the node's box, from its top left.

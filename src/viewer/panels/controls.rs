@@ -111,6 +111,16 @@ fn free_slider(ui: &mut Ui, id: Id, name: &str, width: f32, number: &mut f64) {
     sized(ui, NUMBER_WIDTH, number_field(number, high / 400.0), name);
 }
 
+/// The slider moves in steps that read well in a file.
+pub(super) fn ranged(ui: &mut Ui, name: &str, number: &mut f64, [low, high]: [f64; 2]) {
+    let steps = if high - low > 10.0 { 1.0 } else { 100.0 };
+    if slider(ui, name, ui.available_width() - NUMBER_WIDTH - 6.0, number, low..=high) {
+        *number = (*number * steps).round() / steps;
+    }
+    ui.spacing_mut().button_padding.x = 2.0;
+    sized(ui, NUMBER_WIDTH, number_field(number, 1.0 / steps), name);
+}
+
 pub(super) fn limit(ui: &mut Ui, name: &str, limit: &mut Option<f64>) {
     let mut has_limit = limit.is_some();
     if ui.checkbox(&mut has_limit, "").accessible_name(format!("Has {}", name.to_lowercase())).changed() {

@@ -15,6 +15,7 @@ mod preview;
 mod properties;
 mod questions;
 mod search;
+mod shot;
 #[cfg(test)]
 mod tests;
 mod thumbnails;

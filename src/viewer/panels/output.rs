@@ -22,8 +22,12 @@ const WIDTH: f32 = 500.0;
 const FORECAST_HEIGHT: f32 = 120.0;
 const HEIGHTS: [(Option<u32>, &str); 5] =
     [(None, "Automatic"), (Some(360), "360p"), (Some(540), "540p"), (Some(720), "720p"), (Some(1080), "1080p")];
-const TRAVELS: [(Travel, &str); 3] =
-    [(Travel::Automatic, "Best loop"), (Travel::OneWay, "Loop one way"), (Travel::NoLoop, "Once, no loop")];
+const TRAVELS: [(Travel, &str); 4] = [
+    (Travel::Automatic, "Best loop"),
+    (Travel::OneWay, "Loop one way"),
+    (Travel::NoLoop, "Once, no loop"),
+    (Travel::Shot, "The shot"),
+];
 const USUAL_SECONDS: f64 = 8.0;
 
 enum Answer {
@@ -90,23 +94,26 @@ pub(super) fn record(context: &Context, workspace: &mut Workspace, mut dialog: R
         choice_row(ui, "Shape", &mut choices.shape, &SHAPES);
         choice_row(ui, "Size", &mut choices.height, &HEIGHTS);
         choice_row(ui, "Camera", &mut choices.travel, &TRAVELS);
-        labelled(ui, RichText::new("Length").color(WEAK_TEXT), |ui, _| {
-            if let Some(clicked) =
-                segments(ui, 200.0, &["As it suits", "Exactly"], Some(choices.seconds.is_some().into()))
-            {
-                choices.seconds = (clicked == 1).then(|| choices.seconds.unwrap_or(USUAL_SECONDS));
-            }
-            if let Some(seconds) = &mut choices.seconds {
-                sized(
-                    ui,
-                    70.0,
-                    DragValue::new(seconds).range(0.1..=600.0).speed(0.1).max_decimals(1).suffix(" s"),
-                    "Seconds",
-                );
-            }
+        // A shot has its own length and its own start.
+        ui.add_enabled_ui(choices.travel != Travel::Shot, |ui| {
+            labelled(ui, RichText::new("Length").color(WEAK_TEXT), |ui, _| {
+                if let Some(clicked) =
+                    segments(ui, 200.0, &["As it suits", "Exactly"], Some(choices.seconds.is_some().into()))
+                {
+                    choices.seconds = (clicked == 1).then(|| choices.seconds.unwrap_or(USUAL_SECONDS));
+                }
+                if let Some(seconds) = &mut choices.seconds {
+                    sized(
+                        ui,
+                        70.0,
+                        DragValue::new(seconds).range(0.1..=600.0).speed(0.1).max_decimals(1).suffix(" s"),
+                        "Seconds",
+                    );
+                }
+            });
+            labelled(ui, "", |ui, _| ui.checkbox(&mut choices.starts_here, "Start from the present view"));
+            labelled(ui, "", |ui, _| ui.checkbox(&mut choices.is_exact, "Change no speed at all to close the loop"));
         });
-        labelled(ui, "", |ui, _| ui.checkbox(&mut choices.starts_here, "Start from the present view"));
-        labelled(ui, "", |ui, _| ui.checkbox(&mut choices.is_exact, "Change no speed at all to close the loop"));
         heading(ui, "What you will get");
         forecast(ui, dialog.forecast.latest.as_ref(), |ui, planned| {
             ui.label(format!(

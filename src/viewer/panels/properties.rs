@@ -5,6 +5,7 @@ use egui::{Button, CollapsingHeader, Id, RichText, Ui};
 use super::{
     color, controls, exploded,
     icons::Icon,
+    shot,
     widgets::{heading, hint, icon_button, labelled},
 };
 use crate::{
@@ -20,12 +21,13 @@ use crate::{
 };
 
 /// In the order in which they are shown. [`Group::More`] follows, folded.
-const GROUPS: [(Group, &str); 6] = [
+const GROUPS: [(Group, &str); 7] = [
     (Group::Art, ""),
     (Group::Motion, "Motion"),
     (Group::Place, "Place"),
     (Group::Screen, "Screen"),
     (Group::Look, "Look"),
+    (Group::Air, "Air and colour"),
     (Group::Camera, "Camera"),
 ];
 /// The column at the right, in which a field is reset.
@@ -47,7 +49,17 @@ pub(super) fn show_scene(ui: &mut Ui, workspace: &mut Workspace) {
     labelled(ui, RichText::new("Spread").color(WEAK_TEXT), |ui, _| {
         exploded::spread_slider(ui, workspace, ui.available_width() - RESET_WIDTH)
     });
-    show(ui, workspace, &[workspace.editor.scene().root()]);
+    let scene = workspace.editor.scene();
+    let root = scene.root();
+    let world = scene.children(root).into_iter().flatten().find(|&node| scene[node].parallax().is_some());
+    if let Some(world) = world {
+        let entries = workspace.editor.entries(world);
+        for entry in entries.iter().filter(|entry| matches!(entry.field, Field::Haze | Field::Grade)) {
+            ui.push_id(entry.field, |ui| show_entry(ui, workspace, &[world], entry));
+        }
+    }
+    show(ui, workspace, &[root]);
+    shot::show(ui, workspace);
 }
 
 /// The values are those of the first of `nodes`.
@@ -96,6 +108,7 @@ fn show_entry(ui: &mut Ui, workspace: &mut Workspace, nodes: &[NodeId], entry: &
                         }
                     }
                     Plain::Numbers(numbers) => controls::numbers(ui, id, name, entry.control, numbers),
+                    Plain::Ranged(number, range) => controls::ranged(ui, name, number, *range),
                     Plain::Limit(limit) => controls::limit(ui, name, limit),
                     Plain::Switch(is_on) => {
                         _ = ui

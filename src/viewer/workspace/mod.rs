@@ -8,6 +8,7 @@ mod findings;
 mod memory;
 mod play;
 mod record;
+mod shot;
 
 use std::{
     path::PathBuf,
@@ -52,6 +53,8 @@ pub(super) struct Workspace {
     pub last_folder: Option<PathBuf>,
     pub camera: Camera,
     pub is_paused: bool,
+    /// Whether the scene's shot has the camera.
+    pub plays_shot: bool,
     pub preferences: Preferences,
     /// Whether the window is to show nothing but the scene and errors, unless the panels are opened.
     pub is_bare: bool,
@@ -145,6 +148,7 @@ impl Workspace {
             start_folder,
             last_folder: None,
             is_paused: false,
+            plays_shot: false,
             preferences,
             is_bare,
             panels: Panels::default(),
@@ -185,6 +189,7 @@ impl Workspace {
             self.toggle_panels();
         }
         self.is_paused = false;
+        self.plays_shot = false;
         self.panels = Panels::default();
         self.overlays.exploded = false;
         self.preview(Screen::default());
@@ -258,11 +263,12 @@ impl Workspace {
         if !self.is_paused {
             self.editor.scene_mut().advance(seconds);
         }
+        self.follow_shot();
     }
 
     /// Whether the camera or the figure is on its way.
     pub fn is_moving(&self) -> bool {
-        self.camera.is_moving() || self.play.is_moving()
+        self.camera.is_moving() || self.play.is_moving() || self.plays_shot && !self.is_paused
     }
 
     /// Picks up what other threads have done.

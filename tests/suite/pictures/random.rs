@@ -43,6 +43,12 @@ fn nodes_in_depth() {
     check(Recipe { sprites: 10, deep: 0.4, turned: 0.2, tinted: 0.2, magnified: 0.2, ..layers }, 7);
 }
 
+#[test]
+fn haze_and_grades() {
+    let layers = Recipe { layers: 4, large: 0.7, subtrees: 0.5, ..Recipe::default() };
+    check(Recipe { sprites: 4, turned: 0.1, tinted: 0.25, toned: 0.25, ..layers }, 14);
+}
+
 fn check(recipe: Recipe, seeds: u64) {
     let seeds = env::var("PICTURE_SEEDS").map_or(seeds, |count| count.parse().unwrap());
     let mut failures = Vec::new();

@@ -9,7 +9,7 @@ use multiplane::{Blend, Filter};
 
 use super::{
     art,
-    compositor::{Layer, Look, Model, Paint, Window},
+    compositor::{Air, Layer, Look, Model, Paint, Window},
 };
 use crate::support::Folder;
 
@@ -35,6 +35,8 @@ pub struct Recipe {
     pub tinted: f64,
     /// That the view is zoomed, and that it is dollied.
     pub magnified: f64,
+    /// That a node has its own haze or grade, or a tint that an action changes. Above 0, the world has haze and a grade.
+    pub toned: f64,
 }
 
 pub struct Sketch {
@@ -51,7 +53,8 @@ impl Sketch {
         let rng = Rng::with_seed(seed);
         let folder = Folder::new();
         let looks = HashMap::new();
-        let mut pen = Pen { rng, recipe, folder, looks, filter: Filter::Linear, nodes: 0 };
+        let mut pen =
+            Pen { rng, recipe, folder, looks, filter: Filter::Linear, nodes: 0, air: Air::default(), haze_amount: 0.0 };
         let policy = POLICIES[seed as usize % POLICIES.len()];
         let perspective = pen.chance(0.7);
         let background = pen.color();
@@ -65,6 +68,7 @@ impl Sketch {
             fields += "filter: Nearest, ";
         }
         let mut children = vec![pen.parallax()];
+        pen.air = Air::default();
         children.extend((0..recipe.sprites).map(|_| pen.sprite(DESIGN.as_dvec2(), None, 2)));
         pen.folder.write("scene.ron", format!("Scene({fields}children: [\n{}])\n", children.concat()));
 
@@ -86,6 +90,10 @@ struct Pen {
     /// The scene's.
     filter: Filter,
     nodes: usize,
+    /// What reaches the node that is being written.
+    air: Air,
+    /// The world's.
+    haze_amount: f64,
 }
 
 /// A node that is being written.
@@ -107,6 +115,13 @@ impl Pen {
         }
         if self.chance(self.recipe.turned) {
             fields += &format!(", rotation: {}", self.number(-30.0, 30.0));
+        }
+        if self.recipe.toned > 0.0 {
+            let color = self.color();
+            self.haze_amount = self.number(0.0, 1.0);
+            self.air.haze = glam::DVec4::from(color.map(f64::from)).truncate() / 255.0;
+            let grade = self.grade();
+            fields += &format!(", haze: (color: {}, amount: {}), {grade}", hex(color), self.haze_amount);
         }
         let layers: String = (0..self.recipe.layers).map(|_| self.layer()).collect();
         format!("(name: \"world\", {fields}, layers: [\n{layers}]),\n")
@@ -135,9 +150,12 @@ impl Pen {
             period: DVec2::select(repeats, draft.size * draft.scale, DVec2::ZERO),
             mirror,
         };
+        let outer = self.air;
+        self.air.mix = self.haze_amount * (1.0 - ratio.x.clamp(0.0, 1.0));
+        self.tone(&mut draft, true);
         let count = if self.chance(self.recipe.subtrees) { self.rng.usize(1..4) } else { 0 };
         let children = (0..count).map(|_| self.sprite(draft.size, Some(&layer), 1)).collect();
-        self.finish(draft, Some(&layer), children)
+        self.finish(draft, Some(&layer), children, outer)
     }
 
     /// A small node somewhere in `room`, with up to `generations` below it.
@@ -147,9 +165,11 @@ impl Pen {
         let mut draft = self.draft(size);
         let position = self.pair(0.0, 1.0) * room;
         draft.fields.push(format!("position: {}", ron(if self.chance(0.2) { position.round() } else { position })));
+        let outer = self.air;
+        self.tone(&mut draft, layer.is_some());
         let count = if generations > 0 && self.chance(0.3) { self.rng.usize(1..3) } else { 0 };
         let children = (0..count).map(|_| self.sprite(size, layer, generations - 1)).collect();
-        self.finish(draft, layer, children)
+        self.finish(draft, layer, children, outer)
     }
 
     fn draft(&mut self, size: DVec2) -> Draft {
@@ -163,10 +183,36 @@ impl Pen {
         draft
     }
 
-    fn finish(&mut self, mut draft: Draft, layer: Option<&Layer>, children: String) -> String {
+    fn finish(&mut self, mut draft: Draft, layer: Option<&Layer>, children: String, outer: Air) -> String {
         draft.fields.extend((!children.is_empty()).then(|| format!("children: [\n{children}]")));
-        self.looks.insert(draft.name, Look { paint: draft.paint, blend: draft.blend, layer: layer.cloned() });
+        let air = std::mem::replace(&mut self.air, outer);
+        self.looks.insert(draft.name, Look { paint: draft.paint, blend: draft.blend, layer: layer.cloned(), air });
         format!("({}),\n", draft.fields.join(", "))
+    }
+
+    fn tone(&mut self, draft: &mut Draft, is_in_haze: bool) {
+        let toned = self.recipe.toned;
+        if toned == 0.0 {
+            return;
+        }
+        if is_in_haze && self.chance(toned) {
+            self.air.mix = self.number(0.0, 1.0);
+            draft.fields.push(format!("haze_amount: {}", self.air.mix));
+        }
+        if self.chance(toned) {
+            draft.fields.push(self.grade());
+        }
+        if self.chance(toned) {
+            let clock = self.pick(["actions: [TintTo(6", "along: [TintTo(200"]);
+            draft.fields.push(format!("{clock}, {})]", hex(self.color())));
+        }
+    }
+
+    fn grade(&mut self) -> String {
+        let grade @ [hue, saturation, brightness, contrast] =
+            [self.number(-180.0, 180.0), self.number(0.0, 1.3), self.number(0.3, 1.2), self.number(0.5, 1.2)];
+        self.air.grade = Some(grade);
+        format!("grade: (hue: {hue}, saturation: {saturation}, brightness: {brightness}, contrast: {contrast})")
     }
 
     fn content(&mut self, name: &str, size: DVec2) -> (Paint, String) {

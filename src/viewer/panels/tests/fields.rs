@@ -6,7 +6,7 @@ use super::*;
 fn every_plain_field_has_a_control() {
     let without: Vec<_> =
         Field::ALL.into_iter().filter(|field| field.presentation().is_none()).map(Field::name).collect();
-    assert_eq!(without, ["version", "actions", "data", "tiles", "children", "layers"]);
+    assert_eq!(without, ["version", "actions", "along", "data", "tiles", "children", "layers"]);
 
     let scene = r##"(children: [(name: "world", layers: [(name: "sky", image: "a.png", repeat: X, shader: "a.wgsl", params: (glow: 1))]),
         (name: "fill", fill: "#ffffff", size: (1, 1), marks: [Top]), (name: "words", text: "a", layout: (target: "fill")),
@@ -76,6 +76,42 @@ fn the_scenes_settings_have_controls() {
     panels.enter("Design size W", "640");
     let settings = panels.workspace().editor.scene().settings().clone();
     assert_eq!((settings.main_axis(), settings.camera_bounds.size().x, settings.design_size.x), (1, 0.0, 640.0));
+}
+
+#[test]
+fn the_scene_tab_has_haze_and_a_grade() {
+    let mut panels = Panels::tall(SCENE);
+    panels.click("Scene tab");
+    panels.enter("Haze", "0.6");
+    panels.enter("Brightness", "0.5");
+    let text = panels.text();
+    assert!(text.contains("amount: 0.6") && text.contains("grade: (brightness: 0.5)"), "{text}");
+    panels.run(Command::Undo);
+    panels.run(Command::Undo);
+    assert_eq!(panels.text(), SCENE);
+}
+
+#[test]
+fn a_shot_is_made_of_views() {
+    let mut panels = Panels::tall(SCENE);
+    let keys = |panels: &mut Panels| -> Vec<_> {
+        panels.workspace().shot_keys().iter().map(|key| (key.time, key.at.unwrap().x)).collect()
+    };
+    let look_at = |panels: &mut Panels, x: f64| {
+        panels.workspace().camera.show(crate::scene::View { camera: glam::DVec2::new(x, 0.0), ..Default::default() });
+    };
+    panels.click("Scene tab");
+    for x in [0.0, 300.0, 800.0] {
+        look_at(&mut panels, x);
+        panels.click("Add this view");
+    }
+    assert_eq!(keys(&mut panels), [(0.0, 0.0), (4.0, 300.0), (8.0, 800.0)]);
+    panels.enter("Time of key 2", "1");
+    panels.click("Go to key 2");
+    assert_eq!(panels.workspace().camera.view.camera.x, 300.0);
+    panels.click("Set key 1");
+    panels.click("Remove key 2");
+    assert_eq!(keys(&mut panels), [(0.0, 300.0), (5.0, 800.0)]);
 }
 
 #[test]

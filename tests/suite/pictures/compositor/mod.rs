@@ -7,6 +7,7 @@
 mod place;
 mod quad;
 mod texture;
+mod tone;
 mod window;
 
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ use multiplane::{Blend, Filter};
 
 pub use self::{
     place::{Dump, Layer},
+    tone::Air,
     window::Window,
 };
 use self::{quad::Quad, texture::Texture};
@@ -48,6 +50,7 @@ pub struct Look {
     pub paint: Paint,
     pub blend: Blend,
     pub layer: Option<Layer>,
+    pub air: Air,
 }
 
 pub enum Paint {
@@ -73,14 +76,15 @@ impl Model {
             };
             let quads: Vec<_> = copies.into_iter().filter_map(|corners| Quad::new(corners, &self.window)).collect();
             let Some(first) = quads.first() else { continue };
-            let brush = Brush::new(&look.paint, first);
+            let shade = |color: DVec4| look.air.apply(color * tint, look.blend);
+            let brush = Brush::new(&look.paint, first, shade);
             for (canvas, (slip, bias)) in canvases.iter_mut().zip(LEEWAY) {
                 for quad @ Quad { bounds: [from, to], .. } in &quads {
                     for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
                         let pixel = centre(x, y) + slip;
                         let under = &mut canvas[index(x, y)];
                         if quad.covers(pixel) {
-                            *under = blend(look.blend, brush.sample(quad, pixel, bias) * tint, *under);
+                            *under = blend(look.blend, brush.sample(quad, pixel, bias, shade), *under);
                         }
                     }
                 }
@@ -104,26 +108,27 @@ enum Brush {
 }
 
 impl Brush {
-    fn new(paint: &Paint, quad: &Quad) -> Self {
+    /// `shade` is the tint, haze and grade. An image gets them before it is filtered.
+    fn new(paint: &Paint, quad: &Quad, shade: impl Fn(DVec4) -> DVec4) -> Self {
         let (texture, filter) = match paint {
             Paint::Gradient { top, bottom } => return Self::Gradient(premultiply(*top), premultiply(*bottom)),
             Paint::Image { pixels, filter, wraps } => (Texture::new(pixels, *wraps), filter),
         };
         match (filter, quad.sides) {
-            (Filter::Nearest, _) => Self::Nearest(texture),
-            (Filter::Linear, None) => Self::Trilinear(texture.mipmaps()),
+            (Filter::Nearest, _) => Self::Nearest(texture.map(shade)),
+            (Filter::Linear, None) => Self::Trilinear(texture.map(shade).mipmaps()),
             (Filter::Linear, Some(sides)) => {
                 let texels = texture.size.as_dvec2();
                 let halvings = (FEWEST_PIXELS * texels / sides).map(f64::log2).ceil().max(DVec2::ZERO);
-                Self::Linear(texture.shrunk((texels / halvings.map(f64::exp2)).ceil().as_uvec2()))
+                Self::Linear(texture.shrunk((texels / halvings.map(f64::exp2)).ceil().as_uvec2()).map(shade))
             }
         }
     }
 
-    fn sample(&self, quad: &Quad, pixel: DVec2, bias: f64) -> DVec4 {
+    fn sample(&self, quad: &Quad, pixel: DVec2, bias: f64, shade: impl Fn(DVec4) -> DVec4) -> DVec4 {
         let uv = quad.uv(pixel);
         match self {
-            Self::Gradient(top, bottom) => top.lerp(*bottom, uv.y),
+            Self::Gradient(top, bottom) => shade(top.lerp(*bottom, uv.y)),
             Self::Nearest(texture) => texture.nearest(quad.uv(pixel + NUDGE)),
             Self::Linear(texture) => texture.linear(uv),
             Self::Trilinear(levels) => {

@@ -18,6 +18,10 @@ impl Texture {
         Self { size: image.dimensions().into(), texels, wraps }
     }
 
+    pub fn map(self, change: impl Fn(DVec4) -> DVec4) -> Self {
+        Self { texels: self.texels.into_iter().map(change).collect(), ..self }
+    }
+
     /// Each new texel is the mean of the old ones whose centres it covers.
     pub fn shrunk(&self, size: UVec2) -> Self {
         let first_covered = |texel: UVec2| (2 * texel * self.size + size) / (2 * size);
