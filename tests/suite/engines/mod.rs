@@ -35,8 +35,9 @@ fn corners(folder: &Folder, file: &str, name: &str, (camera, size): (DVec2, DVec
         .iter()
         .find(|node| node["name"] == name)
         .unwrap_or_else(|| panic!("no {name}"));
+    let top = dump["visible"][1].as_f64().unwrap() + dump["visible"][3].as_f64().unwrap();
     [0, 1, 2, 3].map(|corner| {
-        DVec2::new(node["corners"][corner][0].as_f64().unwrap(), size.y - node["corners"][corner][1].as_f64().unwrap())
+        DVec2::new(node["corners"][corner][0].as_f64().unwrap(), top - node["corners"][corner][1].as_f64().unwrap())
     })
 }
 

@@ -40,6 +40,8 @@ fn the_godot_scenes_follow_their_formulas() {
             (-197.0, 113.0),
         ),
     ] {
-        follows(file, node, height, |corner, _| DVec2::from(offset) - corner * DVec2::from(factor));
+        // These projects keep their height in any window.
+        let stretched = |corner: DVec2, size: DVec2| corner.with_y(corner.y + size.y - height);
+        follows(file, node, height, |corner, size| DVec2::from(offset) - stretched(corner, size) * DVec2::from(factor));
     }
 }
