@@ -38,7 +38,7 @@ fn frames(node: &Node) -> Option<(Field, Diagnostic)> {
             _ => action.parts().iter().filter_map(last_frame).max(),
         }
     }
-    let last = node.actions().iter().chain(node.along()).filter_map(last_frame).max()?;
+    let last = node.all_actions().filter_map(last_frame).max()?;
     let diagnostic = match (node.content(), node.region()) {
         (Content::Image(sheet), Some(region)) if region.cell(last, sheet).fits(sheet) => return None,
         (Content::Image(sheet), Some(region)) => {

@@ -30,7 +30,7 @@ impl Search {
         // The camera and actions move nodes in and out of view on purpose.
         let stands_still = |slot: &Slot| {
             let mut lineage = scene.lineage(scene.id_at(*slot)).map(|node| scene.node_at(node.slot));
-            lineage.all(|node| node.visible() && node.parallax().is_none() && node.actions().is_empty())
+            lineage.all(|node| node.visible() && node.parallax().is_none() && !node.has_actions())
         };
         let marked = scene.slots().filter(|&slot| matches!(scene.node_at(slot).placement(), Placement::Marks(_)));
         let slots: Vec<_> = marked.filter(stands_still).collect();

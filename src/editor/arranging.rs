@@ -121,7 +121,7 @@ impl Editor {
         let Some(group) = self.selection else { return Ok(()) };
         let children = self.stacked_children(group);
         let own = self.scene[group].clone();
-        if own.layer().is_some_and(|layer| layer.repeat != Repeat::No) || !own.actions().is_empty() {
+        if own.layer().is_some_and(|layer| layer.repeat != Repeat::No) || own.has_actions() {
             let message = "what is in it repeats or moves with it, and would not on its own";
             return Err(Diagnostic::error(message).hint("drag the parts out one by one").into());
         }

@@ -167,8 +167,11 @@ impl Recording {
         let fps = format.nearest_fps(options.fps);
         let mut plan = Plan::new(&mut scene, options, fps);
         if plan.frames > MAX_FRAMES {
-            return Err(Diagnostic::error("the loop would have more than a million frames")
-                .hint("give a higher speed or a shorter duration"));
+            let (subject, hint) = match options.travel {
+                Travel::Shot => ("shot", "give its last key an earlier `time`, which is in seconds"),
+                _ => ("loop", "give a higher speed or a shorter duration"),
+            };
+            return Err(Diagnostic::error(format!("the {subject} would have more than a million frames")).hint(hint));
         }
         if options.fps.is_some_and(|wanted| (wanted - fps).abs() > 1e-9) {
             plan.notes.push(format!("it plays at {fps:.1} frames a second, the nearest that a GIF can"));

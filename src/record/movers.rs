@@ -56,14 +56,15 @@ fn has_one_period(scene: &Scene, plane: &PlaneSnapshot) -> bool {
 
 /// A node that is faded out now may show later, so it is surveyed without its fades.
 fn survey_with_faded(scene: &mut Scene) -> Vec<PlaneSnapshot> {
-    let fading = scene.node_ids().filter(|&id| scene[id].actions().iter().any(fades));
+    let fading = scene.node_ids().filter(|&id| scene[id].all_actions().any(fades));
     let originals: Vec<(NodeId, Node)> = fading.map(|id| (id, scene[id].clone())).collect();
     for (id, original) in &originals {
-        let mut actions = original.actions().to_vec();
-        for action in &mut actions {
+        let [mut actions, mut along] = [original.actions(), original.along()].map(<[Action]>::to_vec);
+        for action in actions.iter_mut().chain(&mut along) {
             remove_fades(action);
         }
-        edit(scene, *id, |node| *node = original.clone().with_actions(actions).with_opacity(1.0_f32));
+        let unfaded = original.clone().with_actions(actions).with_along(along).with_opacity(1.0_f32);
+        edit(scene, *id, |node| *node = unfaded);
     }
     let planes = scene.survey();
     for (id, original) in originals {

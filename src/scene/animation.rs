@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Node, Scene, Slot, action::Effect};
+use super::{Action, Node, Scene, Slot, action::Effect};
 
 #[derive(Default)]
 pub(super) struct Animations {
@@ -46,10 +46,20 @@ impl Animations {
 }
 
 impl Node {
+    /// Those on the clock, then those along the level.
+    pub(crate) fn all_actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions().iter().chain(self.along())
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_actions(&self) -> bool {
+        !self.actions().is_empty() || !self.along().is_empty()
+    }
+
     /// What its actions have done by `moment`. `None` if it has none.
     #[inline(always)]
     pub(super) fn effect(&self, moment: Moment) -> Option<Effect> {
-        if self.actions().is_empty() && self.along().is_empty() {
+        if !self.has_actions() {
             return None;
         }
         let mut effect = Effect::NONE;

@@ -40,7 +40,7 @@ impl Scene {
             own_mix = own_mix.or(node.haze_amount());
             grade = grade.or(node.grade());
             ratio *= node.layer().map_or(1.0, |layer| layer.ratio[axis]);
-            has_changing_tint |= node.actions().iter().chain(node.along()).any(Action::tints);
+            has_changing_tint |= node.all_actions().any(Action::tints);
         }
         let haze = haze.unwrap_or_default();
         let mix = own_mix.unwrap_or(haze.amount * (1.0 - ratio.clamp(0.0, 1.0)) as f32).clamp(0.0, 1.0);

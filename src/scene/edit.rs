@@ -220,7 +220,7 @@ impl Scene {
         if old.global_z() != node.global_z() {
             self.planes.note_order();
         }
-        if old.actions() != node.actions() {
+        if old.actions() != node.actions() || old.along() != node.along() {
             self.animations.track(slot, node);
         }
         if let Some(parent) = parent

@@ -85,11 +85,35 @@ fn actions_along_the_level_follow_the_camera_on_its_main_axis_after_the_others()
 
 #[test]
 fn a_loop_sweeps_a_scene_that_changes_along_the_level() {
-    let layer = r##"(fill: "#ffffff", size: (64, 32), ratio: 0, repeat: X, along: [FadeTo(5000, 0)]), (image: "a.png", repeat: X)"##;
-    let folder = Folder::with_scene(&world("", layer));
-    folder.paint("a.png", 16, 8, |x, _| [x as u8 * 16, 0, 0, 255]);
-    let told = folder.run(&["record", "scene.ron", "-o", "a.gif", "--fps", "2"]).stderr;
-    assert!(String::from_utf8(told).unwrap().contains("and back"));
+    for fade in ["along: [FadeTo(5000, 0)]", "opacity: 0, along: [Sequence([Delay(20), FadeTo(5000, 1)])]"] {
+        let layers = format!(r##"(fill: "#ffffff", size: (64, 32), ratio: 0, {fade}), (image: "a.png", repeat: X)"##);
+        let folder = Folder::with_scene(&world("", &layers));
+        folder.paint("a.png", 16, 8, |x, _| [x as u8 * 16, 0, 0, 255]);
+        let told = folder.run(&["record", "scene.ron", "-o", "a.gif", "--fps", "2"]).stderr;
+        assert!(String::from_utf8(told).unwrap().contains("and back"), "{fade}");
+    }
+}
+
+#[test]
+fn actions_along_the_level_can_be_given_to_a_node_that_is_shown() {
+    let mut scene: Scene = r##"(design_size: (4, 4), children: [(fill: "#ff0000", size: (4, 4))])"##.parse().unwrap();
+    let mut offscreen = Offscreen::new(&Gpu::headless().unwrap());
+    let mut red_at = |scene: &mut Scene, x: f64| {
+        scene.view_mut().camera.x = x;
+        offscreen.picture(scene).unwrap()[(1, 1)].0[0]
+    };
+    assert_eq!(red_at(&mut scene, 0.0), 255);
+    let fill = scene.children(scene.root()).unwrap().next().unwrap();
+    scene.edit(fill, |node| node.set_along([multiplane::Action::FadeTo(100.0, 0.0)])).unwrap();
+    assert_eq!([0.0, 80.0, 100.0, 20.0].map(|x| red_at(&mut scene, x)), [255, 51, 0, 204]);
+}
+
+#[test]
+fn check_finds_no_fault_where_one_landscape_gives_way_to_another() {
+    let sky = r##"fill: "#3060c0", size: (64, 32), ratio: 0, repeat: X"##;
+    let layers = format!("({sky}), ({sky}, along: [FadeTo(500, 0)]), ({sky}, opacity: 0, along: [FadeTo(900, 1)])");
+    let output = Folder::with_scene(&world("", &layers)).run(&["check", "--strict", "scene.ron"]);
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]

@@ -205,6 +205,7 @@ impl Pen {
         if self.chance(toned) {
             let clock = self.pick(["actions: [TintTo(6", "along: [TintTo(200"]);
             draft.fields.push(format!("{clock}, {})]", hex(self.color())));
+            self.air.has_changing_tint = true;
         }
     }
 

@@ -77,14 +77,17 @@ impl Model {
             let quads: Vec<_> = copies.into_iter().filter_map(|corners| Quad::new(corners, &self.window)).collect();
             let Some(first) = quads.first() else { continue };
             let shade = |color: DVec4| look.air.apply(color * tint, look.blend);
-            let brush = Brush::new(&look.paint, first, shade);
+            // An image with a steady tint is shaded before it is filtered.
+            let is_shaded_first = matches!(look.paint, Paint::Image { .. }) && !look.air.has_changing_tint;
+            let brush = Brush::new(&look.paint, first, |texel| if is_shaded_first { shade(texel) } else { texel });
             for (canvas, (slip, bias)) in canvases.iter_mut().zip(LEEWAY) {
                 for quad @ Quad { bounds: [from, to], .. } in &quads {
                     for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
                         let pixel = centre(x, y) + slip;
                         let under = &mut canvas[index(x, y)];
                         if quad.covers(pixel) {
-                            *under = blend(look.blend, brush.sample(quad, pixel, bias, shade), *under);
+                            let sample = brush.sample(quad, pixel, bias);
+                            *under = blend(look.blend, if is_shaded_first { sample } else { shade(sample) }, *under);
                         }
                     }
                 }
@@ -108,7 +111,7 @@ enum Brush {
 }
 
 impl Brush {
-    /// `shade` is the tint, haze and grade. An image gets them before it is filtered.
+    /// `shade` changes each texel.
     fn new(paint: &Paint, quad: &Quad, shade: impl Fn(DVec4) -> DVec4) -> Self {
         let (texture, filter) = match paint {
             Paint::Gradient { top, bottom } => return Self::Gradient(premultiply(*top), premultiply(*bottom)),
@@ -125,10 +128,10 @@ impl Brush {
         }
     }
 
-    fn sample(&self, quad: &Quad, pixel: DVec2, bias: f64, shade: impl Fn(DVec4) -> DVec4) -> DVec4 {
+    fn sample(&self, quad: &Quad, pixel: DVec2, bias: f64) -> DVec4 {
         let uv = quad.uv(pixel);
         match self {
-            Self::Gradient(top, bottom) => shade(top.lerp(*bottom, uv.y)),
+            Self::Gradient(top, bottom) => top.lerp(*bottom, uv.y),
             Self::Nearest(texture) => texture.nearest(quad.uv(pixel + NUDGE)),
             Self::Linear(texture) => texture.linear(uv),
             Self::Trilinear(levels) => {

@@ -10,6 +10,8 @@ pub struct Air {
     pub mix: f64,
     /// Hue, saturation, brightness and contrast.
     pub grade: Option<[f64; 4]>,
+    /// Whether it or a node above has an action that tints.
+    pub has_changing_tint: bool,
 }
 
 impl Air {
