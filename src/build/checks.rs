@@ -13,7 +13,7 @@ pub(super) fn nodes(table: &NodeTable, report: &mut Report) {
     for (index, node) in (0..).zip(&table.nodes) {
         let certain = region(node).or_else(|| characters(node)).or_else(|| tiles(node));
         // These may only follow from an image that is missing or a value that was refused.
-        let doubtful = || frames(node).or_else(|| period(node)).or_else(|| emptiness(node));
+        let doubtful = || frames(node).or_else(|| lines(node)).or_else(|| period(node)).or_else(|| emptiness(node));
         if let Some((field, diagnostic)) = certain.or_else(|| doubtful().filter(|_| !table.faulty.contains(&index))) {
             report.add(Place::Value(index, field), diagnostic);
         }
@@ -29,6 +29,14 @@ fn region(node: &Node) -> Option<(Field, Diagnostic)> {
         (Field::Region, Diagnostic::error(format!("the region {message}")).hint(hint))
     };
     (!region.fits(image)).then(fault)
+}
+
+fn lines(node: &Node) -> Option<(Field, Diagnostic)> {
+    let fault = || {
+        let hint = "it slides the rows of the layer's own image, and not its children";
+        (Field::RatioTop, Diagnostic::error("`ratio_top` needs an `image`").hint(hint))
+    };
+    (node.ratio_top().is_some() && !matches!(node.content(), Content::Image(_))).then(fault)
 }
 
 fn frames(node: &Node) -> Option<(Field, Diagnostic)> {

@@ -80,7 +80,7 @@ impl<'a> WindowModel<'a> {
         let planes = self.scene.survey();
         shapes.add_planes(self.scene, &planes);
         let scene = &*self.scene;
-        let square = planes.into_par_iter().filter(|plane| plane.is_square);
+        let square = planes.into_par_iter().filter(|plane| plane.is_regular());
         self.coverages = square.map(|plane| PlaneCoverage::new(scene, plane, shapes)).collect();
         self.coverages.sort_by_key(|coverage| coverage.ranks);
         let mut areas: Vec<_> = self

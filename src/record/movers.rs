@@ -51,7 +51,7 @@ pub(super) fn survey(scene: &mut Scene) -> Survey {
 
 /// A plane that is tilted, or spans several depths, has none.
 fn has_one_period(scene: &Scene, plane: &PlaneSnapshot) -> bool {
-    plane.is_square && plane.is_whole && scene[plane.owner_id].layer().is_some()
+    plane.is_regular() && plane.is_whole && scene[plane.owner_id].layer().is_some()
 }
 
 /// A node that is faded out now may show later, so it is surveyed without its fades.
@@ -102,7 +102,7 @@ impl Mover {
         let shown = DVec2::new(share_shown(0), share_shown(1));
         Self {
             node: plane.owner_id,
-            by_camera: if plane.is_square { plane.by_camera * shown } else { DVec2::ONE },
+            by_camera: if plane.is_regular() { plane.by_camera * shown } else { DVec2::ONE },
             changes_along: [0, 1].map(changes_along),
             by_time: plane.by_time * shown,
             period: [0, 1].map(|axis| plane.period[axis].filter(|_| has_one_period && !stops(axis))),

@@ -17,7 +17,7 @@ use crate::{
     base::{Blend, Color, Rect, Tone},
     scene::{
         Filter, Slot,
-        planes::{Frustum, Quad},
+        planes::{Frustum, Lines, Quad},
     },
 };
 
@@ -118,6 +118,7 @@ pub(super) struct Brush {
     pub edges: [Edge; 2],
     /// The axes on which one quad stands for all the copies of a repeat.
     pub endless: [bool; 2],
+    pub lines: Lines,
     pub is_sheet: bool,
 }
 
@@ -209,6 +210,7 @@ impl<'a> Canvas<'a> {
                 let Some(shown) = brush.extend(range).intersect(visible) else { continue };
                 range = shown;
             }
+            let Some(range) = brush.lines.part_of(range) else { continue };
             let mapping = if is_solid { Mapping::solid(part) } else { Mapping::new(piece, part, quad, range, &brush) };
             brush.state.page = part.page;
             let first = self.geometry.quads.len() as u32;

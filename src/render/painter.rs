@@ -16,7 +16,7 @@ use crate::{
     base::{Color, Rect, Tone, color::premultiply},
     scene::{
         Atmosphere, Content, Filter,
-        planes::{Budget, Culler, Quad, VisibleItem},
+        planes::{Budget, Culler, Lines, Quad, VisibleItem},
     },
 };
 
@@ -145,6 +145,7 @@ impl<'a> Painter<'a> {
             shift: 0,
             edges: [Edge::Clamp; 2],
             endless: [false; 2],
+            lines: Lines::Rigid,
             is_sheet: false,
         };
         for bar in bars.into_iter().filter_map(|bar| bar.intersect(area)) {
@@ -177,7 +178,8 @@ impl<'a> Painter<'a> {
             shift,
             edges: self.culler.edges(seen.slot),
             endless: seen.endless,
-            is_sheet: seen.endless == [false; 2] && self.canvas.target.is_sheet(quad),
+            lines: seen.lines,
+            is_sheet: seen.endless == [false; 2] && seen.lines == Lines::Rigid && self.canvas.target.is_sheet(quad),
         };
         if brush.is_sheet && matches!(self.access, Access::Shared(_)) {
             return Err(NeedsMainPainter);
@@ -311,13 +313,16 @@ impl<'a> Painter<'a> {
             Form::Parts
         };
         let level = if is_linear && !needs_all_levels {
-            [mip_level(quad.u, quad.origin.z, region.size.x), mip_level(quad.v, quad.origin.z, region.size.y)]
+            // Line scroll slants the sides, but puts no more pixels between the rows.
+            let height = if brush.lines == Lines::Sheared { quad.v.reject_from(quad.u) } else { quad.v };
+            [mip_level(quad.u, quad.origin.z, region.size.x), mip_level(height, quad.origin.z, region.size.y)]
         } else {
             [0; 2]
         };
         let request = Request { region, level, edges: brush.edges, form, tone };
         let is_turned = quad.u.y != 0.0 && form == Form::Parts && !quad.recedes() && quad.origin.z > 0.5;
         if is_turned
+            && brush.lines == Lines::Rigid
             && self.canvas.target.prefers_rectangles
             && software::can_be_boxed(self.access.piece(Some(image), request)?)
         {

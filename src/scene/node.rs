@@ -61,6 +61,7 @@ struct Rare {
     placement: Placement,
     parallax: Option<Parallax>,
     layer: Option<Layer>,
+    ratio_top: Option<f64>,
     copies: Option<Copies>,
     limits: Option<Rect>,
     stretch: DVec2,
@@ -168,6 +169,8 @@ impl Node {
         parallax, set_parallax, with_parallax: Option<Parallax>, in rare rare_mut;
         /// Present on a child of a parallax node.
         layer, set_layer, with_layer: Option<Layer>, in rare rare_mut;
+        /// Of a layer with an image: the X ratio at the image's top. Each row below slides by its own, down to the layer's.
+        ratio_top, set_ratio_top, with_ratio_top: Option<f64>, in rare rare_mut;
         /// Of a repeating layer: how many copies are drawn. `None` for no end.
         copies, set_copies, with_copies: Option<Copies>, in rare rare_mut;
         /// Of a layer: it follows the camera only while the view is within these bounds. An open side is infinite.
@@ -400,6 +403,7 @@ impl Node {
             placement: Placement::Position,
             parallax: None,
             layer: None,
+            ratio_top: None,
             copies: None,
             limits: None,
             stretch: DVec2::ZERO,

@@ -5,7 +5,7 @@
 
 use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec4};
 
-use super::{Node, Rect, Rotation, Scene, Slot};
+use super::{Content, Node, Rect, Rotation, Scene, Slot};
 
 /// A node at rest, with the camera and the clock at 0.
 #[derive(Clone, Debug)]
@@ -86,9 +86,7 @@ impl Scene {
             color = effect.color(color);
         }
         if let Some(layer) = node.layer() {
-            let parallax = self.tree.parent(slot).and_then(|parent| self.tree.node(parent).parallax());
-            let reference = parallax.unwrap_or_default().reference * self.viewport.design;
-            position += (parent.position_sum - reference) * (layer.ratio - 1.0);
+            position += (parent.position_sum - self.parallax_reference(slot)) * (layer.ratio - 1.0);
             scale *= 1.0 + node.stretch() * (self.viewport.design / self.settings.design_size - 1.0);
         }
         let color = color.clamp(Vec4::ZERO, Vec4::ONE) * parent.cascade * Vec4::ONE.with_w(tint.w);
@@ -105,6 +103,26 @@ impl Scene {
             position_sum: parent.position_sum + position,
             cascade: cascade.with_w(if node.cascade_opacity() { color.w } else { 1.0 }),
         }
+    }
+
+    /// The value of `P` at which a layer lies at its offset.
+    #[inline]
+    fn parallax_reference(&self, layer: Slot) -> DVec2 {
+        let parallax = self.tree.parent(layer).and_then(|parent| self.tree.node(parent).parallax());
+        parallax.unwrap_or_default().reference * self.viewport.design
+    }
+
+    /// For a layer with an image and a `ratio_top`: how far that ratio moves it from where it is, in the root's space.
+    pub(super) fn slide_of_top(&self, slot: Slot) -> Option<DVec3> {
+        let node = self.tree.node(slot);
+        let lead = node.ratio_top()? - node.layer()?.ratio.x;
+        let Content::Image(_) = node.content() else { return None };
+        let parent = self.tree.parent(slot)?;
+        let pose = self.descent(parent).fold(Pose::NONE, |above, slot| self.pose(slot, &above));
+        let sum = self.planes.motion_of(parent).sum;
+        let drift = sum.by_camera * self.planes.motion_of(slot).followed_camera(self) + sum.by_time * self.time;
+        let distance = pose.position_sum + drift - self.parallax_reference(slot);
+        Some(pose.transform.matrix3.x_axis * distance.x * lead)
     }
 
     /// The node and its ancestors, from the top down.

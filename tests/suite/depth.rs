@@ -1,4 +1,4 @@
-//! Haze, grades, actions along the level, and shots. `pictures::random` holds the colours to the compositor.
+//! Haze, grades, line scroll, actions along the level, and shots. `pictures::random` holds the colours to the compositor.
 
 use multiplane::{Gpu, Grade, Haze, Offscreen, Scene};
 
@@ -117,6 +117,36 @@ fn check_finds_no_fault_where_one_landscape_gives_way_to_another() {
 }
 
 #[test]
+fn each_row_of_pixel_art_slides_by_its_own_ratio_and_is_picked_where_it_shows() {
+    for (repeat, camera) in [("No", 8.0), ("X", 8.0), ("X", 6_400_008.0)] {
+        let sea = format!(r#"(image: "a.png", scale: 8, offset: (32, 0), ratio: 1, ratio_top: 0, repeat: {repeat})"#);
+        let folder = Folder::with_scene(&world("", &sea.replace("scale", "filter: Nearest, scale")));
+        folder.paint("a.png", 8, 4, |x, _| [255, 255, 255, if x == 0 { 255 } else { 0 }]);
+        let mut scene = multiplane::open(folder.path("scene.ron")).unwrap();
+        scene.view_mut().camera.x = camera;
+        let picture = Offscreen::new(&Gpu::headless().unwrap()).picture(&mut scene).unwrap();
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            // The rows' middles have the ratios 1/8, 3/8, 5/8 and 7/8.
+            let left = 32 - (y / 8 * 2 + 1);
+            let is_painted = (left..left + 8).contains(&x);
+            assert_eq!(pixel[0] == 255, is_painted, "{x}, {y} at {camera}");
+            assert_eq!(scene.pick((f64::from(x) + 0.5, f64::from(y) + 0.5).into()).is_some(), is_painted);
+        }
+    }
+}
+
+#[test]
+fn a_sea_is_swept_by_a_loop_has_no_gap_and_is_exported_with_a_warning() {
+    let folder = Folder::with_scene(&world("", r#"(image: "a.png", scale: 4, ratio_top: 0.3, repeat: X)"#));
+    folder.paint("a.png", 16, 8, |x, _| [(x.abs_diff(8) * 16) as u8, 0, 0, 255]);
+    let told = folder.run(&["record", "scene.ron", "-o", "a.gif", "--fps", "2"]).stderr;
+    assert!(String::from_utf8(told).unwrap().contains("and back"));
+    assert_eq!(folder.stdout(&["check", "scene.ron", "--strict"]), "scene.ron: no faults found\n");
+    let told = String::from_utf8(folder.run(&["convert", "scene.ron", "-o", "a.tscn"]).stderr).unwrap();
+    assert!(told.contains("line scroll is left out") && !told.contains("turned"), "{told}");
+}
+
+#[test]
 fn a_shot_is_recorded_as_render_draws_each_moment_of_it() {
     let shot = "[(time: 1, at: (40, 0), ease: QuadIn), (time: 1, dolly: 2), (time: 2, at: (40, 8), zoom: 3)]";
     let layers = r#"(image: "a.png", ratio: 0.5, repeat: XY, autoscroll: (3, 0))"#;
@@ -147,6 +177,7 @@ fn bad_values_name_their_cause() {
         ("(children: [(haze: (amount: 1))])".to_owned(), "does nothing without `layers`"),
         ("(camera: (shot: [(time: 2), (time: 1)]))".to_owned(), "order of their times"),
         ("(camera: (shot: [(time: 2, zoom: 0)]))".to_owned(), "above 0"),
+        (world("", "(ratio_top: 0.1)"), "needs an `image`"),
         ("()".to_owned(), "has no shot"),
     ] {
         let output = Folder::with_scene(&text).run(&["dump", "scene.ron", "--shot"]);

@@ -21,6 +21,11 @@ fn a_scene_with_haze_a_grade_and_a_shot_opens_as_it_did() {
     assert_opens_as_it_did("format-1-depth", &["--shot", "--time", "1.25"]);
 }
 
+#[test]
+fn a_scene_with_line_scroll_opens_as_it_did() {
+    assert_opens_as_it_did("format-1-lines", &[]);
+}
+
 fn assert_opens_as_it_did(scene: &str, view: &[&str]) {
     let (folder, stored) = (Folder::new(), |name: &str| repository(&format!("tests/stored/{scene}/{name}")));
     fs::read_dir(stored("")).unwrap().map(Result::unwrap).for_each(|file| {

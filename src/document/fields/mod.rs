@@ -209,6 +209,13 @@ fields! {
         get |spec| Some(spec.node.layer()?.ratio);
         set |spec, ratio| spec.change_layer(|layer| layer.ratio = ratio);
     }
+    /// The sideways speed of the image's top row, for a sea or a floor. The layer's own holds at the bottom.
+    RatioTop {
+        "ratio_top": Number = "0.1", on Layer, export LeftOut("line scroll is left out");
+        shown "Speed at the top" in More as Other, starts "0.1";
+        get |spec| spec.node.ratio_top();
+        set |spec, ratio| spec.node.set_ratio_top(ratio);
+    }
     /// Where the layer lies while the camera is at 0.
     Offset {
         "offset": Pair = "(0, 40)", on Layer, export Kept;

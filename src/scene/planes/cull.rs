@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DVec2};
+use glam::{DAffine3, DVec2, DVec3};
 
 use super::{
-    Planes, Slot,
-    geometry::{Frustum, Quad, projection},
+    Lines, Planes, Slot,
+    geometry::{Bounds, Frustum, Quad, projection},
     lattice::Lattice,
 };
 use crate::{
@@ -23,9 +23,10 @@ pub(crate) struct VisibleItem {
     pub rank: u32,
     pub slot: Slot,
     /// Which copy of a repeating plane.
-    cell: DVec2,
+    pub(super) cell: DVec2,
     /// The axes on which this stands for all the copies at once.
     pub endless: [bool; 2],
+    pub lines: Lines,
 }
 
 /// Bounds the work that the copies of tiny repeats may cause in one frame. It holds `None` once it is overdrawn.
@@ -59,6 +60,8 @@ pub(crate) struct Culler<'a> {
     pub to_screen: Vec<Option<DAffine3>>,
     /// The lattices that change with the camera and the clock, by the numbers of their planes.
     pub moving_lattices: BTreeMap<u32, Lattice>,
+    /// How far the top of each layer with a `ratio_top` has slid from its bottom, by the number of its plane.
+    pub(super) slides: BTreeMap<u32, DVec3>,
     /// For each plane, the number of the range of depths that it is drawn in.
     pub depth_ranges: Vec<u32>,
 }
@@ -75,6 +78,7 @@ impl<'a> Culler<'a> {
         let planes = &scene.planes.planes;
         let mut to_screen = vec![None; planes.len()];
         let mut moving_lattices = BTreeMap::new();
+        let mut slides = BTreeMap::new();
         let mut depth_ranges = vec![0; planes.len()];
         for (number, plane) in planes.iter().enumerate() {
             let Some(plane) = plane else { continue };
@@ -84,10 +88,13 @@ impl<'a> Culler<'a> {
             if let Some(lattice) = plane.lattice.at_present(&plane.motion, scene) {
                 moving_lattices.insert(number as u32, lattice);
             }
+            if let Some(slide) = scene.slide_of_top(plane.owner) {
+                slides.insert(number as u32, slide);
+            }
             let depth = plane.motion.depth();
             depth_ranges[number] = boundaries.iter().filter(|&&boundary| boundary <= depth).count() as u32;
         }
-        Self { scene, to_screen, moving_lattices, depth_ranges }
+        Self { scene, to_screen, moving_lattices, slides, depth_ranges }
     }
 
     /// The indexed items that `frustum` sees, in draw order.
@@ -127,28 +134,47 @@ impl<'a> Culler<'a> {
         for slots in planes.loose.chunk_by(|&a, &b| planes.item(a).plane == planes.item(b).plane) {
             let plane = planes.item(slots[0]).plane;
             let Some(to_screen) = &self.to_screen[plane as usize] else { continue };
-            let lattice = self.lattice(plane);
+            let slide = self.slides.get(&plane);
             let frustum = frustum.pulled_back(to_screen);
-            if !lattice.repeats() {
+            if !self.lattice(plane).repeats() && slide.is_none() {
                 let is_seen = |&&slot: &&Slot| frustum.sees(&planes.item(slot).quad);
                 seen.extend(slots.iter().filter(is_seen).map(|&slot| self.copy(slot, DVec2::ZERO)));
                 continue;
             }
             for &slot in slots {
-                let quad = planes.item(slot).quad;
-                let cells = lattice.cells(&quad.bounds(), &frustum);
-                if self.can_be_endless(slot) && cells.are_more_than(FEW_COPIES) {
-                    seen.push(VisibleItem { endless: lattice.axes(), ..self.copy(slot, DVec2::ZERO) });
+                if let Some(&slide) = slide.filter(|_| slot == planes.plane(plane).owner) {
+                    self.lines(slot, slide, &frustum, budget, seen);
                 } else {
-                    cells.visit(budget, |cell, budget| {
-                        // The cell itself has been paid for with one quad.
-                        if budget.spend(self.cost(slot) - 1) {
-                            seen.push(self.copy(slot, cell));
-                        }
-                    });
+                    let bounds = planes.item(slot).quad.bounds();
+                    self.copies(self.copy(slot, DVec2::ZERO), &bounds, &frustum, budget, seen);
                 }
             }
         }
+    }
+
+    /// Adds the copies of `first`, which lies within `bounds`, that `frustum` may see.
+    pub(super) fn copies(
+        &self,
+        first: VisibleItem,
+        bounds: &Bounds,
+        frustum: &Frustum,
+        budget: &mut Budget,
+        seen: &mut Vec<VisibleItem>,
+    ) {
+        let lattice = self.lattice(self.planes().item(first.slot).plane);
+        let cells = lattice.cells(bounds, frustum);
+        // Line scroll starts anew in each copy on Y.
+        let can_wrap = self.can_be_endless(first.slot) && (first.lines == Lines::Rigid || !lattice.axes()[1]);
+        if can_wrap && cells.are_more_than(FEW_COPIES) {
+            seen.push(VisibleItem { endless: lattice.axes(), ..first });
+            return;
+        }
+        cells.visit(budget, |cell, budget| {
+            // The cell itself has been paid for with one quad.
+            if budget.spend(self.cost(first.slot) - 1) {
+                seen.push(VisibleItem { cell, ..first });
+            }
+        });
     }
 
     /// All that the item may paint, in screen space and from its top left.
@@ -159,6 +185,7 @@ impl<'a> Culler<'a> {
             DVec2::ZERO => item.quad,
             cell => item.quad.transformed(&self.lattice(item.plane).place(cell)),
         };
+        let quad = if seen.lines == Lines::Rigid { quad } else { seen.lines.slid(quad, self.slides[&item.plane]) };
         quad.transformed(self.to_screen[item.plane as usize].as_ref().expect("only planes that show are searched"))
     }
 
@@ -195,7 +222,7 @@ impl<'a> Culler<'a> {
     }
 
     pub(super) fn copy(&self, slot: Slot, cell: DVec2) -> VisibleItem {
-        VisibleItem { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2] }
+        VisibleItem { rank: self.planes().ranks[slot as usize], slot, cell, endless: [false; 2], lines: Lines::Rigid }
     }
 
     fn planes(&self) -> &'a Planes {

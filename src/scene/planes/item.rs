@@ -76,7 +76,7 @@ impl Item {
             Activity::Hidden
         } else if pose.animated {
             Activity::Animated
-        } else if repeats || node.shader().is_some() || node.has_animated_tiles() {
+        } else if repeats || node.ratio_top().is_some() || node.shader().is_some() || node.has_animated_tiles() {
             Activity::Live
         } else {
             Activity::Resting

@@ -10,6 +10,7 @@ mod geometry;
 mod index;
 mod item;
 mod lattice;
+mod lines;
 mod overflow;
 mod picking;
 mod survey;
@@ -21,8 +22,8 @@ use rayon::prelude::*;
 
 pub(crate) use cull::{Budget, Culler, VisibleItem};
 pub(crate) use geometry::{Frustum, Quad};
-
 pub(crate) use lattice::Lattice;
+pub(crate) use lines::Lines;
 pub(crate) use picking::PixelHit;
 pub(crate) use survey::{NodeSnapshot, PlaneSnapshot};
 
@@ -243,6 +244,10 @@ impl Planes {
             self.planes[number as usize] = None;
             self.free_planes.push(number);
         }
+    }
+
+    pub(super) fn motion_of(&self, slot: Slot) -> &Motion {
+        &self.plane_of(slot).motion
     }
 
     fn plane_of(&self, slot: Slot) -> &Plane {

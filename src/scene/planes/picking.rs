@@ -46,7 +46,9 @@ impl Scene {
     /// The boxes of all copies of all drawn nodes in view, in screen space and from the back to the front.
     pub(crate) fn boxes_in_view(&mut self) -> Vec<(NodeId, Quad)> {
         self.update();
-        let culler = Culler::new(self);
+        let mut culler = Culler::new(self);
+        // A layer's box goes with its bottom row.
+        culler.slides.clear();
         let seen = culler.all(&Frustum::new(self.viewport.content_area(), 0.0));
         seen.iter().map(|seen| (self.tree.id(seen.slot), culler.node_box(seen))).collect()
     }
@@ -65,7 +67,10 @@ impl Scene {
                 Content::Tiles(tiles) => {
                     tiles.bounds().point(frustum.visible_range(&culler.quad(seen), seen.endless)?.min)
                 }
-                _ => frustum.visible_range(&culler.node_box(seen), seen.endless)?.point(DVec2::splat(0.5)),
+                _ => {
+                    let range = frustum.visible_range(&culler.node_box(seen), seen.endless)?;
+                    seen.lines.part_of(range)?.point(DVec2::splat(0.5))
+                }
             };
             let color = self.color_at(seen.slot, at).map(|color| self.displayed(seen.slot, color));
             Some(PixelHit { slot: seen.slot, owner: self.planes.plane_of(seen.slot).owner, color })

@@ -27,6 +27,8 @@ pub(crate) struct PlaneSnapshot {
     pub is_limited: [bool; 2],
     /// Whether it moves and repeats along the window's axes. If not, the numbers above do not describe it.
     pub is_square: bool,
+    /// Whether its owner has a `ratio_top`. The numbers above then hold only for the bottom of its image.
+    has_line_scroll: bool,
     /// Whether `snapshots` has all that it draws. What lies at another depth than the first moves otherwise.
     pub is_whole: bool,
     /// Those of one period.
@@ -127,9 +129,17 @@ impl Culler<'_> {
             is_square: (0..2).all(|axis| is_along(moves.col(axis), axis) && is_along(steps[axis], axis))
                 && distance > 0.01
                 && !plane.lattice.has_drifting_mirror(&plane.motion),
+            has_line_scroll: self.slides.contains_key(&number),
             is_whole: snapshots.len() == slots.len() * usize::from(copies[0] * copies[1]),
             snapshots,
         })
+    }
+}
+
+impl PlaneSnapshot {
+    /// Whether its numbers tell how all of its picture moves.
+    pub fn is_regular(&self) -> bool {
+        self.is_square && !self.has_line_scroll
     }
 }
 

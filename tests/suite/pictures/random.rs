@@ -49,6 +49,11 @@ fn haze_and_grades() {
     check(Recipe { sprites: 4, turned: 0.1, tinted: 0.25, toned: 0.25, ..layers }, 14);
 }
 
+#[test]
+fn line_scroll() {
+    check(Recipe { layers: 3, large: 0.5, subtrees: 0.3, magnified: 0.3, lined: 0.8, ..Recipe::default() }, 14);
+}
+
 fn check(recipe: Recipe, seeds: u64) {
     let seeds = env::var("PICTURE_SEEDS").map_or(seeds, |count| count.parse().unwrap());
     let mut failures = Vec::new();

@@ -37,6 +37,8 @@ pub struct Recipe {
     pub magnified: f64,
     /// That a node has its own haze or grade, or a tint that an action changes. Above 0, the world has haze and a grade.
     pub toned: f64,
+    /// That a layer with an image has line scroll. Nothing may be turned then.
+    pub lined: f64,
 }
 
 pub struct Sketch {
@@ -143,12 +145,17 @@ impl Pen {
         if let Paint::Image { wraps, .. } = &mut draft.paint {
             *wraps = repeats & BVec2::splat(draft.is_upright && !mirror);
         }
+        let is_lined =
+            self.recipe.lined > 0.0 && matches!(draft.paint, Paint::Image { .. }) && self.chance(self.recipe.lined);
+        let top_lead = if is_lined { self.number(-0.6, 0.3) } else { 0.0 };
+        draft.fields.extend(is_lined.then(|| format!("ratio_top: {}", ratio.x + top_lead)));
         let layer = Layer {
             name: draft.name.clone(),
             parallax: ("world".to_owned(), PARALLAX_SIDE),
             ratio_x: ratio.x,
             period: DVec2::select(repeats, draft.size * draft.scale, DVec2::ZERO),
             mirror,
+            top_lead,
         };
         let outer = self.air;
         self.air.mix = self.haze_amount * (1.0 - ratio.x.clamp(0.0, 1.0));

@@ -74,7 +74,13 @@ impl Model {
                 Some(layer) => dump.copies(name, layer, self.zoom, self.dolly),
                 None => vec![dump.corners(name)],
             };
-            let quads: Vec<_> = copies.into_iter().filter_map(|corners| Quad::new(corners, &self.window)).collect();
+            let mut quads: Vec<_> = copies.into_iter().filter_map(|corners| Quad::new(corners, &self.window)).collect();
+            if let Paint::Image { pixels, filter, .. } = &look.paint
+                && look.layer.as_ref().is_some_and(|layer| layer.name == name && layer.top_lead != 0.0)
+            {
+                quads =
+                    quads.into_iter().map(|quad| quad.line_scrolled(*filter, pixels.height(), &self.window)).collect();
+            }
             let Some(first) = quads.first() else { continue };
             let shade = |color: DVec4| look.air.apply(color * tint, look.blend);
             // An image with a steady tint is shaded before it is filtered.

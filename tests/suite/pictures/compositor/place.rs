@@ -13,6 +13,8 @@ pub struct Layer {
     /// Size × scale on the axes that repeat, and 0 on the others.
     pub period: DVec2,
     pub mirror: bool,
+    /// How much higher the X ratio of its image's top is.
+    pub top_lead: f64,
 }
 
 /// The local points (0, 0), (w, 0), (w, h) and (0, h), in the root's space.
@@ -32,11 +34,10 @@ impl Dump {
     }
 
     pub fn corners(&self, name: &str) -> Corners {
-        let row = self.rows().find(|row| row["name"] == name).unwrap();
-        std::array::from_fn(|corner| numbers(&row["corners"][corner]).into())
+        std::array::from_fn(|corner| numbers(&self.row(name)["corners"][corner]).into())
     }
 
-    /// The copies of a node in `layer`, row by row.
+    /// The copies of a node in `layer`, row by row. The parallax node is a child of the root.
     pub fn copies(&self, name: &str, layer: &Layer, zoom: f64, dolly: f64) -> Vec<Corners> {
         let distance = 1.0 - layer.ratio_x * (1.0 - 1.0 / dolly);
         if distance <= 0.0 {
@@ -53,14 +54,21 @@ impl Dump {
         let axes = DMat3::from_cols(x_axis, y_axis, x_axis.cross(y_axis));
         let middle = self.corners(&layer.name).into_iter().sum::<DVec3>() / 4.0;
         let local = self.corners(name).map(|corner| axes.inverse() * (corner - middle));
+        let [distance_scrolled] = numbers(&self.row(&layer.parallax.0)["position"]);
+        let slide = x_axis * distance_scrolled * if name == layer.name { layer.top_lead } else { 0.0 };
         let copy = |column: i32, row: i32| {
             let flips = BVec2::new(column % 2 != 0, row % 2 != 0) & BVec2::splat(layer.mirror);
             let sign = DVec2::select(flips, DVec2::NEG_ONE, DVec2::ONE).extend(1.0);
             let step = (layer.period * DVec2::new(column.into(), row.into())).extend(0.0);
-            local.map(|corner| magnify(middle + axes * (corner * sign + step)))
+            let [a, b, c, d] = local.map(|corner| middle + axes * (corner * sign + step));
+            [a, b, c + slide, d + slide].map(magnify)
         };
         let range = |period: f64| if period == 0.0 { 0..=0 } else { -REACH..=REACH };
         range(layer.period.y).flat_map(|row| range(layer.period.x).map(move |column| copy(column, row))).collect()
+    }
+
+    fn row(&self, name: &str) -> &Value {
+        self.rows().find(|row| row["name"] == name).unwrap()
     }
 
     fn rows(&self) -> impl Iterator<Item = &Value> {
