@@ -245,7 +245,7 @@ impl Editor {
     }
 
     pub(super) fn is_crisp(&self, node: NodeId) -> bool {
-        self.scene[node].filter().unwrap_or(self.scene.settings().effective_filter()) == Filter::Nearest
+        self.scene.filter_of(&self.scene[node]) == Filter::Nearest
     }
 
     fn mover(&self, node: NodeId) -> Mover {

@@ -163,7 +163,7 @@ impl<'a> Painter<'a> {
         let quad = &self.culler.quad(seen);
         let node = scene.node_at(seen.slot);
         let item = scene.planes().item(seen.slot);
-        let filter = node.filter().unwrap_or_else(|| scene.settings().effective_filter());
+        let filter = scene.filter_of(node);
         let mut brush = Brush {
             rank: seen.rank,
             state: State {

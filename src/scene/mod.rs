@@ -150,6 +150,12 @@ impl Scene {
         Rect { min, max: last.max(min) }
     }
 
+    /// The filter that `node` is drawn with: its own, or else the scene's.
+    #[inline]
+    pub(crate) fn filter_of(&self, node: &Node) -> Filter {
+        node.filter().unwrap_or_else(|| self.settings.effective_filter())
+    }
+
     /// Where the camera starts in this window, which may be outside its range if the settings say so.
     pub fn start_camera(&self) -> DVec2 {
         let start = self.settings.camera_start;

@@ -105,6 +105,11 @@ impl Scene {
         }
     }
 
+    /// As [`Self::pose`], by way of all the node's ancestors.
+    pub(super) fn pose_from_root(&self, slot: Slot) -> Pose {
+        self.descent(slot).fold(Pose::NONE, |parent, slot| self.pose(slot, &parent))
+    }
+
     /// The value of `P` at which a layer lies at its offset.
     #[inline]
     fn parallax_reference(&self, layer: Slot) -> DVec2 {
@@ -118,7 +123,7 @@ impl Scene {
         let lead = node.ratio_top()? - node.layer()?.ratio.x;
         let Content::Image(_) = node.content() else { return None };
         let parent = self.tree.parent(slot)?;
-        let pose = self.descent(parent).fold(Pose::NONE, |above, slot| self.pose(slot, &above));
+        let pose = self.pose_from_root(parent);
         let sum = self.planes.motion_of(parent).sum;
         let drift = sum.by_camera * self.planes.motion_of(slot).followed_camera(self) + sum.by_time * self.time;
         let distance = pose.position_sum + drift - self.parallax_reference(slot);

@@ -293,7 +293,7 @@ impl Writer<'_, '_> {
             self.line(format!("auto {variable} = Sprite::create(); {variable}->setTextureRect({pixel});"));
         }
         self.call(variable, "setAnchorPoint(Vec2::ZERO)");
-        let filter = node.filter().unwrap_or(self.scene.settings().effective_filter());
+        let filter = self.scene.filter_of(node);
         if art.is_some() && filter == Filter::Nearest {
             self.call(variable, "getTexture()->setAliasTexParameters()");
         }

@@ -70,7 +70,7 @@ impl Culler<'_> {
             self.copies(VisibleItem { lines, ..self.copy(slot, DVec2::ZERO) }, &bounds, &frustum, budget, seen);
         };
         let node = self.scene.node_at(slot);
-        let is_pixel_art = node.filter().unwrap_or_else(|| self.scene.settings().effective_filter()) == Filter::Nearest;
+        let is_pixel_art = self.scene.filter_of(node) == Filter::Nearest;
         match node.content() {
             Content::Image(image) if is_pixel_art => {
                 let count = u16::try_from(node.shown_region(image, item.frame).size.y).unwrap_or(u16::MAX);

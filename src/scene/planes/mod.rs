@@ -179,7 +179,7 @@ impl Planes {
         if !is_clean || scene.tree.lineage(slot).last() != Some(ROOT) {
             return None;
         }
-        Some(scene.descent(slot).fold(Pose::NONE, |parent, slot| scene.pose(slot, &parent)))
+        Some(scene.pose_from_root(slot))
     }
 
     /// Works out a node's item again, and returns its pose for its children.

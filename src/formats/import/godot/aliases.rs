@@ -2,14 +2,13 @@
 
 use std::{
     fs,
-    io::Read,
     path::{Path, PathBuf},
 };
 
 use foldhash::HashMap;
 use regex::Regex;
 
-use crate::art::has_extension;
+use crate::{art::has_extension, files::FileReader};
 
 /// The search ends after this many files and folders.
 const MAX_ENTRIES: usize = 200_000;
@@ -17,7 +16,7 @@ const MAX_ENTRIES: usize = 200_000;
 const HEAD: u64 = 512;
 
 /// Each file of the project at `root`, by its aliases. Looking does not make them files of the scene.
-pub(super) fn gather(root: &Path) -> HashMap<String, PathBuf> {
+pub(super) fn gather(reader: &FileReader, root: &Path) -> HashMap<String, PathBuf> {
     let names = Regex::new(r#"uid://\w+|res://\.(godot/imported|import)/[^"]+"#).expect("it is valid");
     let mut aliases = HashMap::default();
     for file in files(root) {
@@ -25,7 +24,8 @@ pub(super) fn gather(root: &Path) -> HashMap<String, PathBuf> {
         if !is_side_file && !has_extension(&file, &["tscn", "tres"]) {
             continue;
         }
-        let head = head(&file).unwrap_or_default();
+        let start = reader.start(&file, HEAD).unwrap_or_default();
+        let head = String::from_utf8_lossy(&start);
         // After its first line, a scene gives the names of other files.
         let own_part = if is_side_file { &head } else { head.lines().next().unwrap_or_default() };
         let named = if is_side_file { file.with_extension("") } else { file };
@@ -54,10 +54,4 @@ fn files(root: &Path) -> Vec<PathBuf> {
     }
     files.sort();
     files
-}
-
-fn head(file: &Path) -> std::io::Result<String> {
-    let mut bytes = Vec::new();
-    fs::File::open(file)?.take(HEAD).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

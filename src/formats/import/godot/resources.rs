@@ -107,7 +107,13 @@ impl<'a, 'i> Resources<'a, 'i> {
 
     fn find_alias(&self, alias: &str) -> Option<PathBuf> {
         // The folder of a scene that is in no project might be a whole disk.
-        let gather = || if self.project.has_file() { aliases::gather(&self.project.root) } else { HashMap::default() };
+        let gather = || {
+            if self.project.has_file() {
+                aliases::gather(self.importer.files, &self.project.root)
+            } else {
+                HashMap::default()
+            }
+        };
         self.aliases.get_or_init(gather).get(alias).cloned()
     }
 

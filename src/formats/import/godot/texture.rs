@@ -76,7 +76,7 @@ impl Texture {
 
     /// `region` as a texture of its own.
     pub fn cropped(&self, region: Rect) -> Self {
-        let shown = self.window.unwrap_or(self.place);
+        let shown = self.shown();
         let window = Rect { min: region.clamp(shown.min), max: region.clamp(shown.max) };
         Self { size: region.size(), window: Some(window), ..self.clone() }.moved(-region.min)
     }
@@ -108,7 +108,7 @@ impl Texture {
     /// As the one tile of a set, whose box has its lower left corner `offset` from its cell's, with Y up.
     pub fn tile_set(&self, first: u32, offset: DVec2) -> Option<TileSet<String>> {
         let file = self.file()?;
-        let shown = self.window.unwrap_or(self.place);
+        let shown = self.shown();
         if shown.size().min_element() <= 0.0 {
             return None;
         }
@@ -145,9 +145,14 @@ impl Texture {
         if is_one { pieces.remove(0) } else { ImportedNode { children: pieces, ..Node::new().with_size(size).into() } }
     }
 
+    /// The part of the texture that has paint.
+    fn shown(&self) -> Rect {
+        self.window.unwrap_or(self.place)
+    }
+
     /// In fractions of the paint.
     fn shown_part(&self) -> Rect {
-        self.place.inverse().part(self.window.unwrap_or(self.place))
+        self.place.inverse().part(self.shown())
     }
 
     fn pixels(&self, image: &Image, part: Rect) -> Region {
@@ -181,7 +186,7 @@ impl Texture {
 
     /// Covers `low` to `high` of the texture on `axis`.
     fn segments(&self, axis: usize, [low, high]: [f64; 2], repeats: bool) -> Vec<Segment> {
-        let [first, last] = self.window.unwrap_or(self.place).span(axis);
+        let [first, last] = self.shown().span(axis);
         let fraction = |at: f64| (at - self.place.min[axis]) / self.place.size()[axis];
         // `lap` is where the copy of the texture starts.
         let plain = |lap: f64, from: f64, to: f64| {

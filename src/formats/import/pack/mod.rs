@@ -102,7 +102,7 @@ impl Importer<'_> {
         let images: Vec<_> = images.into_iter().cloned().collect();
         let selection = Selection::of_named(self.candidates(&images, Strays::Refuse)?.0);
         let preview = Preview::best(&selection.pictures, &selection.layers);
-        self.arrange(selection, preview, others.iter().map(|path| path.display().to_string()).collect())
+        Ok(self.arrange(selection, preview, others.iter().map(|path| path.display().to_string()).collect()))
     }
 
     /// In the order of their names, and then the files that are no images.
@@ -128,12 +128,7 @@ impl Importer<'_> {
     }
 
     /// `others` are what else is to be named as left out.
-    fn arrange(
-        &mut self,
-        selection: Selection,
-        preview: Option<Preview>,
-        others: Vec<String>,
-    ) -> Result<Stack, Diagnostic> {
+    fn arrange(&mut self, selection: Selection, preview: Option<Preview>, others: Vec<String>) -> Stack {
         let Selection { layers, has_backdrop, mut left_out, own_pictures, .. } = selection;
         let mut arrangement = place::place(layers, has_backdrop, preview);
         let adverts = arrangement.layers.extract_if(usize::from(has_backdrop).., |placed| is_advert(placed));
@@ -156,7 +151,7 @@ impl Importer<'_> {
             self.notes.push(format!("left out: {}", listed(&names)));
         }
         self.notes.extend(arrangement.notes());
-        Ok(arrangement.into_stack(self))
+        arrangement.into_stack(self)
     }
 }
 

@@ -64,7 +64,7 @@ impl Importer<'_> {
             others.extend(folders[0].images.iter().chain(&folder.others).map(|file| shown(top, file)));
         }
         others.extend(unused.map(|folder| shown(top, &folder.path) + "/"));
-        self.arrange(selection, preview, others)
+        Ok(self.arrange(selection, preview, others))
     }
 
     /// Takes the first folder that holds a whole pack, or else the one with the most scenery.

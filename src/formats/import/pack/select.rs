@@ -265,6 +265,6 @@ fn is_ground(layer: &Candidate, all: &[Candidate]) -> bool {
     }
 }
 
-fn covers_all(layer: &Candidate, all: &[Candidate]) -> bool {
+pub(super) fn covers_all(layer: &Candidate, all: &[Candidate]) -> bool {
     layer.sampled.is_opaque && layer.sampled.size().y >= tallest(all) * 0.75
 }

@@ -1,6 +1,6 @@
 //! Several sets of layers in one folder, such as `day1`, `day2`, `night1` and `night2`.
 
-use super::{Candidate, names::Token, tallest};
+use super::{Candidate, names::Token, select::covers_all};
 
 /// What sets a backdrop's name apart from those of the others.
 #[derive(PartialEq)]
@@ -62,8 +62,8 @@ fn is_strip_of_ground(layer: &Candidate, all: &[Candidate]) -> bool {
 }
 
 fn is_whole(layers: &[Candidate]) -> bool {
-    let is_backdrop = |layer: &Candidate| layer.sampled.is_opaque && layer.sampled.size().y >= tallest(layers) * 0.75;
-    layers.iter().any(is_backdrop) && layers.iter().any(|layer| !layer.sampled.is_opaque && layer.sampled.spans)
+    let has_backdrop = layers.iter().any(|layer| covers_all(layer, layers));
+    has_backdrop && layers.iter().any(|layer| !layer.sampled.is_opaque && layer.sampled.spans)
 }
 
 impl<'a> Mark<'a> {
